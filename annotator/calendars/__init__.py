@@ -1,0 +1,1 @@
+"""Written dates and numerals to days and years."""

@@ -1,0 +1,1 @@
+"""Context vectors, the CRF and their compound."""

@@ -1,0 +1,1 @@
+"""When a volume was printed."""

@@ -1,0 +1,1 @@
+"""Contexters and feature modules."""

@@ -1,0 +1,1 @@
+"""Looking spellings up in dictionaries."""

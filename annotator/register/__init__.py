@@ -1,0 +1,1 @@
+"""Mentions grouped into entities; links; events."""

@@ -1,0 +1,87 @@
+"""Everything that the user has decided, in memory. A project is a ledger that is also on disk."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.text.model import LABELS, Annotation, Document, Mention
+
+REVIEWED = "reviewed"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One undo step.
+
+    `records` holds what is not about a single mention, as JSON values under (topic, key); None deletes one.
+    A record that points into a text does so in `"mentions": {role: [document, start, end]}`, so that it can
+    follow its words into a new version of the source.
+    """
+
+    description: str
+    decide: Sequence[Annotation] = ()
+    forget: Sequence[Annotation] = ()
+    records: Mapping[tuple[str, str], Any] = field(default_factory=dict)
+    documents: Sequence[str] = ()
+
+
+class Ledger:
+    """Documents, decisions and records. Of two decisions on one mention and label, the later wins."""
+
+    def __init__(self, documents: Iterable[Document] = ()) -> None:
+        self.revision = 0
+        self.documents: dict[str, Document] = {}
+        self._decisions: defaultdict[str, dict[Mention, Annotation]] = defaultdict(dict)
+        self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        self._listeners: list[Callable[[Change], None]] = []
+        for document in documents:
+            self.documents[document.name] = document
+            self._apply(Change("Add", decide=document.names, documents=[document.name]))
+
+    def labels(self) -> list[str]:
+        return [*LABELS, *sorted(label for label, found in self._decisions.items() if found and label not in LABELS)]
+
+    def decisions(self, label: str) -> Mapping[Mention, Annotation]:
+        """A live view of the accepted and the rejected mentions, the source's own among them."""
+        return self._decisions[label]
+
+    def records(self, topic: str) -> Mapping[str, Any]:
+        return self._records[topic]
+
+    def written(self, mention: Mention) -> str:
+        return self.documents[mention.document].text[mention.start : mention.end]
+
+    def subscribe(self, listener: Callable[[Change], None]) -> None:
+        """Call `listener` after every change, also one made by undo. `Change.documents` names changed texts."""
+        self._listeners.append(listener)
+
+    def unsubscribe(self, listener: Callable[[Change], None]) -> None:
+        self._listeners.remove(listener)
+
+    def commit(self, change: Change) -> None:
+        self._check(change)
+        self._apply(change)
+
+    def _check(self, change: Change) -> None:
+        for annotation in change.decide:
+            name, start, end = annotation.mention
+            if name not in self.documents:
+                raise AnnotatorError(f"The project has no document {name!r}; use the name that adding it returned.")
+            if not 0 <= start < end <= len(self.documents[name].text):
+                raise AnnotatorError(f"{start} to {end} is not a span of {name!r}; count in its reading text.")
+
+    def _apply(self, change: Change) -> None:
+        for annotation in change.forget:
+            self._decisions[annotation.label].pop(annotation.mention, None)
+        for annotation in change.decide:
+            self._decisions[annotation.label][annotation.mention] = annotation
+        for (topic, key), value in change.records.items():
+            if value is None:
+                self._records[topic].pop(key, None)
+            else:
+                self._records[topic][key] = value
+        self.revision += 1
+        for listener in list(self._listeners):
+            listener(change)

@@ -1,0 +1,72 @@
+"""Documents, and the names in them. Offsets count code points of the reading text."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+LABELS = ("place", "person", "org", "role", "date")
+
+
+class Mention(NamedTuple):
+    """A span of one document. Spans may nest, and may end inside a word."""
+
+    document: str
+    start: int
+    end: int
+
+
+class State(StrEnum):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    PROPOSED = "proposed"
+
+
+class Decider(StrEnum):
+    USER = "user"
+    SOURCE = "source"
+    PROGRAM = "program"
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """What somebody says of a mention. `attributes` are TEI's, such as `ref` and `when`."""
+
+    mention: Mention
+    label: str
+    state: State = State.ACCEPTED
+    by: Decider = Decider.USER
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    confidence: float = 1.0
+    entity: str = ""
+
+
+class Page(NamedTuple):
+    start: int
+    number: str
+
+
+class Markup(NamedTuple):
+    """An element of the source other than a name, such as `hi` or `head`."""
+
+    start: int
+    end: int
+    tag: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A reading text, with the pages, the markup and the names that its source gave it."""
+
+    name: str
+    text: str = field(repr=False)
+    language: str = ""
+    pages: tuple[Page, ...] = field(default=(), repr=False)
+    markup: tuple[Markup, ...] = field(default=(), repr=False)
+    names: tuple[Annotation, ...] = field(default=(), repr=False)
+
+    def page_at(self, offset: int) -> str:
+        """The number of the page that holds `offset`, or "" before the first."""
+        index = bisect_right(self.pages, offset, key=lambda page: page.start)
+        return self.pages[index - 1].number if index else ""

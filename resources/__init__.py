@@ -1,0 +1,1 @@
+"""Dictionaries and models, installed as `annotator.resources`."""

@@ -1,0 +1,1 @@
+"""Sample texts, installed as `annotator.sample_texts`."""

@@ -1,0 +1,1 @@
+"""The commands that rebuild `resources/`. Not installed."""
