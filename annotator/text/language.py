@@ -1,0 +1,44 @@
+"""The language of a text."""
+
+from functools import cache
+from typing import Any
+
+# Only those that early European print and manuscript used widely: among all that the model knows, old
+# spelling is taken for a small neighbour, such as Luxembourgish or Afrikaans.
+LANGUAGES = {
+    "cs": "Czech",
+    "da": "Danish",
+    "nl": "Dutch",
+    "en": "English",
+    "fi": "Finnish",
+    "fr": "French",
+    "de": "German",
+    "el": "Greek",
+    "hu": "Hungarian",
+    "it": "Italian",
+    "la": "Latin",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "ru": "Russian",
+    "es": "Spanish",
+    "sv": "Swedish",
+}
+
+_PASSAGES = 8
+_PASSAGE_LENGTH = 400
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(list(LANGUAGES))
+    return identifier
+
+
+def detect_language(text: str) -> str:
+    """The ISO 639-1 code, judged on passages from all over the text, since a preface may be in Latin."""
+    stride = max(_PASSAGE_LENGTH, len(text) // _PASSAGES)
+    excerpt = " ".join(text[start : start + _PASSAGE_LENGTH] for start in range(0, len(text), stride))
+    return _identifier().classify(excerpt.replace("ſ", "s").replace("\u0364", "\u0308"))[0]
