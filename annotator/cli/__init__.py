@@ -1,1 +1,48 @@
-"""The command line."""
+"""The command line. A command's module is imported only when it is called."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from annotator.errors import AnnotatorError
+
+COMMANDS = {
+    "open": "documents:open_window",
+    "text": "documents:text",
+    "tag": "documents:tag",
+    "export": "documents:export",
+    "update": "documents:update",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, function = COMMANDS[cmd_name].split(":")
+        return getattr(import_module(f"annotator.cli.{module}"), function)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        opens_window = not args or not (args[0] in COMMANDS or args[0].startswith("-"))
+        return super().parse_args(ctx, ["open", *args] if opens_window else args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AnnotatorError as error:
+            click.echo(error, err=True)
+            sys.exit(1)
+
+
+@click.group("annotator", cls=_Commands, subcommand_metavar="[FILE | FOLDER | PROJECT | COMMAND ...]")
+@click.version_option(package_name="chronicle-annotator")
+def main() -> None:
+    """Tag the names in early-modern texts, keep your TEI, and date your volumes.
+
+    With a file, a folder, a project or nothing at all, opens the window.
+    """

@@ -34,11 +34,17 @@ class Ledger:
         self.revision = 0
         self.documents: dict[str, Document] = {}
         self._decisions: defaultdict[str, dict[Mention, Annotation]] = defaultdict(dict)
+        self._by_document: defaultdict[str, dict[tuple[Mention, str], Annotation]] = defaultdict(dict)
         self._records: defaultdict[str, dict[str, Any]] = defaultdict(dict)
         self._listeners: list[Callable[[Change], None]] = []
         for document in documents:
             self.documents[document.name] = document
             self._apply(Change("Add", decide=document.names, documents=[document.name]))
+
+    def document(self, name: str) -> Document:
+        if name not in self.documents:
+            raise AnnotatorError(f"The project has no document {name!r}; use the name that adding it returned.")
+        return self.documents[name]
 
     def labels(self) -> list[str]:
         return [*LABELS, *sorted(label for label, found in self._decisions.items() if found and label not in LABELS)]
@@ -47,11 +53,18 @@ class Ledger:
         """A live view of the accepted and the rejected mentions, the source's own among them."""
         return self._decisions[label]
 
+    def decided_in(self, document: str) -> list[Annotation]:
+        """The decisions on one document, under every label."""
+        return list(self._by_document[document].values())
+
+    def topics(self) -> list[str]:
+        return list(self._records)
+
     def records(self, topic: str) -> Mapping[str, Any]:
         return self._records[topic]
 
     def written(self, mention: Mention) -> str:
-        return self.documents[mention.document].text[mention.start : mention.end]
+        return self.document(mention.document).text[mention.start : mention.end]
 
     def subscribe(self, listener: Callable[[Change], None]) -> None:
         """Call `listener` after every change, also one made by undo. `Change.documents` names changed texts."""
@@ -67,16 +80,16 @@ class Ledger:
     def _check(self, change: Change) -> None:
         for annotation in change.decide:
             name, start, end = annotation.mention
-            if name not in self.documents:
-                raise AnnotatorError(f"The project has no document {name!r}; use the name that adding it returned.")
-            if not 0 <= start < end <= len(self.documents[name].text):
+            if not 0 <= start < end <= len(self.document(name).text):
                 raise AnnotatorError(f"{start} to {end} is not a span of {name!r}; count in its reading text.")
 
     def _apply(self, change: Change) -> None:
         for annotation in change.forget:
             self._decisions[annotation.label].pop(annotation.mention, None)
+            self._by_document[annotation.mention.document].pop((annotation.mention, annotation.label), None)
         for annotation in change.decide:
             self._decisions[annotation.label][annotation.mention] = annotation
+            self._by_document[annotation.mention.document][annotation.mention, annotation.label] = annotation
         for (topic, key), value in change.records.items():
             if value is None:
                 self._records[topic].pop(key, None)
