@@ -1,0 +1,65 @@
+"""XML from strangers: no other file is opened, and bombs and endless nesting are refused."""
+
+import codecs
+import re
+from typing import TYPE_CHECKING
+
+from annotator.errors import AnnotatorError
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+MAX_DEPTH = 256
+
+_SIGNATURES = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (b"<\0", "utf-16-le"),
+    (b"\0<", "utf-16-be"),
+)
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.-]+)""")
+_PROLOG = re.compile(r"\ufeff?(?:\s|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([^\W\d][\w.-]*)(?=[\s/>\[]|$)", re.IGNORECASE)
+_HEAD = 1 << 18
+
+
+def xml_encoding(data: bytes) -> str:
+    """The encoding as the XML specification tells it. Decoding with it keeps a byte order mark."""
+    for signature, encoding in _SIGNATURES:
+        if data.startswith(signature):
+            return encoding
+    declared = _DECLARED.match(data)
+    # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    return declared[1].decode() if declared and not declared[1].lower().startswith(b"utf-16") else "utf-8"
+
+
+def prolog_length(text: str) -> int:
+    """How far it is to the doctype or, where there is none, to the root element."""
+    prolog = _PROLOG.match(text)
+    return prolog.end() if prolog else 0
+
+
+def root_name(data: bytes) -> str:
+    encoding = xml_encoding(data)
+    head = data[:_HEAD].decode(encoding if encoding.startswith("utf-16-") else "utf-8", "replace")
+    root = _ROOT.match(head, prolog_length(head))
+    return root[1] if root else ""
+
+
+def malformed(name: str, line: int, column: int, cause: str) -> AnnotatorError:
+    return AnnotatorError(
+        f"{name} is not well-formed XML at line {line}, column {column} ({cause}); mend it in an XML editor."
+    )
+
+
+def parse_xml(name: str, data: bytes) -> "_Element":
+    """The root element. libxml2 itself refuses entity bombs, and nesting beyond `MAX_DEPTH`."""
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False)  # type: ignore[arg-type]
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        line, column = error.position  # type: ignore[attr-defined]
+        raise malformed(name, line, column, re.split(r", (?:line|use|see|try) ", error.msg)[0].strip()) from None
