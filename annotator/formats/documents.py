@@ -1,31 +1,20 @@
 """From a path to a source, and from a source to a document."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.encoding import choose_encoding
 from annotator.formats.registry import VERBATIM, recognise, transcribe
-from annotator.formats.source import MAX_BYTES, ReadOptions, Source, check_size
+from annotator.formats.source import ReadOptions, Source
+from annotator.formats.volumes import read_volume
 from annotator.text import Document
 
 _DEFAULTS = ReadOptions()
 
 
-def read_bytes(path: StrPath) -> bytes:
-    try:
-        with Path(path).open("rb") as file:
-            check_size(str(path), Path(path).stat().st_size)
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise AnnotatorError(f"{path} could not be opened ({error.strerror}); check its name and place.") from error
-    check_size(str(path), len(data))
-    return data
-
-
 def load(path: StrPath, options: ReadOptions = _DEFAULTS) -> Source:
-    return from_bytes(Path(path).name, read_bytes(path), options)
+    return from_bytes(*read_volume(path), options)
 
 
 def from_bytes(name: str, data: bytes, options: ReadOptions = _DEFAULTS) -> Source:

@@ -7,9 +7,11 @@ from pathlib import PurePath
 from pkgutil import resolve_name
 
 from annotator.errors import AnnotatorError
+from annotator.formats.foreign import identify
 from annotator.formats.safe_xml import root_name
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
+from annotator.formats.volumes import PAGES_MARK
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,16 @@ TEI = "tei"
 VERBATIM = "verbatim"
 TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2", "ETS", "EEBO"}
 
+
+def _is_text(file: Probe) -> bool:
+    return not file.root and not identify(file.name, file.data)
+
+
 # The first that recognises a file reads it.
 FORMATS = (
     Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in TEI_ROOTS),
-    Format("text", "Plain text", (".txt",), lambda file: not file.root, "plain:read_plain", bare_text=True),
+    Format("pages", "Zip of pages", (".zip",), lambda file: file.data.endswith(PAGES_MARK), "pages:read_pages"),
+    Format("text", "Plain text", (".txt",), _is_text, "plain:read_plain", bare_text=True),
     Format(VERBATIM, "Text from a script", (), lambda file: False, "plain:read_verbatim"),
 )
 
@@ -59,6 +67,8 @@ def recognise(name: str, data: bytes) -> Format:
     for candidate in FORMATS:
         if candidate.recognises(probe):
             return candidate
+    if foreign := identify(name, data):
+        raise AnnotatorError(f"{name} is {foreign.what}; {foreign.advice}.")
     raise AnnotatorError(f"{name} is XML of a kind that cannot be read (<{probe.root}>); convert it to TEI or text.")
 
 

@@ -1,0 +1,81 @@
+"""Formats that cannot be read, each refused by its name with what to do instead."""
+
+import re
+from typing import NamedTuple
+
+from annotator.errors import AnnotatorError
+from annotator.formats.marc import is_marc
+from annotator.formats.safe_xml import root_name
+
+_AS_CATALOGUE = "give it as the catalogue when you date a folder"
+_AS_DOCX = "save it as DOCX or plain text"
+_UNPACK = "unpack it first"
+_FROM_INCEPTION = "export the document as CoNLL 2002 instead"
+_SPREADSHEET = re.compile(rb"PK\x03\x04.*?(?:xl/workbook|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0", re.DOTALL)
+_HEAD = 4096
+
+# By how a file begins: what it is, and what to do.
+_SIGNATURES = (
+    (rb"PK\x03\x04.{26}mimetype.{,64}opendocument\.text", "an OpenDocument text (ODT)", _AS_DOCX),
+    (rb"PK\x03\x04.{26}mimetype.{,64}epub", "an EPUB book", "convert it to plain text"),
+    (rb"PK\x03\x04|Rar!\x1a|7z\xbc\xaf|.{257}ustar|\x28\xb5\x2f\xfd", "an archive", _UNPACK),
+    (rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY", "compressed, though its name does not say so", _UNPACK),
+    (rb"\xd0\xcf\x11\xe0", "an old or locked Word or Excel file (DOC, XLS)", _AS_DOCX),
+    (rb"\{\\rtf", "rich text (RTF)", _AS_DOCX),
+    (
+        rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|II\*\0|MM\0\*|\0\0\0\x0cjP|AT&TFORM|RIFF....WEBP",
+        "an image",
+        "run OCR on it first, for instance with Tesseract or Transkribus",
+    ),
+    (rb"SQLite format 3\0", "a database", "open it as a project if it is one"),
+    (rb"\W*FORMAT=WebAnno|\s*# (?:de\.tudarmstadt|webanno)\.", "WebAnno TSV", _FROM_INCEPTION),
+    (
+        rb'\s*\{.*?(?:"(?:htid|handleUrl|htBibUrl|tokenPosCount|pageCount)"|worksets\.htrc)',
+        "an HTRC Extracted Features file, which has word counts but no text",
+        "use the volume's zip of pages from HathiTrust",
+    ),
+    (rb"\W*UUID\W+FILE\W+QUOTE_TRANSCRIPTION", "a Recogito table of annotations", "export TEI from Recogito instead"),
+    (
+        rb"\d+\t(?:[^\t\n]*\t){3}-?[\d.]+\t-?[\d.]+\t[A-Z]?\t|[A-Z]{2}\.\w+\t[^\t\n]+\t[^\t\n]+\t\d+\s|# GeoNames",
+        "a GeoNames dump",
+        "add it as a dictionary of places",
+    ),
+    (rb"[^\n]*\btitle_source\b", "a Linked Places table", "add it as a dictionary of places"),
+)
+_ROOTS = {
+    "mets": ("a METS file, which lists pages but holds no text", "open the folder or zip of its pages"),
+    "xmi": ("UIMA XMI", _FROM_INCEPTION),
+    "typesystemdescription": ("a UIMA type system, which holds no text", _FROM_INCEPTION),
+    "record": ("a MARCXML catalogue", _AS_CATALOGUE),
+    "collection": ("a MARCXML catalogue", _AS_CATALOGUE),
+    "djvuxml": ("DjVu XML", "open the plain text or hOCR that comes with it"),
+    "html": ("a web page (HTML) that is not hOCR", "save it as plain text"),
+}
+
+
+class Foreign(NamedTuple):
+    what: str
+    advice: str
+
+
+def refuse_spreadsheet(name: str, data: bytes) -> None:
+    if _SPREADSHEET.match(data):
+        raise AnnotatorError(f"{name} is a workbook of a spreadsheet; save the sheet as CSV (UTF-8).")
+
+
+def identify(name: str, data: bytes) -> Foreign | None:
+    """The format of a file that is known to be no document."""
+    if is_marc(data):
+        return Foreign("a MARC catalogue", _AS_CATALOGUE)
+    if root := root_name(data):
+        return Foreign(*_ROOTS[root.lower()]) if root.lower() in _ROOTS else None
+    if data.startswith(b"PK") and _SPREADSHEET.match(data):
+        return Foreign("a workbook of a spreadsheet", "save the sheet as CSV to use it as a dictionary or catalogue")
+    for signature, what, advice in _SIGNATURES:
+        if re.match(signature, data[:_HEAD], re.DOTALL):
+            return Foreign(what, advice)
+    if name.lower().endswith((".csv", ".tsv")):
+        return Foreign("a table (CSV or TSV)", f"add it as a dictionary, or {_AS_CATALOGUE}")
+    if name.lower().endswith((".json", ".jsonl", ".geojson", ".jsonld")):
+        return Foreign("JSON", "add it as a dictionary if it is Linked Places, or else save its text as plain text")
+    return None
