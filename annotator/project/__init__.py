@@ -1,1 +1,20 @@
-"""The project file."""
+"""The project file, which stores the decisions; undo; `Project`."""
+
+from annotator.project.backups import Backup, list_backups, restore
+from annotator.project.home import SUFFIX, data_folder
+from annotator.project.project import Project
+from annotator.project.sources import Incoming, Unmoved
+from annotator.project.store import Kind, Step
+
+__all__ = [
+    "SUFFIX",
+    "Backup",
+    "Incoming",
+    "Kind",
+    "Project",
+    "Step",
+    "Unmoved",
+    "data_folder",
+    "list_backups",
+    "restore",
+]

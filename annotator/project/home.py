@@ -1,0 +1,32 @@
+"""The user's data folder, which holds the projects that nobody had to create, and the backups."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from annotator.errors import AnnotatorError
+
+SUFFIX = ".annot"
+
+
+def data_folder(*parts: str) -> Path:
+    folder = Path(os.environ.get("ANNOTATOR_HOME") or user_data_path("chronicle-annotator", appauthor=False), *parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AnnotatorError(
+            f"{folder} could not be made ({error.strerror}); set ANNOTATOR_HOME to a folder that you can write to."
+        ) from error
+    return folder
+
+
+def name_for(path: Path) -> str:
+    """A file name that a person can recognise, and that no other path shares."""
+    path = path.resolve()
+    return f"{path.stem[:40]}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}"
+
+
+def project_for(source: Path) -> Path:
+    return data_folder("projects") / f"{name_for(source)}{SUFFIX}"

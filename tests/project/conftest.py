@@ -1,0 +1,21 @@
+import pytest
+
+from annotator import Mention, Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project.create(tmp_path / "letters.annot") as project:
+        project.add_text("letter", "Wir zogen von Ulm gen Bamberg vnd wider gen Ulm.", language="de")
+        yield project
+
+
+@pytest.fixture
+def find():
+    def find(project, name, words, skip=0):
+        start = -1
+        for _ in range(skip + 1):
+            start = project.text(name).index(words, start + 1)
+        return Mention(name, start, start + len(words))
+
+    return find

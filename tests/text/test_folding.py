@@ -1,0 +1,44 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.text import fold, spelling
+from annotator.text.language import detect_language
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        ("Würzburg", "Wuͤrtzburgk", "WURTZBURG", "Wuerzburg"),
+        ("Jerusalem", "Jeruſa-\nlem", "Ieru¬\r\nsalem"),
+        ("Dover", "Douer"),
+        ("Straßburg", "Straſſburg", "Stꝛasburg"),
+    ],
+)
+def test_old_spellings_fold_alike(variants):
+    assert len({fold(variant) for variant in variants}) == 1
+
+
+def test_other_words_and_numbers_stay_apart():
+    assert len({fold(word) for word in ("Ulm", "Elm", "1500", "150")}) == 4
+
+
+@given(st.text("aeuüéèſßZ -\n"))
+def test_a_spelling_does_not_depend_on_unicode_form(written):
+    assert spelling(unicodedata.normalize("NFD", written)) == spelling(written)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Die Statt ligt an einem ſchoͤnen Waſſer/ vnd hat vor Zeiten den Graffen zugehoͤrt."),
+        ("en", "This towne standeth vpon the riuer, and hath beene of olde time much frequented."),
+        ("fr", "Ceste ville est assise sur la riuiere, & estoit iadis fort marchande."),
+        ("nl", "Dese stadt is gheleghen aen de riviere ende was van outs seer vermaert."),
+        ("la", "Vrbs ad flumen sita est, quae olim mercatoribus celeberrima fuit."),
+    ],
+)
+def test_the_language_is_told_in_early_spelling(language, text):
+    assert detect_language(text) == language
