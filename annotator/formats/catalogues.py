@@ -10,8 +10,9 @@ from annotator.files import StrPath
 from annotator.formats.containers import read_file
 from annotator.formats.encoding import decode
 from annotator.formats.foreign import refuse_spreadsheet
-from annotator.formats.marc import Fields, is_marc, read_marc, read_marcxml
+from annotator.formats.marc import Fields, read_marc, read_marcxml
 from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import is_marc
 from annotator.formats.tables import find_table
 from annotator.formats.years import Years, read_life, read_years
 

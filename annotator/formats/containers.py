@@ -19,6 +19,9 @@ from annotator.formats.source import check_size
 
 MAX_MEMBERS = 200_000
 MAX_FOLDER_DEPTH = 64
+# Text shrinks to a fifth and XML to a fiftieth. Below the harmless size, the ratio does not matter.
+MAX_RATIO = 200
+_HARMLESS = 16 << 20
 COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 _CHUNK = 8 << 20
@@ -37,18 +40,19 @@ class Member:
     def __str__(self) -> str:
         return f"{self.archive.filename}/{self.info.filename if self.info else self.name}"
 
+    @property
+    def packed_size(self) -> int:
+        return self.info.compress_size if self.info else 0
+
     def is_dir(self) -> bool:
         return self.info is None
-
-    def is_file(self) -> bool:
-        return self.info is not None
 
     def iterdir(self) -> Iterator["Member"]:
         return iter(self.children.values())
 
     def open(self, mode: str) -> IO[bytes]:
         assert self.info
-        check_size(str(self), self.info.file_size)
+        check_unpacked(str(self), self.info.file_size, self.packed_size)
         return self.archive.open(self.info)
 
 
@@ -64,6 +68,14 @@ def opening(name: object) -> Iterator[None]:
         if isinstance(error, OSError) and error.strerror:
             raise AnnotatorError(f"{name} could not be opened ({error.strerror}); check its name and place.") from error
         raise AnnotatorError(f"{name} is damaged and cannot be unpacked ({error}); get a fresh copy.") from error
+
+
+def check_unpacked(name: str, size: int, packed: int) -> None:
+    check_size(f"{name}, once unpacked,", size)
+    if size > max(_HARMLESS, MAX_RATIO * packed):
+        raise AnnotatorError(
+            f"{name} unpacks to over {MAX_RATIO} times its size, the limit against bombs; unpack it if you trust it."
+        )
 
 
 def plain_name(name: str) -> str:
@@ -87,11 +99,11 @@ def open_file(file: Node) -> Iterator[IO[bytes]]:
 def read_content(file: Node) -> bytes:
     chunks, size = [], 0
     with open_file(file) as stream:
-        if isinstance(file, Path):
-            check_size(str(file), file.stat().st_size)
+        packed = file.stat().st_size if isinstance(file, Path) else file.packed_size
+        check_size(str(file), packed)
         while chunk := stream.read(_CHUNK):
             size += len(chunk)
-            check_size(f"{file}, once unpacked,", size)
+            check_unpacked(str(file), size, packed)
             chunks.append(chunk)
     return b"".join(chunks)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Node, open_file, opening, plain_name
 from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import is_hocr
 
 IMAGE_SUFFIXES = {"jpg", "jpeg", "jp2", "png", "tif", "tiff", "gif", "bmp", "webp"}
 # The richest first. Transkribus exports each kind into a subfolder of that name.
@@ -24,10 +25,6 @@ class Contents(NamedTuple):
 
     pages: list[Node]
     others: list[Node]
-
-
-def is_hocr(head: bytes) -> bool:
-    return bool(re.search(rb"""["'\s]ocr(?:-system|_page|_line|x_word)["'\s]""", head.replace(b"\0", b"")))
 
 
 def is_companion(file: Node) -> bool:
@@ -97,6 +94,6 @@ def _kind(file: Node) -> str:
     except AnnotatorError:
         return "damaged"
     root = root_name(head)
-    if root.lower() == "html" and is_hocr(head):
+    if is_hocr(head):
         return "hocr"
     return _ROOTS.get(root, "other") if root else "damaged"

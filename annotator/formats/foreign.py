@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
-from annotator.formats.marc import is_marc
 from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import is_marc
 
+GAZETTEER_ADVICE = "add it as a dictionary of places"
 _AS_CATALOGUE = "give it as the catalogue when you date a folder"
 _AS_DOCX = "save it as DOCX or plain text"
 _UNPACK = "unpack it first"
@@ -38,9 +39,9 @@ _SIGNATURES = (
     (
         rb"\d+\t(?:[^\t\n]*\t){3}-?[\d.]+\t-?[\d.]+\t[A-Z]?\t|[A-Z]{2}\.\w+\t[^\t\n]+\t[^\t\n]+\t\d+\s|# GeoNames",
         "a GeoNames dump",
-        "add it as a dictionary of places",
+        GAZETTEER_ADVICE,
     ),
-    (rb"[^\n]*\btitle_source\b", "a Linked Places table", "add it as a dictionary of places"),
+    (rb"[^\n]*\btitle_source\b", "a Linked Places table", GAZETTEER_ADVICE),
 )
 _ROOTS = {
     "mets": ("a METS file, which lists pages but holds no text", "open the folder or zip of its pages"),

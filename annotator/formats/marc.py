@@ -16,10 +16,6 @@ Fields = dict[tuple[str, str], list[str]]
 _END_OF_RECORD = b"\x1d"
 
 
-def is_marc(data: bytes) -> bool:
-    return bool(re.match(rb"\d{5}[ -~]{7}\d{5}[ -~]{7}(?:\w{3}\d{9})+\x1e", data))
-
-
 def read_marc(name: str, data: bytes) -> Iterator[Fields]:
     from pymarc import MARCReader
 

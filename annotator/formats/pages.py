@@ -1,22 +1,33 @@
 """The pages of a folder or zip, as one document."""
 
-from dataclasses import replace
 from io import BytesIO
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
-from annotator.formats.documents import from_bytes
-from annotator.formats.registry import transcribe
+from annotator.formats.encoding import decode
+from annotator.formats.layout import join_pages
+from annotator.formats.registry import recognise, transcribe
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 
 
 def read_pages(source: Source) -> Transcript:
-    whole = Transcript()
     with ZipFile(BytesIO(source.data)) as archive:
-        for name in archive.namelist():
-            whole.add_page(PurePosixPath(name).stem.lstrip("0") or "0")
-            if data := archive.read(name):
-                whole.extend(transcribe(replace(from_bytes(name, data, source.options))))
-                whole.add("\n")
-    return whole
+        return join_pages(
+            [
+                (_number(PurePosixPath(name), count), _page(source, name, archive.read(name)))
+                for count, name in enumerate(archive.namelist(), 1)
+            ]
+        )
+
+
+def _number(file: PurePosixPath, count: int) -> str:
+    return str(file.parent / str(int(file.stem) if file.stem.isdecimal() else count))
+
+
+def _page(volume: Source, file: str, data: bytes) -> Transcript:
+    name = f"{volume.name}/{file}"
+    if file.lower().endswith(".txt"):
+        text = decode(name, data, volume.options.encoding) if data else ""
+        return Transcript(text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", ""))
+    return transcribe(Source(name, data, recognise(name, data).name, volume.options))

@@ -9,9 +9,9 @@ from pkgutil import resolve_name
 from annotator.errors import AnnotatorError
 from annotator.formats.foreign import identify
 from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import PAGES_MARK, is_conll, is_docx, is_hipe, is_hocr, is_pdf
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
-from annotator.formats.volumes import PAGES_MARK
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,11 @@ VERBATIM = "verbatim"
 TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2", "ETS", "EEBO"}
 
 
+def _is_conll(file: Probe) -> bool:
+    # WebAnno's rows end in tags too.
+    return is_conll(file.data) and not identify("", file.data)
+
+
 def _is_text(file: Probe) -> bool:
     return not file.root and not identify(file.name, file.data)
 
@@ -56,6 +61,13 @@ def _is_text(file: Probe) -> bool:
 # The first that recognises a file reads it.
 FORMATS = (
     Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in TEI_ROOTS),
+    Format("page", "PAGE XML", (".xml",), lambda file: file.root == "PcGts", "page_xml:read_page_xml"),
+    Format("alto", "ALTO", (".xml",), lambda file: file.root == "alto", "alto:read_alto"),
+    Format("hocr", "hOCR", (".hocr", ".html"), lambda file: is_hocr(file.data), "hocr:read_hocr", bare_text=True),
+    Format("docx", "Word", (".docx",), lambda file: is_docx(file.data), "word:read_docx"),
+    Format("pdf", "PDF", (".pdf",), lambda file: is_pdf(file.data), "pdf:read_pdf"),
+    Format("hipe", "HIPE TSV", (".tsv",), lambda file: is_hipe(file.data), "conll:read_hipe", bare_text=True),
+    Format("conll", "CoNLL", (".conll",), _is_conll, "conll:read_conll", bare_text=True),
     Format("pages", "Zip of pages", (".zip",), lambda file: file.data.endswith(PAGES_MARK), "pages:read_pages"),
     Format("text", "Plain text", (".txt",), _is_text, "plain:read_plain", bare_text=True),
     Format(VERBATIM, "Text from a script", (), lambda file: False, "plain:read_verbatim"),

@@ -34,6 +34,7 @@ class Table(NamedTuple):
     """`columns` has the places of the columns found for each thing wanted, the best first."""
 
     columns: dict[str, list[int]]
+    width: int
     rows: Iterator[Row]
 
     def values(self, row: Row, wanted: str) -> list[str]:
@@ -72,11 +73,11 @@ def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) 
                 best = (score, separator, head.line_num, headings, found)
     if best is None:
         return None
-    _, separator, line, headings, found = best
+    (_, width), separator, line, headings, found = best
     for places in filter(None, found.values()):
         if headings.count(twice := headings[places[0]]) > 1:
             raise AnnotatorError(f"{name} has two columns headed {twice!r} in line {line}; rename one of them.")
-    return Table(found, _rows(name, text, separator, line, headings))
+    return Table(found, width, _rows(name, text, separator, line, headings))
 
 
 def _rows(name: str, text: str, separator: str, header_line: int, headings: list[str]) -> Iterator[Row]:

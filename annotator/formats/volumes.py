@@ -19,10 +19,8 @@ from annotator.formats.containers import (
     read_content,
 )
 from annotator.formats.folders import is_companion, listing, sort_out
+from annotator.formats.signatures import PAGES_MARK
 from annotator.formats.source import check_size
-
-# The comment of the zip in which a source keeps its pages.
-PAGES_MARK = b"Chronicle Annotator pages"
 
 
 def find_volumes(folder: StrPath) -> Iterator[Path]:

@@ -1,0 +1,155 @@
+"""One token a line with its label: CoNLL in and out, and HIPE's TSV in."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from annotator.errors import AnnotatorError
+from annotator.formats.encoding import decode
+from annotator.formats.labels import label_for, wikidata_link
+from annotator.formats.source import Source
+from annotator.formats.transcript import Name, Transcript
+from annotator.text import Annotation, Document, State
+from annotator.text.folding import LINE_END_HYPHEN
+
+_TAG = re.compile(r"[O_]|[BIESLU]-\S+")
+_METADATA = re.compile(r"#\s*(?:\w+:)?(document_id|language)\s*=\s*(\S+)")
+# CoNLL-2003 marks phrases in the same way as names.
+_PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"}
+_WRITTEN = {"place": "LOC", "person": "PER"}
+_BREAK_IN_WORD = re.compile(rf"{LINE_END_HYPHEN}|\u00ad")
+
+
+class _Tokens:
+    """A transcript built from tokens, with any number of columns of tags in IOB1, IOB2, BIOES or BILOU."""
+
+    def __init__(self) -> None:
+        self.transcript = Transcript()
+        self.gap = ""
+        self._open: dict[int, tuple[str, int]] = {}
+
+    def add(self, token: str, tags: Sequence[str], link: Mapping[str, str], gap: str) -> None:
+        names = self.transcript.names
+        self.transcript.add(self.gap)
+        start, self.gap = self.transcript.add(token), gap
+        before, self._open = self._open, {}
+        for column, tag in enumerate(tags):
+            position, _, kind = tag.partition("-")
+            if not kind or kind in _PHRASES:
+                continue
+            open_kind, place = before.get(column, ("", 0))
+            if position in "IEL" and kind == open_kind:
+                names[place] = names[place]._replace(end=start + len(token))
+            else:
+                place = len(names)
+                names.append(Name(start, start + len(token), label_for(kind), {} if column else link))
+            if position in "BI":
+                self._open[column] = kind, place
+
+    def part(self, gap: str) -> None:
+        self._open = {}
+        if self.transcript.length and len(gap) >= len(self.gap):
+            self.gap = gap
+
+    def start_document(self, name: str) -> None:
+        self.part("\n\n")
+        self.transcript.add(self.gap)
+        self.gap = ""
+        self.transcript.add_page(name)
+
+    def finish(self) -> Transcript:
+        self.transcript.add("\n")
+        self.transcript.names = list({name[:3]: name for name in reversed(self.transcript.names)}.values())[::-1]
+        return self.transcript
+
+
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    return enumerate(re.split(r"\r\n?|\n", decode(source.name, source.data, source.options.encoding)), 1)
+
+
+def read_conll(source: Source) -> Transcript:
+    tokens = _Tokens()
+    for number, line in _lines(source):
+        cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line else line.split()
+        tags = [cell for cell in cells[1:] if _TAG.fullmatch(cell)]
+        if not line.strip() or cells[0] == "-DOCSTART-":
+            tokens.part("\n\n" if line.strip() else "\n")
+        elif tags:
+            # GermEval numbers its tokens.
+            is_numbered = len(cells) == 4 and cells[0].isdecimal() and all(map(_is_name_tag, cells[2:]))
+            tokens.add(cells[is_numbered], tags[::-1], {}, " ")
+        elif not line.startswith("#"):
+            raise AnnotatorError(f"{source.name} has no tag in line {number}; add one such as O or B-LOC.")
+    return tokens.finish()
+
+
+def _is_name_tag(cell: str) -> bool:
+    return bool(_TAG.fullmatch(cell)) and cell[2:] not in _PHRASES
+
+
+def read_hipe(source: Source) -> Transcript:
+    tokens, header = _Tokens(), []
+    for number, line in _lines(source):
+        cells = line.split("\t")
+        if cells[0].strip() == "TOKEN" and "NE-COARSE-LIT" in line:
+            header = [cell.strip() for cell in cells]
+        elif not line.strip():
+            tokens.part("\n\n")
+        elif line.startswith("#") and cells[0] != "#":
+            key, value = found.groups() if (found := _METADATA.match(line)) else ("", "")
+            if key == "document_id":
+                tokens.start_document(value)
+            elif key == "language":
+                tokens.transcript.language = tokens.transcript.language or value
+        elif len(cells) < 2 or not _TAG.fullmatch(cells[1].strip()):
+            raise AnnotatorError(f"{source.name} has no tag in line {number}; add one such as O or B-loc.")
+        else:
+            row = dict(zip(header, map(str.strip, cells), strict=False))
+            notes = row.get("MISC", "")
+            gap = "\n" if "EndOfLine" in notes else "" if "NoSpaceAfter" in notes else " "
+            tags = row.get("NE-COARSE-LIT", ""), row.get("NE-NESTED", "")
+            tokens.add(cells[0], tags, wikidata_link(row.get("NEL-LIT", "")), gap)
+    return tokens.finish()
+
+
+def export_conll(document: Document, annotations: Iterable[Annotation]) -> bytes:
+    """CoNLL-2002 with IOB2 tags for the accepted names. It cannot nest them, so the outer one is written."""
+    names = _outermost(annotations, document.name)
+    text, lines = document.text, []
+    place, last_place, last_end, last = 0, -1, 0, ("", "")
+    for start, end in _tokens(text, sorted({edge for name in names for edge in name[:2]})):
+        while place < len(names) and names[place].end <= start:
+            place += 1
+        token, tag = _BREAK_IN_WORD.sub("", text[start:end]) or text[start:end].strip(), "O"
+        if place < len(names) and names[place].start <= start:
+            label = names[place].label
+            tag = f"{'I' if place == last_place else 'B'}-{_WRITTEN.get(label) or '_'.join(label.upper().split())}"
+            last_place = place
+        # A full stop after a short word or a number is likely that of an abbreviation.
+        ends_sentence = last[1] in ".!?" and len(last[0]) > 3 and last[0].isalpha() and token[0].isupper()
+        if lines and tag[0] != "I" and (ends_sentence or text.count("\n", last_end, start) > 1):
+            lines.append("\n")
+        lines.append(f"{token} {tag}\n")
+        last_end, last = end, (last[1], token)
+    return "".join(lines).encode(errors="replace")
+
+
+def _outermost(annotations: Iterable[Annotation], document: str) -> list[Name]:
+    names: list[Name] = []
+    accepted = (item for item in annotations if item.state is State.ACCEPTED and item.mention.document == document)
+    for item in sorted(accepted, key=lambda item: (item.mention.start, -item.mention.end, item.label)):
+        if not names or names[-1].end <= item.mention.start:
+            names.append(Name(item.mention.start, item.mention.end, item.label))
+    return names
+
+
+def _tokens(text: str, edges: list[int]) -> Iterator[tuple[int, int]]:
+    """The spans of the tokens, cut where a name begins or ends inside a word."""
+    from annotator.text.tokens import tokenize
+
+    _, starts, ends = tokenize(text)
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        for cut in (*edges[bisect_right(edges, start) : bisect_left(edges, end)], end):
+            if text[start:cut].strip():
+                yield start, cut
+            start = cut
