@@ -1,1 +1,24 @@
-"""From decisions to cards."""
+"""From decisions to cards: the learning cycle, and what the user is asked next."""
+
+from annotator.review.cards import Card
+from annotator.review.cycle import Alike, Scores, alike, learn
+from annotator.review.lessons import load_lessons, save_lessons
+from annotator.review.rounds import Round, Standing
+from annotator.review.session import Review
+from annotator.review.settings import ReviewSettings
+from annotator.review.snapshot import Snapshot
+
+__all__ = [
+    "Alike",
+    "Card",
+    "Review",
+    "ReviewSettings",
+    "Round",
+    "Scores",
+    "Snapshot",
+    "Standing",
+    "alike",
+    "learn",
+    "load_lessons",
+    "save_lessons",
+]

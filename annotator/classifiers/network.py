@@ -1,0 +1,134 @@
+"""The shipped prior: a small convolutional network that says where names begin, run on and end."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.errors import AnnotatorError
+from annotator.features.arrays import MIX, Floats, Ints, letter_table, ranges, shifted, sums
+from annotator.features.corpus import MARK, Corpus, Spans
+from annotator.features.dictionaries import shipped_hits
+from annotator.features.usage import USAGE_COLUMNS, usage_counts, usage_profile, word_keys
+from annotator.files import resource
+from annotator.lexicons import KINDS
+
+FORMAT = 1
+HEADS = ("place", "person", "org")
+BUCKET_BITS = 16
+DILATIONS = (1, 1, 2, 1)
+LONGEST_NAME = 8
+USAGE_LEVELS = 15
+KNOWLEDGE_COLUMNS = USAGE_COLUMNS + len(KINDS)
+_LETTERS = 22
+_CHUNK = 4096  # tokens at a time, to stay in the processor's cache
+
+Weights = Mapping[str, NDArray[Any]]
+
+
+class Reading(NamedTuple):
+    """What the network makes of each token. `edges` is tokens × heads × (begins, ends, runs on)."""
+
+    states: Floats
+    edges: Floats
+
+    def logits(self, head: int, spans: Spans) -> Floats:
+        begins, ends, runs_on = self.edges[:, head].T
+        return begins[spans.first] + ends[spans.stop - 1] + sums(runs_on, spans.first, spans.stop - 1)
+
+    def names(self, head: int, least: float) -> Spans:
+        """The spans with a logit above `least`."""
+        begins, ends, runs_on = np.ascontiguousarray(self.edges[:, head].T)
+        found = []
+        for length in range(1, LONGEST_NAME + 1):
+            first = np.flatnonzero((begins + shifted(ends, length - 1))[: -length or None] > least)
+            found.append(Spans(first, first + length))
+            begins = begins + shifted(runs_on, length - 1)
+        return Spans.union(found)
+
+
+@cache
+def shipped(name: str) -> Weights:
+    with np.load(resource("priors", f"{name}.npz")) as stored:
+        if stored["format"] > FORMAT:
+            raise AnnotatorError(f"The prior {name}.npz has format {stored['format']}; install a newer release.")
+        return dict(stored)
+
+
+def pieces(words: list[str]) -> Ints:
+    """For each word the buckets of its runs of 3 and 4 letters and of the whole; 0 fills the row."""
+    letters = letter_table([f"<{word}>" for word in words], _LETTERS)
+    pairs = (letters[:, :-1] * MIX + letters[:, 1:]) * MIX
+    triples = (pairs[:, :-1] + letters[:, 2:]) * MIX
+    quadruples = (triples[:, :-1] + letters[:, 3:]) * MIX
+    whole = word_keys(words).astype(np.uint64)[:, None] * MIX
+    buckets = np.hstack([whole, triples, quadruples]) >> np.uint64(64 - BUCKET_BITS)
+    present = np.hstack([np.ones_like(whole), letters[:, 2:], letters[:, 3:]]) > 0
+    return np.where(present, buckets.astype(np.int32).clip(1), 0)
+
+
+def general_usage(corpus: Corpus, usage: Weights) -> Floats:
+    """How each token's word is used in the printed books of its language; zeros where they lack it."""
+    profile = np.zeros((corpus.size, USAGE_COLUMNS), np.float32)
+    wanted = word_keys(corpus.words)
+    for index, language in enumerate(corpus.languages):
+        if f"{language}_keys" in usage:
+            keys = usage[f"{language}_keys"]
+            rows = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+            of_word = usage[language][rows] * (keys[rows] == wanted)[:, None] / np.float32(USAGE_LEVELS)
+            profile[corpus.language == index] = of_word[corpus.word[corpus.language == index]]
+    return profile
+
+
+def inputs(corpus: Corpus, usage: Weights) -> Floats:
+    """A row for each token: first `KNOWLEDGE_COLUMNS` of knowledge about its word, then what the text shows."""
+    listed = np.zeros((corpus.size, len(KINDS) + 2), np.float32)
+    for column, kind in enumerate(KINDS):
+        spans, strengths = corpus.derived(shipped_hits, kind)
+        single = spans.stop - spans.first == 1
+        listed[spans.first[single], column] = strengths[single]
+        if kind == "place":
+            listed[spans.first[~single], -2] = 1
+            listed[ranges(spans.first + 1, spans.stop)[1], -1] = 1
+    content = (corpus.shape != MARK) & ~corpus.stop_word & ~corpus.new_sentence
+    capital_share = np.bincount(corpus.language, content & corpus.capital) / (np.bincount(corpus.language, content) + 1)
+    columns = [
+        general_usage(corpus, usage),
+        listed,
+        usage_profile(usage_counts(corpus))[corpus.word],
+        np.eye(MARK + 1, dtype=np.float32)[corpus.shape],
+        np.array([min(len(word), 12) / 12 for word in corpus.words])[corpus.word],
+        capital_share[corpus.language],
+        corpus.stop_word,
+        corpus.glued,
+        corpus.new_sentence,
+    ]
+    return np.concatenate([column.reshape(corpus.size, -1) for column in columns], axis=1, dtype=np.float32)
+
+
+def read(corpus: Corpus) -> Reading:
+    from scipy.sparse import csr_array
+
+    weights = shipped("network")
+    buckets = pieces(corpus.words)
+    counts = (buckets > 0).sum(axis=1)
+    shares = np.repeat(weights["scale"] / np.sqrt(counts), counts).astype(np.float32)
+    bags = csr_array((shares, buckets[buckets > 0], np.r_[0, counts.cumsum()]), (len(buckets), 1 << BUCKET_BITS))
+    of_word = (bags @ weights["pieces"].astype(np.float32)) @ weights["from_pieces"] + weights["bias"]
+    given = inputs(corpus, shipped("usage"))
+    states = np.empty((corpus.size, of_word.shape[1]), np.float32)
+    reach = sum(DILATIONS)
+    for start in range(0, corpus.size, _CHUNK):
+        around = slice(max(0, start - reach), start + _CHUNK + reach)
+        state = np.maximum(0, of_word[corpus.word[around]] + given[around] @ weights["from_inputs"])
+        for layer, step in enumerate(DILATIONS):
+            left, middle, right = weights["layers"][layer]
+            change = state @ middle + weights["layer_biases"][layer]
+            change[step:] += state[:-step] @ left
+            change[:-step] += state[step:] @ right
+            state += np.maximum(change, 0, out=change)
+        states[start : start + _CHUNK] = state[start - around.start :][:_CHUNK]
+    edges = states @ weights["to_edges"] + weights["edge_biases"]
+    return Reading(states, edges.reshape(corpus.size, len(HEADS), 3))

@@ -1,0 +1,144 @@
+"""A cycle's scores, kept in step with the decisions made since."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from annotator.classifiers.tune import T
+from annotator.features.arrays import Flags, Ints
+from annotator.review.cards import Card, explain
+from annotator.review.scores import Scores
+from annotator.text import Change, Ledger, Mention, State, spelling
+from annotator.text.ledger import REVIEWED
+from annotator.text.tokens import tokenize
+
+_EXPLAINED = 40  # lines of a card that its reasons are drawn from
+
+
+class Queue:
+    """A candidate is open until it is decided, overlaps an accepted name, or is accepted under another label."""
+
+    def __init__(self, ledger: Ledger, label: str, scores: Scores) -> None:
+        self.ledger, self.label, self.scores = ledger, label, scores
+        self._names = list(ledger.documents)
+        self._origin = dict(zip(self._names, scores.origins.tolist(), strict=False))
+        self._document = np.searchsorted(scores.origins, scores.starts, "right") - 1
+        self._codes = scores.starts << 32 | scores.ends
+        self._longest = int((scores.ends - scores.starts).max(initial=0))
+        self._accepted: set[Mention] = set()
+        self._overlaps = np.zeros(len(scores.starts), np.int64)
+        self._refused = np.zeros(len(scores.starts), bool)
+        self._read_reviewed()
+        self._read({mention for known in ledger.labels() for mention in ledger.decisions(known)})
+
+    def update(self, change: Change) -> None:
+        if any(topic == REVIEWED for topic, _ in change.records):
+            self._read_reviewed()
+        self._read({annotation.mention for annotation in (*change.decide, *change.forget)})
+
+    def _read_reviewed(self) -> None:
+        reviewed = self.ledger.records(REVIEWED)
+        self._reviewed = np.array([name in reviewed for name in self._names], bool)[self._document]
+
+    def _accepted_among(self, mentions: set[Mention], label: str) -> set[Mention]:
+        decisions = self.ledger.decisions(label)
+        return {mention for mention in mentions & decisions.keys() if decisions[mention].state == State.ACCEPTED}
+
+    def _read(self, mentions: set[Mention]) -> None:
+        """Take from the ledger what now holds for these mentions."""
+        accepted = self._accepted_among(mentions, self.label)
+        added, removed = accepted - self._accepted, (mentions & self._accepted) - accepted
+        self._accepted |= added
+        self._accepted -= removed
+        for changed, sign in ((added, 1), (removed, -1)):
+            if changed:
+                self._overlaps += sign * self._count_overlaps(changed, self.scores.starts, self.scores.ends)
+        refused = mentions & self.ledger.decisions(self.label).keys()
+        refused.update(*(self._accepted_among(mentions, label) for label in self.ledger.labels()))
+        self._refused[self._rows(mentions - refused)] = False
+        self._refused[self._rows(refused)] = True
+        self.open: Flags = (self._overlaps == 0) & ~self._refused & ~self._reviewed
+
+    def _edges(self, mentions: Iterable[Mention]) -> Ints:
+        origin = self._origin
+        return np.array([(origin[name] + a, origin[name] + b) for name, a, b in mentions], np.int64).reshape(-1, 2).T
+
+    def _count_overlaps(self, mentions: Iterable[Mention], starts: Ints, ends: Ints) -> Ints:
+        their_starts, their_ends = np.sort(self._edges(mentions))
+        return np.searchsorted(their_starts, ends) - np.searchsorted(their_ends, starts, "right")
+
+    def _rows(self, mentions: Iterable[Mention]) -> Ints:
+        starts, ends = self._edges(mentions)
+        codes = starts << 32 | ends
+        rows = np.searchsorted(self._codes, codes)
+        return rows[rows < np.searchsorted(self._codes, codes, "right")]
+
+    def _located(self, starts: Ints, ends: Ints) -> list[Mention]:
+        documents = np.searchsorted(self.scores.origins, starts, "right") - 1
+        origins = self.scores.origins[documents]
+        names = map(self._names.__getitem__, documents.tolist())
+        return list(map(Mention, names, (starts - origins).tolist(), (ends - origins).tolist()))
+
+    def mentions(self, rows: Ints) -> list[Mention]:
+        return self._located(self.scores.starts[rows], self.scores.ends[rows])
+
+    def likely(self, document: str | None, start: int, end: int | None) -> Ints:
+        """The open candidates that are more likely than not, in all documents or overlapping a range of one."""
+        scores = self.scores
+        if document is None:
+            return np.flatnonzero(self.open & (scores.probabilities > 0.5))
+        length, origin = len(self.ledger.document(document).text), self._origin[document]
+        start, end = origin + max(0, start), origin + (length if end is None else min(end, length))
+        rows = np.arange(*np.searchsorted(scores.starts, [start - self._longest, end]))
+        return rows[self.open[rows] & (scores.probabilities[rows] > 0.5) & (scores.ends[rows] > start)]
+
+    def best(self, skipped: Collection[Mention]) -> Ints:
+        """The open candidates of the spelling that promises the most mentions."""
+        offered = self.open.copy()
+        offered[self._rows(skipped)] = False
+        worth = np.bincount(self.scores.groups, self.scores.probabilities ** T("gamma", 1.0) * offered, 1)
+        return np.flatnonzero(offered & (self.scores.groups == worth.argmax()))
+
+    def by_spelling(self) -> list[Ints]:
+        """The open candidates of each spelling, the most promising first."""
+        rows = np.flatnonzero(self.open)
+        groups = self.scores.groups[rows]
+        rows = rows[np.lexsort((groups, -np.bincount(groups, self.scores.probabilities[rows])[groups]))]
+        return np.split(rows, np.flatnonzero(np.diff(self.scores.groups[rows])) + 1) if len(rows) else []
+
+    def card(self, rows: Ints) -> Card:
+        probabilities = self.scores.probabilities[rows]
+        sure = probabilities >= min(T("tick", 0.5), probabilities.max() * T("rel", 0.5))
+        ticked = self.mentions(rows[sure])
+        like = self.scores.like.get(int(self.scores.groups[rows[0]]))
+        reasons = explain(self.ledger, ticked[:_EXPLAINED], self.scores.reasons[rows[sure][:_EXPLAINED]].tolist(), like)
+        written = spelling(self.ledger.written(ticked[0]))
+        return Card(written, ticked, self.mentions(rows[~sure]), reasons, float(probabilities[sure].mean()))
+
+    @cached_property
+    def _spelling_numbers(self) -> dict[str, int]:
+        return {written: number for number, written in enumerate(self.scores.tokens.spellings)}
+
+    def card_for(self, written: str) -> Card | None:
+        """Every undecided mention of a spelling, proposed or not. Those with next to no chance come unticked."""
+        tokens, wanted = self.scores.tokens, spelling(written)
+        numbers = [self._spelling_numbers.get(spelling(token), -1) for token in tokenize(written)[0]] or [-1]
+        first = np.flatnonzero(tokens.spelling[: max(0, len(tokens.spelling) - len(numbers) + 1)] == numbers[0])
+        for step, number in enumerate(numbers):
+            first = first[tokens.spelling[first + step] == number]
+        starts, ends = tokens.starts[first], tokens.ends[first + len(numbers) - 1]
+        free = self._count_overlaps(self._accepted, starts, ends) == 0
+        decided, reviewed = self.ledger.decisions(self.label), self.ledger.records(REVIEWED)
+        found = [
+            mention
+            for mention in self._located(starts[free], ends[free])
+            if mention not in decided
+            and mention.document not in reviewed
+            and spelling(self.ledger.written(mention)) == wanted
+        ]
+        rows = self._rows(found)
+        if not self.open[rows].any():
+            return Card(wanted, found, [], ["you asked for it"], 0.0) if found else None
+        card = self.card(rows[self.open[rows]])
+        return Card(wanted, card.mentions, sorted({*found} - {*card.mentions}), card.reasons, card.confidence)

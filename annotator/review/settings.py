@@ -1,0 +1,63 @@
+"""The advanced settings of one label's review."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from annotator.classifiers import CLASSIFIERS
+from annotator.errors import AnnotatorError
+from annotator.features import Contexter, modules
+
+DEFAULT_MODULES = (
+    "composition",
+    "cooccurrence",
+    "distance",
+    "stop_words",
+    "affixes",
+    "dictionaries",
+    "markup",
+    "capitalisation",
+    "ngrams",
+    "similar_spellings",
+)
+
+
+@dataclass(frozen=True)
+class ReviewSettings:
+    """`delta` is the context vectors' threshold δ in degrees; None takes the median angle of the reference terms.
+
+    The user is told to consider stopping when a round brings fewer than `stop_below` mentions.
+    """
+
+    modules: tuple[str, ...] = DEFAULT_MODULES
+    contexter: Contexter = field(default_factory=Contexter)
+    classifiers: tuple[str, ...] = tuple(CLASSIFIERS)
+    delta: float | None = None
+    stop_below: int = 5
+
+    def __post_init__(self) -> None:
+        for kind, chosen, known in (
+            ("feature module", self.modules, modules()),
+            ("classifier", self.classifiers, CLASSIFIERS),
+        ):
+            for name in chosen:
+                if name not in known:
+                    raise AnnotatorError(f"There is no {kind} {name!r}; choose from {', '.join(known)}.")
+        if not self.classifiers:
+            raise AnnotatorError("No classifier is switched on; choose at least one.")
+        if self.delta is not None and not 0 <= self.delta <= 90:
+            raise AnnotatorError(f"The threshold δ cannot be {self.delta}; choose an angle from 0 to 90 degrees.")
+        if self.stop_below < 0:
+            raise AnnotatorError(f"A round cannot bring fewer than {self.stop_below} mentions; choose 0 or more.")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"modules": list(self.modules), "classifiers": list(self.classifiers)}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "ReviewSettings":
+        """Modules that are not installed here are left out, so that a colleague's project still opens."""
+        values = {known.name: stored[known.name] for known in fields(cls) if known.name in stored}
+        values["modules"] = tuple(name for name in stored.get("modules", DEFAULT_MODULES) if name in modules())
+        values["classifiers"] = tuple(stored.get("classifiers", CLASSIFIERS))
+        values["contexter"] = Contexter(**stored.get("contexter", {}))
+        return cls(**values)
