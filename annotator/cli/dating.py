@@ -1,0 +1,87 @@
+"""The commands that date volumes, train a dating model, and evaluate the method."""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from annotator.cli.terminal import progress_bar
+from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
+
+PATH = click.Path(path_type=Path, readable=False)
+_SKIPS_SHOWN = 10
+
+folder_argument = click.argument("folder", type=PATH)
+id_option = click.option("--id-field", help="The catalogue's column, or MARC field (035$a), that names the volumes.")
+_CHRONONS = "A width (25), starting years (1517,1618,1648), equal:12, or hathitrust."
+
+
+@click.command()
+@folder_argument
+@click.option("--out", type=PATH, required=True, help="The CSV table to write.")
+@click.option("--model", type=PATH, help="A model from train-dating, instead of the shipped ones.")
+@click.option("--catalogue", type=PATH, help="MARC, MARCXML or CSV, whose years are set against the texts.")
+@id_option
+@click.option("--chronons", help=_CHRONONS.replace(" equal:12,", ""))
+@click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one for each core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
+def date(
+    folder: Path,
+    out: Path,
+    model: Path | None,
+    catalogue: Path | None,
+    id_field: str | None,
+    chronons: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+) -> None:
+    """Estimate when each volume in FOLDER was printed. A run that was stopped resumes."""
+    records = Catalogue(catalogue, folder, id_field) if catalogue else None
+    _, contradicted, unmatched = tables = table_paths(out)
+    journal = out.parent / f".{out.name}.resume"
+    with progress_bar("Dating") as progress:
+        rows = date_folder(
+            folder,
+            model=model,
+            catalogue=records,
+            chronons=read_chronons(chronons) if chronons else None,
+            jobs=jobs,
+            scheduler=scheduler,
+            journal=journal,
+            leave_out=tables,
+            progress=progress,
+        )
+        with closing(rows):
+            summary = write_dates(out, rows, records)
+    journal.unlink()
+    click.echo(f"Dated {summary.dated:,} of {summary.volumes:,} volumes: {out}")
+    if records:
+        click.echo(f"Years proposed: {summary.verdicts[Verdict.PROPOSED]:,}")
+        click.echo(f"Volumes without a record: {summary.verdicts[Verdict.NO_RECORD]:,}")
+        click.echo(f"Records that the text contradicts: {summary.verdicts[Verdict.CONTRADICTED]:,}, in {contradicted}")
+        click.echo(f"Records without a volume: {len(records.unmatched):,}, in {unmatched}")
+
+
+@click.command("train-dating")
+@folder_argument
+@click.option("--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year.")
+@click.option("--out", type=PATH, required=True, help="The model to write.")
+@id_option
+@click.option("--chronons", help=_CHRONONS)
+@click.option("--portable", is_flag=True, help="For other archives: ignore how these texts were transcribed.")
+def train_dating(
+    folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str | None, portable: bool
+) -> None:
+    """Make a dating model from the dated volumes in FOLDER."""
+    with progress_bar("Training") as progress:
+        records = Catalogue(catalogue, folder, id_field)
+        trained = train(folder, records, out, chronons=chronons, portable=portable, progress=progress)
+    _show_skipped(trained.skipped)
+    click.echo(f"Learned from {trained.volumes:,} volumes: {out}\n{trained.quality}")
+
+
+def _show_skipped(skipped: list[tuple[str, str]]) -> None:
+    for name, why in skipped[:_SKIPS_SHOWN]:
+        click.echo(f"Skipped {name}: {why}", err=True)
+    if len(skipped) > _SKIPS_SHOWN:
+        click.echo(f"Skipped {len(skipped) - _SKIPS_SHOWN:,} more.", err=True)

@@ -1,0 +1,92 @@
+"""A catalogue matched to the volumes of a folder, and its years set against the texts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.dating.estimate import Dating
+from annotator.dating.weighing import quantiles
+from annotator.files import StrPath
+from annotator.formats.catalogues import Record, id_key, read_catalogue
+from annotator.formats.volumes import find_volumes
+
+# A record is contradicted if a year as unlikely as its own turns up this seldom, and is no mere slip of a few years.
+_UNLIKELY = 0.015
+_SLIP = 5
+
+
+class Verdict(StrEnum):
+    NONE = ""
+    NO_RECORD = "no record"
+    AGREES = "agrees"
+    PROPOSED = "year proposed"
+    CONTRADICTED = "contradicted"
+
+
+class Comparison(NamedTuple):
+    """`doubt` runs from 0, where the record has the likeliest year, to 1."""
+
+    verdict: Verdict
+    proposed: int | None
+    doubt: float | None
+
+
+class Catalogue:
+    """`records` has the record of each volume, by its path in the folder; `unmatched` has the others, with why."""
+
+    def __init__(self, path: StrPath, folder: StrPath, id_field: str | None = None) -> None:
+        self.path = Path(path)
+        self.records: dict[str, Record] = {}
+        self.unmatched: list[tuple[Record, str]] = []
+        records = read_catalogue(path, id_field)
+        by_path, by_name = _index(Path(folder), {id_key(id) for record in records for id in record.ids})
+        claims = defaultdict(list)
+        for record in dict.fromkeys(records):
+            keys = list(map(id_key, record.ids))
+            files = [file for key in keys for file in by_path.get(key, ())]
+            namesakes = [by_name[key] for key in keys if key in by_name and key not in by_path]
+            # A record may list the several volumes of one work.
+            files += [same[0] for same in namesakes if len(same) == 1]
+            if not files:
+                self.unmatched.append((record, "several volumes have its id" if namesakes else "no volume has its id"))
+            for file in dict.fromkeys(files):
+                claims[file].append(record)
+        for file, rivals in claims.items():
+            if len({(record.earliest, record.latest) for record in rivals}) == 1:
+                self.records[file] = rivals[0]
+            else:
+                self.unmatched += [(record, f"another record gives {file} another year") for record in rivals]
+
+
+def volumes_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each volume's name in the table, and its path. One file is a library of one."""
+    if folder.is_file():
+        return iter([(folder.name, folder)])
+    return ((path.relative_to(folder).as_posix(), path) for path in find_volumes(folder))
+
+
+def _index(folder: Path, wanted: set[str]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    by_path, by_name = defaultdict(list), defaultdict(list)
+    for file, path in volumes_in(folder):
+        if (key := id_key(file)) in wanted:
+            by_path[key].append(file)
+        elif (key := id_key(path.name)) in wanted:
+            by_name[key].append(file)
+    return by_path, by_name
+
+
+def compare(dating: Dating, record: Record) -> Comparison:
+    """A record without a single year gets the text's best guess within its range."""
+    if record.earliest is None and record.latest is None:
+        return Comparison(Verdict.PROPOSED, dating.year, None)
+    years, shares = dating.years, dating.shares
+    earliest, latest = record.earliest or min(years[0], record.latest), record.latest or max(years[-1], record.earliest)
+    allowed = (earliest <= years) & (years <= latest)
+    doubt = float(shares[shares > shares[allowed].max(initial=0)].sum())
+    if doubt > 1 - _UNLIKELY and not earliest - _SLIP <= dating.year <= latest + _SLIP:
+        return Comparison(Verdict.CONTRADICTED, dating.year, round(doubt, 5))
+    if record.year is not None or not shares[allowed].any():
+        return Comparison(Verdict.AGREES, None, round(doubt, 5))
+    return Comparison(Verdict.PROPOSED, quantiles(years, shares * allowed, (0.5,))[0], round(doubt, 5))

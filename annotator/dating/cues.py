@@ -1,0 +1,117 @@
+"""The years that a text names, and what marks one of them as the year of its imprint."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from annotator.calendars.numerals import read_roman
+
+FIRST_YEAR, LAST_YEAR = 1400, 2030
+# The characters in which a title page is looked for.
+OPENING = 3000
+
+_OCR_DIGITS = str.maketrans("lIJQOo", "111000")
+# Each pattern starts with a plain set of characters, which `re` skips to quickly, and only then looks behind.
+_ARABIC = re.compile(r"[12lIJ][04-9Oo][0-9lIJQOo]{2}(?<!\w....)(?<![0-9][.,]....)(?!\w|[.,][0-9]{1,3}\b)")
+_SPACED = re.compile(r"1 [4-9] [0-9] [0-9](?<![0-9] .{7})(?<!\w.{7})(?! ?[0-9])")
+_ROMAN = re.compile(
+    r"[MmCc](?<!\w.)(?:(?<=[Mm])|[Iil] ?[ƆɔↃↄ])[., ]{0,3}(?:[DdCc]|[Iil] ?[ƆɔↃↄ])(?:[., ]{0,3}[MDCLXVIJmdclxvij]){0,16}"
+    r"(?!\w)"
+)
+_CENTURY = re.compile(r"[12][0-9](?<!\w..)(?:c\b|(?:th|st)[ -][Cc]ent(?:ury|\.)|\. ?J(?:ahrh|h\.)|e siècle)")
+
+# Model-written, for English, German, French and Latin.
+_PRINTING = re.compile(
+    r"print|publi[sf]h|[sf]old by|book-?[sf]eller|pre[sf]{2}\b|& co|company|& son|druck|verl[ae]g|buchhand|"
+    r"in commi|imprim|librair|chez|[ée]diteur|typis|typogr|[sf]um[pt]+ibus|impen[sf]is|excu[ds]|offi?cin|apud|prostat"
+)
+_TOWN = re.compile(
+    r"london|bo[sf]ton|york|philadelphia|edinb|dublin|oxford|cambridge|leipzig|berlin|franc?k?f|wien|hamburg|"
+    r"n[üu]\S?rn?berg|stuttg|halle|jena|g[öo]\S?ttingen|paris|lyon|am[sf]te[rl]|haye|lip[sf]i|lugd|ba[sf]ile"
+)
+_MONTH = re.compile(
+    r"\b(?:jan|f[eé][bv]|m[aä]r[czst.]|a[pv]r|ma[yij]\b|ju[nl][eiy]|jui[nl]|aug|ao[uû]|sept|o[ck]t|nov|d[eé][cz])"
+    r"\w*\W+(?:\w{1,4}\W+){0,3}$"
+)
+_ANNO = re.compile(r"\b(?:anno|year|yeere|yeare|jahre?|dom|domini|lord|an|année)\W+$")
+_SPAN_BEFORE = re.compile(r"(?:[0-9]\W{0,2}(?:-|–|to|and|bis|und|à|et)|from|since|von|seit|depuis|in|of|en)\W*$")
+_RIGHTS = re.compile(r"copyright|act of congress|entered acc|all rights")
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    year: int
+    form: str  # "digits", "repaired", "roman", or "century", which counts as its middle year
+
+
+class Traits(NamedTuple):
+    """What tells an imprint from the other years of an opening."""
+
+    after_printer: bool
+    near_printer: bool
+    after_town: bool
+    after_anno: bool
+    after_month: bool
+    after_rights: bool
+    in_span: bool
+    starts_line: bool
+    ends_line: bool
+    ends_sentence: bool
+    in_prose: bool
+    is_roman: bool
+    is_repaired: bool
+
+    @property
+    def is_imprint(self) -> bool:
+        return (self.after_printer or self.after_town) and self.ends_sentence and not self.after_month
+
+
+def find_years(text: str) -> list[Cue]:
+    """In the order of the text. Roman numerals and spaced digits count in the opening only, where they are years."""
+    return sorted(cue for cue in _candidates(text) if FIRST_YEAR <= cue.year <= LAST_YEAR)
+
+
+def _candidates(text: str) -> Iterator[Cue]:
+    for found in _ARABIC.finditer(text):
+        if found[0].isdigit():
+            yield Cue(*found.span(), int(found[0]), "digits")
+        elif not found[0].isalpha():
+            yield Cue(*found.span(), int(found[0].translate(_OCR_DIGITS)), "repaired")
+    for found in _SPACED.finditer(text, 0, OPENING):
+        yield Cue(*found.span(), int(found[0][::2]), "digits")
+    for found in _ROMAN.finditer(text, 0, OPENING):
+        yield from _roman_year(found)
+    for found in _CENTURY.finditer(text):
+        yield Cue(*found.span(), int(found[0][:2]) * 100 - 50, "century")
+
+
+def _roman_year(found: re.Match[str]) -> Iterator[Cue]:
+    """The longest numeral at the start, as an initial may follow it. "M.D." and "M. C." alone are no years."""
+    for part in reversed(list(re.finditer(r"\w+", found[0]))):
+        numeral = found[0][: part.end()]
+        if sum(map(str.isalpha, numeral)) > 2 and (year := read_roman(numeral)):
+            yield Cue(found.start(), found.start() + len(numeral), year, "roman")
+            return
+
+
+def traits(text: str, cue: Cue) -> Traits:
+    before = text[max(0, cue.start - 250) : cue.start].lower().replace("ſ", "s")
+    after = text[cue.end : cue.end + 30]
+    close = before[-30:]
+    following = after.lstrip(" .,;:])")
+    return Traits(
+        after_printer=bool(_PRINTING.search(before[-110:])),
+        near_printer=bool(_PRINTING.search(before + after.lower())),
+        after_town=bool(_TOWN.search(before[-110:])),
+        after_anno=bool(_ANNO.search(close)),
+        after_month=bool(_MONTH.search(close)),
+        after_rights=bool(_RIGHTS.search(before[-70:])),
+        in_span=bool(_SPAN_BEFORE.search(close)) or after[:1] in ("-", "–"),
+        starts_line=close.rstrip(" [(")[-1:] in ("\n", ""),
+        ends_line=following[:1] in ("\n", "\r", ""),
+        ends_sentence=after.lstrip(" ])")[:1] in (".", "\n", "\r", ""),
+        in_prose=following[:1].islower(),
+        is_roman=cue.form == "roman",
+        is_repaired=cue.form == "repaired",
+    )

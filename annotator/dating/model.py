@@ -1,0 +1,136 @@
+"""A dating model, and its file: a zip of NumPy arrays, one of which holds JSON."""
+
+import json
+import zlib
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+
+from annotator.dating.chronons import Chronons
+from annotator.dating.style import Floats, Style, Vocabulary
+from annotator.dating.terms import Terms
+from annotator.dating.weighing import SIGNS, Timeline
+from annotator.errors import AnnotatorError
+from annotator.files import StrPath, replacing, resource
+
+SHIPPED_LANGUAGES = ("en", "de", "fr", "la")
+FORMAT_VERSION = 1
+_FORMAT = "chronicle-annotator dating model"
+_MAX_BYTES = 200_000_000
+_MAX_YEARS = 2000
+
+
+@dataclass(frozen=True)
+class Quality:
+    """How a model did on volumes that it had not seen. Errors are in years, the rest are shares."""
+
+    volumes: int
+    mean_error: float
+    median_error: float
+    within_ten_years: float
+    in_range: float
+    # The mean error of answering with the middle year every time.
+    blind_error: float
+
+    def __str__(self) -> str:
+        return (
+            f"On {self.volumes:,} volumes, each left out of training in turn, the mean error is "
+            f"{self.mean_error:.1f} years and the median {self.median_error:.0f}; always guessing the middle year "
+            f"errs by {self.blind_error:.1f}. {self.within_ten_years:.0%} are dated within ten years, "
+            f"and {self.in_range:.0%} lie in their range."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class DatingModel:
+    languages: tuple[str, ...]
+    timeline: Timeline
+    chronons: Chronons
+    portable: bool
+    # The share of a usual text's pairs of words that the vocabulary knows.
+    usual_share: float
+    style: Style
+    weights: Floats
+    quality: Quality
+
+    def familiarity(self, terms: Terms) -> float:
+        """About 1 for a text like those that were learned, and near 0 for one in another language."""
+        return self.style.vocabulary.known_share(terms.pairs) / self.usual_share
+
+    def save(self, path: StrPath) -> None:
+        about = {
+            "format": _FORMAT,
+            "version": FORMAT_VERSION,
+            "languages": self.languages,
+            "years": (self.timeline.first, self.timeline.last),
+            "chronons": self.chronons.starts,
+            "portable": self.portable,
+            "usual_share": self.usual_share,
+            "quality": asdict(self.quality),
+        }
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            np.savez_compressed(
+                file,
+                about=np.frombuffer(json.dumps(about).encode(), np.uint8),
+                hashes=self.style.vocabulary.hashes,
+                rarity=self.style.vocabulary.rarity,
+                levels=self.style.levels,
+                scale=self.style.scale,
+                bias=self.style.bias,
+                weights=self.weights,
+            )
+
+
+def shipped_path(language: str) -> Path:
+    return resource("dating", f"{language}.npz")
+
+
+@cache
+def shipped_model(language: str) -> DatingModel:
+    return load_model(shipped_path(language))
+
+
+def load_model(path: StrPath) -> DatingModel:
+    try:
+        return _load(Path(path))
+    except OSError as error:
+        raise AnnotatorError(f"{path} could not be read ({error.strerror}); choose a dating model.") from error
+    except (BadZipFile, zlib.error, EOFError, KeyError, IndexError, TypeError, ValueError, MemoryError) as error:
+        raise AnnotatorError(f"{path} is no dating model, or is damaged; make one with train-dating.") from error
+
+
+def _load(path: Path) -> DatingModel:
+    with ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
+            raise ValueError("far larger than any model")
+    with np.load(path) as arrays:
+        about = json.loads(arrays["about"].tobytes())
+        if about["format"] != _FORMAT:
+            raise ValueError("another format")
+        if about["version"] > FORMAT_VERSION:
+            raise AnnotatorError(
+                f"{path} is a dating model of version {about['version']}, and this release reads version "
+                f"{FORMAT_VERSION}; update Chronicle Annotator."
+            )
+        hashes, levels = arrays["hashes"].astype(np.uint32), arrays["levels"].astype(np.int8)
+        terms, periods = len(hashes), len(arrays["bias"])
+        rarity, scale, bias, weights = (
+            np.asarray_chkfinite(arrays[name], np.float32).reshape(size)
+            for name, size in {"rarity": terms, "scale": terms, "bias": periods, "weights": SIGNS}.items()
+        )
+    first, last = map(int, about["years"])
+    if not (terms and 1 < periods <= last - first + 1 <= _MAX_YEARS and about["usual_share"] > 0 and about["chronons"]):
+        raise ValueError("no model has these sizes")
+    return DatingModel(
+        tuple(map(str, about["languages"])),
+        Timeline(first, last, periods),
+        Chronons(tuple(sorted(map(int, about["chronons"])))),
+        bool(about["portable"]),
+        about["usual_share"],
+        Style(Vocabulary(hashes, rarity), levels.reshape(terms, periods), scale, bias),
+        weights,
+        Quality(**about["quality"]),
+    )

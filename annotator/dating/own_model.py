@@ -1,0 +1,91 @@
+"""A model made from the user's own folder and catalogue."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.dating.catalogue import Catalogue, volumes_in
+from annotator.dating.chronons import DEFAULT_CHRONONS, read_chronons
+from annotator.dating.estimate import MIN_WORDS
+from annotator.dating.model import Quality, load_model, shipped_model
+from annotator.dating.terms import Terms
+from annotator.dating.volume import Volume
+from annotator.errors import AnnotatorError
+from annotator.files import StrPath, replacing
+from annotator.formats import read_text
+from annotator.progress import Progress, unwatched
+
+# Training takes memory with the square of this. Of more volumes, this many are taken evenly from all years.
+MAX_VOLUMES = 6000
+_YEARS = range(500, 2100)
+
+
+class Trained(NamedTuple):
+    """`skipped` has each volume or record that was not learned from, with why."""
+
+    volumes: int
+    quality: Quality
+    skipped: list[tuple[str, str]]
+
+
+def train(
+    folder: StrPath,
+    catalogue: Catalogue,
+    out: StrPath,
+    *,
+    chronons: str | None = None,
+    portable: bool = False,
+    progress: Progress = unwatched,
+) -> Trained:
+    """Write the model to `out`. A `portable` one is for other archives: it ignores how the texts were transcribed."""
+    from annotator.dating.training import fit
+
+    _check_replaceable(Path(out))
+    # Reading counts as the first quarter of the work.
+    volumes, skipped = dated_volumes(folder, catalogue, MAX_VOLUMES, lambda done, total: progress(done, 4 * total))
+    years = [volume.year for volume in volumes]
+    spans = read_chronons(chronons, years) if chronons else DEFAULT_CHRONONS
+    with replacing(out) as scratch:
+        prior = shipped_model("en").weights
+        model = fit(volumes, prior, spans, portable, lambda done, total: progress(total + 3 * done, 4 * total))
+        model.save(scratch)
+    return Trained(len(volumes), model.quality, skipped)
+
+
+def _check_replaceable(out: Path) -> None:
+    if out.exists() and out.stat().st_size:
+        try:
+            load_model(out)
+        except AnnotatorError:
+            raise AnnotatorError(f"{out} exists and is no dating model; choose another name.") from None
+
+
+def dated_volumes(
+    folder: StrPath, catalogue: Catalogue, limit: int, progress: Progress
+) -> tuple[list[Volume], list[tuple[str, str]]]:
+    """At most `limit` volumes that the catalogue gives one year, and what was skipped."""
+    skipped = [(" | ".join(record.ids), why) for record, why in catalogue.unmatched]
+    dated = []
+    for file, path in volumes_in(Path(folder)):
+        if record := catalogue.records.get(file):
+            if record.year is not None and record.year in _YEARS:
+                dated.append((record.year, file, path, record))
+            else:
+                skipped.append((file, f"its record gives no single year ({record.written or 'none'})"))
+        elif path.resolve() != catalogue.path.resolve():
+            skipped.append((file, "it has no record"))
+    dated.sort()
+    count = min(limit, len(dated))
+    volumes = []
+    for done in range(count):
+        progress(done, count)
+        year, file, path, record = dated[done * len(dated) // count]
+        try:
+            volume = Volume.of(read_text(path), year, record.author)
+        except AnnotatorError as error:
+            skipped.append((file, str(error)))
+            continue
+        if len(Terms(volume.text).words) < MIN_WORDS:
+            skipped.append((file, f"it has fewer than {MIN_WORDS} words"))
+        else:
+            volumes.append(volume._replace(record=record))
+    return volumes, skipped

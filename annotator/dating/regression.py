@@ -1,0 +1,72 @@
+"""Learning style: ridge regression from terms to periods, solved in the dual."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+
+from annotator.dating.style import SLOT_SHIFT, Floats, Style, Vocabulary
+from annotator.dating.terms import KINDS, Hashes
+
+# The most words, pairs and trigrams kept. Rarer ones tell the subject rather than the time.
+_SIZES = (30_000, 30_000, 15_000)
+_MIN_TEXTS = 3
+_PENALTY = 0.02
+_BIAS = 0.3
+_DENSE_COLUMNS = 4096
+
+
+def choose_vocabulary(texts: Sequence[Hashes], min_texts: int = _MIN_TEXTS) -> Vocabulary:
+    """From the distinct terms of each text."""
+    hashes, counts = np.unique(np.concatenate(texts), return_counts=True)
+    common = np.flatnonzero(counts >= min_texts)
+    common = common[np.argsort(-counts[common], kind="stable")]
+    kept = np.concatenate([common[hashes[common] & 3 == kind][:size] for kind, size in zip(KINDS, _SIZES, strict=True)])
+    kept = kept[np.argsort(-counts[kept], kind="stable")]
+    kept = kept[np.unique(hashes[kept] >> SLOT_SHIFT, return_index=True)[1]]
+    rarity = np.sqrt(1 + np.log(len(texts) / counts[kept]))
+    return Vocabulary(hashes[kept], rarity.astype(np.float16).astype(np.float32))
+
+
+def vectors(vocabulary: Vocabulary, texts: Iterable[Hashes]) -> sparse.csr_array:
+    rows, values = zip(*map(vocabulary.vector, texts), strict=True)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return sparse.csr_array((np.concatenate(values), np.concatenate(rows), starts), (len(rows), len(vocabulary.hashes)))
+
+
+class Ridge:
+    """One inverse serves the whole model and every model that leaves some texts out."""
+
+    def __init__(self, texts: sparse.csr_array, targets: Floats) -> None:
+        self._terms = texts.T.tocsr()
+        likeness = _gram(self._terms) + _BIAS
+        likeness[np.diag_indices_from(likeness)] += _PENALTY
+        self._inverse = linalg.inv(likeness, overwrite_a=True, assume_a="pos")
+        self._duals = self._inverse @ targets
+
+    def weights(self, without: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        """The terms' weights and the bias, as if the texts `without` had never been seen."""
+        duals = self._duals
+        if len(without):
+            block = self._inverse[np.ix_(without, without)]
+            duals = duals - self._inverse[:, without] @ linalg.solve(block, duals[without], assume_a="pos")
+        return self._terms @ duals.astype(np.float32), (_BIAS * duals.sum(0)).astype(np.float32)
+
+
+def _gram(terms: sparse.csr_array) -> NDArray[np.float64]:
+    """Common terms go through BLAS, which is far quicker for them than a sparse product."""
+    count = terms.shape[1]
+    is_common = np.diff(terms.indptr) > count / 30
+    rare, common = terms[np.flatnonzero(~is_common)], terms[np.flatnonzero(is_common)]
+    gram = (rare.T @ rare).toarray().astype(np.float64)
+    for start in range(0, common.shape[0], _DENSE_COLUMNS):
+        block = common[start : start + _DENSE_COLUMNS].toarray()
+        gram += block.T @ block
+    return gram
+
+
+def quantised(vocabulary: Vocabulary, weights: Floats, bias: Floats) -> Style:
+    """Five bits a weight lose nothing that can be measured, and compress well."""
+    scale = np.maximum(np.abs(weights).max(1) / 15, 1e-12).astype(np.float32)
+    return Style(vocabulary, np.rint(weights / scale[:, None]).astype(np.int8), scale, bias)

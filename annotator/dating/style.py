@@ -1,0 +1,66 @@
+"""What spelling, words and punctuation say of a text's time: a linear model from terms to a score for each period."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.dating.terms import Hashes
+
+Floats = NDArray[np.float32]
+
+# The lowest bits of a hash that do not choose its slot in the table.
+SLOT_SHIFT = 10
+# The weight of words, pairs and trigrams in the likeness of two texts.
+_SHARES = np.array([0.4, 0.2, 0.4])
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """`hashes` are sorted, and no two share a slot."""
+
+    hashes: Hashes
+    rarity: Floats
+
+    @cached_property
+    def _slots(self) -> NDArray[np.int32]:
+        slots = np.zeros(1 << 32 - SLOT_SHIFT, np.int32)
+        slots[self.hashes >> SLOT_SHIFT] = np.arange(len(self.hashes))
+        return slots
+
+    def find(self, hashes: Hashes) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """The row of each term, and whether the term is known at all."""
+        rows = self._slots.take(hashes >> SLOT_SHIFT)
+        return rows, self.hashes.take(rows) == hashes
+
+    def known_share(self, hashes: Hashes) -> float:
+        return np.count_nonzero(self.find(hashes)[1]) / max(1, len(hashes))
+
+    def vector(self, hashes: Hashes) -> tuple[NDArray[np.int32], Floats]:
+        """Rows and values of the text's TF-IDF vector, in which each kind of term has a fixed length."""
+        distinct, counts = np.unique(hashes, return_counts=True)
+        rows, known = self.find(distinct)
+        rows, kinds = rows[known], (distinct[known] & 3).astype(np.intp)
+        values = (1 + np.log(counts[known], dtype=np.float32)) * self.rarity.take(rows)
+        lengths = np.bincount(kinds, values * values, len(_SHARES))
+        return rows, values * np.sqrt(_SHARES / np.maximum(lengths, 1e-9)).astype(np.float32).take(kinds)
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A term's weights, one a period, are its row of `levels` times its `scale`."""
+
+    vocabulary: Vocabulary
+    levels: NDArray[np.int8]
+    scale: Floats
+    bias: Floats
+
+    def scores(self, hashes: Hashes) -> Floats:
+        rows, values = self.vocabulary.vector(hashes)
+        return (values * self.scale.take(rows)) @ self.levels.take(rows, axis=0).astype(np.float32) + self.bias
+
+    def leanings(self, hashes: Hashes, towards: Floats) -> Floats:
+        """How far each term speaks for the periods that are positive in `towards`, and against the others."""
+        rows, known = self.vocabulary.find(hashes)
+        return (self.levels[rows] @ towards) * self.scale[rows] * self.vocabulary.rarity[rows] * known

@@ -1,0 +1,75 @@
+"""The tables of a dated library, as CSV."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotator.dating.catalogue import Catalogue, Verdict
+from annotator.dating.library import Row
+from annotator.errors import AnnotatorError
+from annotator.files import StrPath
+from annotator.formats.tables import write_csv
+
+_WITHOUT_CATALOGUE = Row._fields.index("title")
+_UNMATCHED = ("record", "title", "catalogue", "problem")
+_OWN_HEADERS = tuple(f"\ufeff{','.join(header)}".encode() for header in (Row._fields[:_WITHOUT_CATALOGUE], _UNMATCHED))
+
+
+@dataclass(frozen=True)
+class Summary:
+    volumes: int
+    dated: int
+    verdicts: Counter[str]
+
+
+def table_paths(out: StrPath) -> tuple[Path, Path, Path]:
+    """The table of all volumes, that of the contradicted records, and that of the unmatched ones."""
+    table = Path(out)
+    return table, table.parent / f"{table.stem}.contradicted.csv", table.parent / f"{table.stem}.unmatched.csv"
+
+
+def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None = None) -> Summary:
+    """Write the rows as they come. With a catalogue, two more tables are written beside `out`: see `table_paths`."""
+    table, contradicted, unmatched = paths = table_paths(out)
+    for path in paths if catalogue else [table]:
+        _check_replaceable(path, catalogue)
+    verdicts: Counter[str] = Counter()
+    dated: Counter[bool] = Counter()
+    doubted = []
+    width = len(Row._fields) if catalogue else _WITHOUT_CATALOGUE
+
+    def cells() -> Iterator[tuple[object, ...]]:
+        for row in rows:
+            verdicts[row.verdict] += 1
+            dated[row.year is not None] += 1
+            if row.verdict == Verdict.CONTRADICTED:
+                doubted.append(row)
+            yield row[:width]
+
+    write_csv(table, Row._fields[:width], cells())
+    if catalogue:
+        write_csv(contradicted, Row._fields, ranked_contradictions(doubted))
+        lost = ((" | ".join(record.ids), record.title, record.written, why) for record, why in catalogue.unmatched)
+        write_csv(unmatched, _UNMATCHED, lost)
+    return Summary(dated.total(), dated[True], verdicts)
+
+
+def ranked_contradictions(rows: Iterable[Row]) -> list[Row]:
+    """The rows whose record the text contradicts, the most doubtful first."""
+    return sorted((row for row in rows if row.verdict == Verdict.CONTRADICTED), key=lambda row: -(row.doubt or 0))
+
+
+def _check_replaceable(path: Path, catalogue: Catalogue | None) -> None:
+    """Only an earlier table of ours is replaced, and not even that if it serves as the catalogue."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(200)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise AnnotatorError(f"{path} could not be written ({error.strerror}); choose another name.") from error
+    if catalogue and path.resolve() == catalogue.path.resolve():
+        raise AnnotatorError(f"{path} is the catalogue, and would be overwritten; choose another name.")
+    if start and not start.startswith(_OWN_HEADERS):
+        raise AnnotatorError(f"{path} exists and is no table of dates; choose another name, or delete it first.")

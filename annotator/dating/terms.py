@@ -1,0 +1,97 @@
+"""The terms by which style is judged: words, pairs of words and runs of three bytes, hashed with NumPy."""
+
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Stored models hold the hashes made here: any change needs a new version of their format.
+Hashes = NDArray[np.uint32]
+WORDS, PAIRS, TRIGRAMS = KINDS = range(3)
+
+_PASSAGES = 12
+_PASSAGE_LENGTH = 4000
+SAMPLE_LENGTH = _PASSAGES * _PASSAGE_LENGTH
+
+# What depends on the transcriber rather than on the printer.
+_PLAIN = {
+    **{"ſ": "s", "ꝛ": "r", "a\u0364": "ä", "o\u0364": "ö", "u\u0364": "ü", "æ": "ae", "œ": "oe", "ﬁ": "fi", "ﬂ": "fl"},
+    **{"ﬀ": "ff", "ﬃ": "ffi", "ﬅ": "st", "ﬆ": "st", "’": "'", "‘": "'", "—": " - ", "–": " - ", "--": " - "},
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("⸗¬\u00ad", "-"),
+    **{"-\n": "", "_": "", "\u00a0": " "},
+}
+_SPACES = bytes.maketrans(b"\n\t\f\v", b"    ")
+_LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_ODD, _OTHER_ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+def passages(text: str) -> list[tuple[int, int]]:
+    """Where a text is read: all of a short one, and evenly spaced passages of a long one."""
+    if len(text) <= SAMPLE_LENGTH:
+        return [(0, len(text))]
+    starts = (len(text) * part // _PASSAGES for part in range(_PASSAGES))
+    return [(start, start + _PASSAGE_LENGTH) for start in starts]
+
+
+def tidy(text: str) -> str:
+    """The text apart from the line ends and the Unicode form with which it was saved."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+
+
+def sample(text: str) -> str:
+    return "\n".join(text[start:end] for start, end in passages(text))[:SAMPLE_LENGTH]
+
+
+class Terms:
+    """The terms of a tidy text. The lowest two bits of a hash are its kind."""
+
+    def __init__(self, text: str) -> None:
+        self._written = sample(text)
+        self._plain = _plain(self._written)
+        self._words = _hash_words(self._plain)
+
+    @cached_property
+    def words(self) -> Hashes:
+        return _of_kind(self._words, WORDS)
+
+    @cached_property
+    def pairs(self) -> Hashes:
+        return _of_kind(((self._words[:-1] >> 7) + self._words[1:]) * _ODD, PAIRS)
+
+    def all(self, portable: bool) -> Hashes:
+        """Unless they are to be `portable`, the trigrams see ſ and line breaks as the transcriber left them."""
+        data = self._plain if portable else self._written.encode(errors="replace")
+        trigrams = (_windows(data, np.uint32)[:-2] << 8) * np.uint32(0x9E3779B1) | TRIGRAMS
+        return np.concatenate([self.words, self.pairs, trigrams])
+
+
+def _plain(text: str) -> bytes:
+    for written, plain in _PLAIN.items():
+        if written[-1] in text:
+            text = text.replace(written, plain)
+    data = np.frombuffer(f" {text}".encode(errors="replace").translate(_SPACES), np.uint8)
+    is_ink = data != 32
+    return data[1:][is_ink[1:] | is_ink[:-1]].tobytes()
+
+
+def _windows(data: bytes, kind: type[np.unsignedinteger]) -> NDArray[np.unsignedinteger]:
+    """The number that starts at each byte."""
+    return np.ndarray(len(data), np.dtype(kind).newbyteorder("<"), data + bytes(8), strides=(1,))
+
+
+def _hash_words(plain: bytes) -> NDArray[np.unsignedinteger]:
+    """A word is known by its first and its last eight bytes, so that no loop has to visit its letters."""
+    letters = b" " + plain.translate(_LETTERS) + b" "
+    is_letter = np.frombuffer(letters, np.uint8) != 32
+    edges = np.flatnonzero(is_letter[1:] != is_letter[:-1]) + 1
+    starts, ends = edges[::2], edges[1::2]
+    windows, masks = _windows(letters, np.uint64), _FIRST_BYTES[np.minimum(ends - starts, 8)]
+    heads = (windows[starts] & masks) * _ODD
+    return ((heads ^ heads >> 29) + (windows[np.maximum(starts, ends - 8)] & masks)) * _OTHER_ODD
+
+
+def _of_kind(hashes: NDArray[np.unsignedinteger], kind: int) -> Hashes:
+    return ((hashes >> 34 << 2) | kind).astype(np.uint32)

@@ -1,0 +1,24 @@
+"""A dated volume, cut down to what training needs."""
+
+from typing import NamedTuple
+
+from annotator.dating.cues import Cue, find_years
+from annotator.dating.terms import sample, tidy
+from annotator.formats.catalogues import Record
+
+
+class Volume(NamedTuple):
+    """Volumes of one `author` are left out together, and so are those of one `archive`, where it is given."""
+
+    text: str
+    cues: list[Cue]
+    year: int
+    author: str
+    archive: str
+    record: Record | None = None
+
+    @classmethod
+    def of(cls, text: str, year: int, author: str = "", archive: str = "") -> "Volume":
+        """`text` becomes a sample that starts with the opening, while `cues` are those of the whole."""
+        whole = tidy(text)
+        return cls(sample(whole), find_years(whole), year, author, archive)

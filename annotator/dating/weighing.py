@@ -1,0 +1,132 @@
+"""Style and the years named, weighed against each other: a log-linear model of the probability of every year."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.dating.cues import OPENING, Cue, Traits, traits
+from annotator.dating.style import Floats
+
+# How widely, in periods, the scores of style are smoothed. The last gives its single best guess.
+_BLURS = (0.6, 1.2, 2.4)
+_LAGS = (1, 3, 10, 30)
+_FULL_LENGTH = 6000
+_OPENING_CUES = 40
+
+_STYLE = 4 * (len(_BLURS) + 3)
+_MENTIONS = 2 * (3 + len(_LAGS))
+_IMPRINT = len(Traits._fields) + 8
+SIGNS = _STYLE + _MENTIONS + _IMPRINT + 2
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The years that a model can answer with, and the evenly spaced periods for which it scores style."""
+
+    first: int
+    last: int
+    periods: int
+
+    @cached_property
+    def years(self) -> NDArray[np.int64]:
+        return np.arange(self.first, self.last + 1)
+
+    @property
+    def step(self) -> float:
+        return (self.last - self.first) / (self.periods - 1)
+
+    def nearness(self, years: NDArray[np.int64], blur: float) -> Floats:
+        """For each of `years`, a bell over the periods that is `blur` periods wide."""
+        distances = (years[:, None] - self.first) / self.step - np.arange(self.periods)
+        return np.exp(-0.5 * np.minimum((distances / blur) ** 2, 60)).astype(np.float32)
+
+    @cached_property
+    def smoothing(self) -> Floats:
+        return np.stack([self.nearness(self.years, blur) for blur in _BLURS])
+
+
+def signs(timeline: Timeline, scores: Floats, words: int, familiarity: float, text: str, cues: list[Cue]) -> Floats:
+    """What speaks for each year: a row for each of the `SIGNS`, a column for each year."""
+    named = [cue for cue in cues if timeline.first <= cue.year <= timeline.last and cue.form != "century"]
+    opening = [cue for cue in named[:_OPENING_CUES] if cue.start < OPENING]
+    return np.concatenate(
+        [
+            _style_signs(timeline, scores, words, familiarity),
+            _mention_signs(timeline, opening),
+            _mention_signs(timeline, named[len(opening) :]),
+            _imprint_signs(timeline, text, opening),
+        ],
+        dtype=np.float32,
+    )
+
+
+def probabilities(weights: Floats, signs: Floats) -> Floats:
+    """For one text, or for a stack of them."""
+    logits = weights @ signs
+    odds = np.exp(np.maximum(logits - logits.max(-1, keepdims=True), -60))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def quantiles(years: NDArray[np.int64], shares: Floats, levels: tuple[float, ...]) -> list[int]:
+    total = np.cumsum(shares)
+    return years[np.searchsorted(total, np.multiply(levels, total[-1]))].tolist()
+
+
+def _style_signs(timeline: Timeline, scores: Floats, words: int, familiarity: float) -> Floats:
+    """Each sign comes four times, so that it can count for less in a short, an unclear or a strange text."""
+    curves = timeline.smoothing @ scores
+    peak = max(float(curves[-1].max()), 0.05)
+    (middle,) = quantiles(timeline.years, np.maximum(curves[-1], 1e-3) ** 3, (0.5,))
+    distance = np.abs(timeline.years - middle) / timeline.step
+    shapes = np.vstack(
+        [
+            curves / peak,
+            -np.log1p(distance**2 / 2),
+            -np.log1p(distance**2 / 30),
+            np.tanh((timeline.years - middle) / timeline.step / 2),
+        ]
+    )
+    shortness = np.log(_FULL_LENGTH / min(words, _FULL_LENGTH)) / 3
+    doubts = np.array([1, shortness, 1 - min(peak, 1.2), 1 - min(familiarity, 1.2)])
+    return (doubts[:, None, None] * shapes).reshape(_STYLE, -1)
+
+
+def _mention_signs(timeline: Timeline, cues: list[Cue]) -> Floats:
+    """A book seldom names a year after its own, and often those just before."""
+    size = len(timeline.years)
+    rows = np.zeros((_MENTIONS // 2, size), np.float32)
+    if cues:
+        counts = np.bincount([cue.year - timeline.first for cue in cues], minlength=size)
+        so_far = np.cumsum(counts > 0)
+        later = so_far[-1] - so_far
+        rows[:3] = later > 0, later / so_far[-1], np.log1p(counts)
+        earlier = np.concatenate([np.zeros(_LAGS[-1] + 1), so_far])
+        for row, lag in zip(rows[3:], _LAGS, strict=True):
+            row[:] = np.log1p(earlier[_LAGS[-1] :][:size] - earlier[_LAGS[-1] - lag :][:size])
+    return rows
+
+
+def _imprint_signs(timeline: Timeline, text: str, opening: list[Cue]) -> Floats:
+    rows = np.zeros((_IMPRINT + 2, len(timeline.years)), np.float32)
+    latest = max((cue.year for cue in opening), default=0)
+    for place, cue in enumerate(opening):
+        marks = traits(text, cue)
+        column = rows[:_IMPRINT, cue.year - timeline.first]
+        found = (
+            *marks,
+            1,
+            marks.is_imprint,
+            place == 0,
+            cue.year == latest,
+            cue.year == latest and not marks.in_prose,
+            1 / len(opening),
+            1 - cue.start / OPENING,
+            np.exp(-cue.start / 400),
+        )
+        np.maximum(column, found, out=column)
+    if opening:
+        since = timeline.years - latest
+        rows[-2:] = since == 1, (since >= 0) * np.exp(-np.abs(since) / 4)
+    return rows
