@@ -5,8 +5,9 @@ from dataclasses import replace
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.encoding import choose_encoding
-from annotator.formats.registry import VERBATIM, recognise, transcribe
+from annotator.formats.registry import TEI, VERBATIM, recognise, transcribe
 from annotator.formats.source import ReadOptions, Source
+from annotator.formats.tei.document import read_tei, tei_layers, tei_text
 from annotator.formats.volumes import read_volume
 from annotator.text import Document
 
@@ -32,9 +33,18 @@ def from_text(name: str, text: str) -> Source:
 
 
 def read(source: Source, name: str) -> Document:
-    return transcribe(source).document(name)
+    document = read_tei(source, name) if source.format == TEI else transcribe(source).document(name)
+    if source.format != VERBATIM and not document.text.strip():
+        advice = "choose other layers, or another file" if source.format == TEI else "choose a file that does"
+        raise AnnotatorError(f"{source.name} holds no text to review; {advice}.")
+    return document
 
 
 def read_text(path: StrPath) -> str:
     source = load(path)
-    return read(source, source.name).text
+    return tei_text(source) if source.format == TEI else transcribe(source).text
+
+
+def layers_of(source: Source) -> tuple[str, ...]:
+    """Those of `LAYERS` that the source has."""
+    return tei_layers(source) if source.format == TEI else ("text",)

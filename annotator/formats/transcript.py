@@ -7,7 +7,10 @@ from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
 
 
 class Furniture(NamedTuple):
-    """What the printer put around the text. `kind` is the type of TEI's `fw`: header, footer, pageNum, sig, catch."""
+    """What the printer put around the text. `kind` is the type of TEI's `fw`: header, footer, pageNum, sig, catch.
+
+    The kind "scan", right after a page, names its image and becomes `@facs`.
+    """
 
     at: int
     kind: str

@@ -1,0 +1,1 @@
+"""TEI in and out. A file is never serialised again: tags are spliced into its own text."""

@@ -1,0 +1,44 @@
+"""A TEI source as a document."""
+
+from annotator.formats.source import LAYERS, Source
+from annotator.formats.tei.names import find_names
+from annotator.formats.tei.outline import Outline, outline_of
+from annotator.formats.tei.reading import Reading, trimmed
+from annotator.formats.tei.vocabulary import MARKUP
+from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
+from annotator.text.language import LANGUAGES
+
+_LONG_CODES = {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", "fra": "fr", "fre": "fr", "frm": "fr"}
+_LONG_CODES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
+
+
+def read_tei(source: Source, name: str) -> Document:
+    outline = outline_of(source)
+    reading = Reading(outline, source.options.layers)
+    text = reading.text
+    pages = [Page(trimmed(text, reading.positions[tag], len(text))[0], number) for tag, number in reading.page_turns]
+    spans = ((reading.span(element), outline.tags[element].name) for element in outline.find(*MARKUP))
+    markup = sorted(Markup(start, end, tag) for (start, end), tag in spans if start < end)
+    names = [
+        Annotation(Mention(name, found.start, found.end), found.label, by=Decider.SOURCE, attributes=found.attributes)
+        for found in find_names(reading)
+        if not found.is_proposal
+    ]
+    pages.sort(key=lambda page: page.start)
+    return Document(name, text, _language(outline), tuple(pages), tuple(markup), tuple(names))
+
+
+def tei_text(source: Source) -> str:
+    return Reading(outline_of(source), source.options.layers).text
+
+
+def tei_layers(source: Source) -> tuple[str, ...]:
+    met = Reading(outline_of(source), LAYERS).layers_met
+    return tuple(layer for layer in LAYERS if layer in met)
+
+
+def _language(outline: Outline) -> str:
+    """That of the root is no guide: it is often the header's."""
+    texts = [outline.tags[text] for text in outline.children(0, "text")]
+    code = "".join(tag.get("xml:lang") or tag.get("lang") for tag in texts[:1]).lower().partition("-")[0]
+    return code if code in LANGUAGES else _LONG_CODES.get(code, "")

@@ -1,0 +1,180 @@
+"""An XML file as flat lists of its tags and of the text between them, each with its place in the file."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, compress
+
+from annotator.errors import AnnotatorError
+from annotator.formats.encoding import decode_exactly
+from annotator.formats.safe_xml import MAX_DEPTH, xml_encoding
+from annotator.formats.source import Source
+from annotator.formats.tei.syntax import Entities, check_syntax
+
+NAMESPACE = "http://www.tei-c.org/ns/1.0"
+CDATA = "![cdata"
+CDATA_START, CDATA_END = "<![CDATA[", "]]>"
+# TCP files mark with these where the end of a line broke a word.
+TCP_BREAKS = "∣¦"
+NOWHERE = -1
+ATTRIBUTE = re.compile(r"""\s++([^\s=]++)\s*+=\s*+("[^"]*"|'[^']*')""")
+
+# Enough for XML that is known to be well-formed.
+_TAG = re.compile(
+    r"""(<(?:[^!?][^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+>|!--.*?-->|\?.*?\?>|!\[CDATA\[.*?]]>))""", re.DOTALL
+)
+_NAME = re.compile(r"</?([^\s/>]+)")
+
+
+class Tag:
+    """One way to write a tag. `name` has no prefix and is in lower case, as TCP files shout theirs."""
+
+    __slots__ = ("_attributes", "_entities", "name", "qualified", "raw", "step")
+
+    def __init__(self, raw: str, entities: Entities) -> None:
+        self.raw = raw
+        self._entities = entities
+        self._attributes: dict[str, str] | None = None
+        if raw in (CDATA_START, CDATA_END):
+            self.qualified, self.step = CDATA, 1 if raw == CDATA_START else -1
+        elif raw[1] in "!?":
+            self.qualified, self.step, self._attributes = "", 0, {}
+        else:
+            self.qualified = _NAME.findall(raw)[0]
+            self.step = -1 if raw[1] == "/" else 0 if raw[-2] == "/" else 1
+        self.name = self.qualified.rpartition(":")[2].lower()
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        if self._attributes is None:
+            self._attributes = {
+                key.lower() if key.isupper() else key: self._entities.expand(value[1:-1])
+                for key, value in ATTRIBUTE.findall(self.raw)
+            }
+        return self._attributes
+
+    def get(self, key: str) -> str:
+        return self.attributes.get(key, "")
+
+    @property
+    def id(self) -> str:
+        return self.get("xml:id") or self.get("id")
+
+
+class Outline:
+    """Tags are known by their number, and an element by the number of its start tag. The root is 0.
+
+    `texts[n]` follows tag n, `partners[n]` is the other tag of its element (itself, if the element is empty),
+    and `holders[n]` is the element that holds `texts[n]`.
+    """
+
+    def __init__(self, file: str, xml: str) -> None:
+        self.file = file
+        self.xml = xml
+        root, self.entities = check_syntax(file, xml)
+        pieces = _TAG.split(xml[root:])[1:]
+        if CDATA_START in xml:
+            pieces = list(_with_cdata_as_elements(pieces))
+        self._pieces, self._root = pieces, root
+        written = pieces[::2]
+        self.distinct = {raw: Tag(raw, self.entities) for raw in dict.fromkeys(written)}
+        self.tags = list(map(self.distinct.__getitem__, written))
+        self.texts = pieces[1::2]
+        self.partners, self.holders = self._pair()
+        self.prefix = "".join(self.tags[0].qualified.rpartition(":")[:2])
+        self.is_p4 = self.tags[0].name not in ("tei", "teicorpus")
+        self.is_tcp = self.tags[0].name in ("ets", "eebo")
+
+    def _pair(self) -> tuple[list[int], list[int]]:
+        partners = list(range(len(self.tags)))
+        holders = partners.copy()
+        around: list[int] = []
+        holder = NOWHERE
+        for number, tag in enumerate(self.tags):
+            if tag.step > 0:
+                around.append(holder)
+                holder = number
+                if len(around) > MAX_DEPTH:
+                    raise AnnotatorError(
+                        f"{self.file} nests elements deeper than the limit of {MAX_DEPTH}; flatten it."
+                    )
+                continue
+            if tag.step:
+                partners[number], partners[holder] = holder, number
+                holder = around.pop()
+            holders[number] = holder
+        return partners, holders
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Tag n starts at `offsets[2 * n]`, and the text after it at `offsets[2 * n + 1]`."""
+        return list(accumulate(map(len, self._pieces), initial=self._root))
+
+    def tag_range(self, number: int) -> tuple[int, int]:
+        return self.offsets[2 * number], self.offsets[2 * number + 1]
+
+    def range(self, element: int) -> tuple[int, int]:
+        return self.offsets[2 * element], self.offsets[2 * self.partners[element] + 1]
+
+    def markup(self, element: int) -> str:
+        return self.xml[slice(*self.range(element))]
+
+    def content(self, element: int) -> str:
+        return " ".join(self.entities.expand("".join(self.texts[element : self.partners[element]])).split())
+
+    def decoded(self, raw: str, slot: int) -> str:
+        """What a part of the text after tag `slot` stands for."""
+        if self.is_tcp:
+            raw = raw.replace(TCP_BREAKS[0], "").replace(TCP_BREAKS[1], "")
+        return raw if self.tags[slot].raw == CDATA_START else self.entities.expand(raw)
+
+    def parent(self, element: int) -> int:
+        return self.holders[self.partners[element]]
+
+    def name(self, element: int) -> str:
+        return "" if element == NOWHERE else self.tags[element].name
+
+    def ancestors(self, element: int) -> Iterator[int]:
+        while (element := self.parent(element)) != NOWHERE:
+            yield element
+
+    def children(self, element: int, *names: str) -> list[int]:
+        found = []
+        child = element + 1
+        while child < self.partners[element]:
+            name = self.tags[child].name
+            if name in names if names else name:
+                found.append(child)
+            child = self.partners[child] + 1
+        return found
+
+    def numbers(self, tags: set[Tag]) -> list[int]:
+        """Wherever one of `tags` stands."""
+        return list(compress(range(len(self.tags)), map(tags.__contains__, self.tags))) if tags else []
+
+    def find(self, *names: str) -> list[int]:
+        return self.numbers({tag for tag in self.distinct.values() if tag.name in names and tag.step >= 0})
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        bearers = {tag for raw, tag in self.distinct.items() if ("id" in raw or "ID" in raw) and tag.id}
+        return {self.tags[element].id: element for element in self.numbers(bearers)}
+
+
+def source_encoding(source: Source) -> str:
+    """A byte order mark outranks the user's choice, which outranks the file's declaration."""
+    own = xml_encoding(source.data)
+    marked = own.startswith("utf-16") or source.data.startswith(b"\xef\xbb\xbf")
+    return own if marked else source.options.encoding.lower().removesuffix("-sig").removesuffix("_sig") or own
+
+
+def outline_of(source: Source) -> Outline:
+    return Outline(source.name, decode_exactly(source.name, source.data, source_encoding(source)))
+
+
+def _with_cdata_as_elements(pieces: list[str]) -> Iterator[str]:
+    for piece in pieces:
+        if piece.startswith(CDATA_START):
+            yield from (CDATA_START, piece[len(CDATA_START) : -len(CDATA_END)], CDATA_END)
+        else:
+            yield piece
