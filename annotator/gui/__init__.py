@@ -1,1 +1,19 @@
-"""The window."""
+"""The window. Importing this package does not load Qt: the worker process imports it too."""
+
+from pathlib import Path
+
+from annotator.errors import AnnotatorError
+
+
+def run(path: Path | None) -> int:
+    """Show a file, a folder or a project, or else the last project or a sample. Gives the exit status."""
+    from annotator.gui import display
+
+    display.require()
+    try:
+        from annotator.gui.application import launch
+    except ImportError as error:
+        if library := display.library_named_in(str(error)):
+            raise AnnotatorError(display.advice_on(library)) from error
+        raise
+    return launch(path)

@@ -1,0 +1,40 @@
+"""Starting Qt and the window."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from annotator.gui import display
+from annotator.gui.documents.opening import open_at_launch
+from annotator.gui.window import Window
+
+
+def launch(path: Path | None) -> int:
+    # Each call into Qt lets go of the interpreter, and a busy thread would keep it for 5 ms every time.
+    sys.setswitchinterval(0.0002)
+    # Every decision is on disk already, so Ctrl+C in the terminal may simply end the program.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = _start_qt()
+    window = Window()
+    sys.excepthook = lambda _kind, error, _traceback: window.fail(error)
+    open_at_launch(window, path)
+    window.show()
+    return application.exec()
+
+
+def _start_qt() -> QApplication:
+    qInstallMessageHandler(_leave_before_qt_aborts)
+    application = QApplication(["annotator"])
+    qInstallMessageHandler(None)
+    return application
+
+
+def _leave_before_qt_aborts(kind: QtMsgType, _context: object, _message: str) -> None:
+    if kind == QtMsgType.QtFatalMsg:
+        plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+        print(display.diagnosis(plugins), file=sys.stderr, flush=True)
+        os._exit(1)

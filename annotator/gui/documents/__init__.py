@@ -1,0 +1,1 @@
+"""Getting documents into a project and out of it."""

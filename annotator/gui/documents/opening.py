@@ -1,0 +1,207 @@
+"""Opening files, folders and projects, and adding to the open one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotator.errors import AnnotatorError
+from annotator.files import sample
+from annotator.formats import FORMATS, ReadOptions
+from annotator.formats.volumes import find_volumes
+from annotator.gui.commands import Command, Menu
+from annotator.gui.dialogs import Form, choose_file, choose_files, choose_folder, choose_target, pick
+from annotator.gui.documents import safety, source
+from annotator.gui.tables import Column, Table
+from annotator.gui.wording import counted
+from annotator.progress import Progress
+from annotator.project import SUFFIX, Incoming, Project
+from annotator.project.home import project_for
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
+
+_PATTERNS = " ".join(f"*{suffix}" for suffix in dict.fromkeys(s for known in FORMATS for s in known.suffixes))
+_KINDS = f"All files (*);;Texts ({_PATTERNS});;Projects (*{SUFFIX})"
+
+
+@dataclass
+class Opened:
+    project: Project
+    title: str
+    problems: list[str] = field(default_factory=list)
+
+
+def open_at_launch(window: "Window", path: Path | None) -> None:
+    last = next((project for project in map(Path, window.preferences.recent) if project.exists()), None)
+    open_path(window, path or last or sample(next(iter(SAMPLES))))
+
+
+def open_path(window: "Window", path: Path, options: ReadOptions | None = None) -> None:
+    """The open project stays until the new one has been read."""
+    title = window.preferences.place_in(path).get("title", "")
+
+    def work(progress: Progress) -> Opened | AnnotatorError:
+        try:
+            return _read(path, options, progress)
+        except AnnotatorError as error:
+            return error
+
+    def show(opened: Opened | AnnotatorError) -> None:
+        if isinstance(opened, AnnotatorError):
+            window.notify(str(opened), safety.remedies(window, path if _is_project(path) else project_for(path)))
+            return
+        window.show_project(opened.project, title or opened.title)
+        safety.watch_over(window)
+        _report(window, opened.problems)
+
+    window.tasks.run(f"Opening {title or path.name}", work, show)
+
+
+def add_paths(window: "Window", paths: Sequence[Path]) -> None:
+    session, problems = window.session, list[str]()
+    sources = session.project.sources
+    added: list[str] = []
+
+    def add(incoming: Incoming) -> None:
+        added.append((incoming.path and sources.name_of(incoming.path)) or sources.add(incoming))
+
+    def work(progress: Progress) -> None:
+        volumes = [volume for path in paths for volume in _volumes_in(path)]
+        for incoming in _each_read(volumes, problems, progress):
+            window.tasks.post(partial(add, incoming))
+
+    def show(_: None) -> None:
+        if added:
+            session.show_document(added[0])
+            window.say(f"The project has {counted(len(session.project.documents), 'document')}.")
+        _report(window, problems)
+
+    window.tasks.run("Adding documents", work, show)
+
+
+def take_dropped(window: "Window", paths: Sequence[Path]) -> None:
+    options: dict[str, Callable[[], object]] = {f"Open {paths[0].name}": partial(open_path, window, paths[0])}
+    if _is_project(paths[0]) or (len(paths) == 1 and not window.has_project):
+        open_path(window, paths[0])
+        return
+    if len(paths) > 1:
+        options = {f"Make a new project of these {len(paths)}…": partial(_create, window, paths)}
+    if window.has_project:
+        options["Add to the open project"] = partial(add_paths, window, paths)
+    pick(window, options)
+
+
+def _is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def _volumes_in(path: Path) -> list[Path]:
+    return [volume for volume in find_volumes(path) if not _is_project(volume)] if path.is_dir() else [path]
+
+
+def _read(path: Path, options: ReadOptions | None, progress: Progress) -> Opened:
+    if _is_project(path):
+        return Opened(Project.open(path), path.stem)
+    if options:
+        incoming = Incoming.from_file(path, options=options)
+        project = Project.for_path(path)
+        name = project.sources.name_of(path)
+        project.sources.update(name, incoming) if name else project.sources.add(incoming)
+        return Opened(project, path.name)
+    volumes = _volumes_in(path)
+    if not volumes:
+        raise AnnotatorError(f"{path} holds no texts; choose another folder.")
+    if volumes == [path]:
+        return Opened(Project.for_file(path), path.resolve().name)
+    opened = Opened(Project.for_path(path), path.resolve().name)
+    sources, removed = opened.project.sources, opened.project.ledger.removed
+    for incoming in _each_read([new for new in volumes if not sources.name_of(new)], opened.problems, progress):
+        if incoming.document.name not in removed:
+            sources.add(incoming)
+    return opened
+
+
+def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress) -> Iterator[Incoming]:
+    for done, volume in enumerate(volumes):
+        progress(done, len(volumes))
+        try:
+            yield Incoming.from_file(volume)
+        except AnnotatorError as error:
+            problems.append(str(error))
+
+
+def _report(window: "Window", problems: list[str]) -> None:
+    def show_all() -> None:
+        form = Form(window, "Files that were left out", confirm="")
+        form.add("", Table[str]("Problems", [Column("Why", str)])).set_rows(problems)
+        form.resize(900, 400)
+        form.ask()
+
+    if len(problems) == 1:
+        window.notify(problems[0])
+    elif problems:
+        window.notify(f"{len(problems):,} files could not be read and were left out.", {"Show why": show_all})
+
+
+def _open_file(window: "Window") -> None:
+    if path := choose_file(window, "Open a text or a project", _KINDS):
+        open_path(window, path)
+
+
+def _open_in_encoding(window: "Window") -> None:
+    if path := choose_file(window, "Open a plain text", _KINDS):
+        source.ask_encoding(window, "", lambda encoding: open_path(window, path, ReadOptions(encoding)))
+
+
+def _open_folder(window: "Window") -> None:
+    if path := choose_folder(window, "Open a folder of texts, or of the pages of one"):
+        open_path(window, path)
+
+
+def _open_recent(window: "Window") -> None:
+    titles = [place.get("title", "") for place in window.preferences.recent.values()]
+    options = {
+        title if titles.count(title) == 1 else f"{title} ({path})": partial(open_path, window, Path(path))
+        for title, path in zip(titles, window.preferences.recent, strict=True)
+    }
+    pick(window, options)
+
+
+def _open_sample(window: "Window") -> None:
+    pick(window, {title: partial(open_path, window, sample(name)) for name, title in SAMPLES.items()})
+
+
+def _create(window: "Window", paths: Sequence[Path] = ()) -> None:
+    if path := choose_target(window, "New project", f"project{SUFFIX}"):
+        window.show_project(Project.create(path if _is_project(path) else f"{path}{SUFFIX}"), path.stem)
+        safety.watch_over(window)
+        add_paths(window, paths)
+
+
+def _add_files(window: "Window") -> None:
+    add_paths(window, choose_files(window, "Add texts to the project", _KINDS))
+
+
+def _add_folder(window: "Window") -> None:
+    if path := choose_folder(window, "Add a folder to the project"):
+        add_paths(window, [path])
+
+
+def _has_recent(window: "Window") -> bool:
+    return bool(window.preferences.recent)
+
+
+COMMANDS = [
+    Command("open", "Open…", "Ctrl+O", Menu.FILE, _open_file, anytime=True),
+    Command("open-folder", "Open a folder…", "Ctrl+Shift+O", Menu.FILE, _open_folder, anytime=True),
+    Command("open-recent", "Open a recent project…", "Ctrl+R", Menu.FILE, _open_recent, _has_recent, anytime=True),
+    Command("open-encoded", "Open in another encoding…", "Ctrl+Shift+U", Menu.FILE, _open_in_encoding, anytime=True),
+    Command("open-sample", "Open a sample…", "Ctrl+F1", Menu.FILE, _open_sample, anytime=True),
+    Command("new", "New project…", "Ctrl+N", Menu.FILE, _create, anytime=True),
+    Command("add", "Add texts to the project…", "Ctrl+I", Menu.FILE, _add_files),
+    Command("add-folder", "Add a folder to the project…", "Ctrl+Shift+I", Menu.FILE, _add_folder),
+]

@@ -1,0 +1,159 @@
+"""How a document is read from its source: language, encoding, layers, and new versions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from annotator.formats import LAYERS, ReadOptions
+from annotator.gui.commands import Command, Menu, has_document
+from annotator.gui.dialogs import Form, choose_file
+from annotator.gui.tables import Column, Table
+from annotator.gui.wording import counted, one_line
+from annotator.progress import Progress
+from annotator.project import Incoming, Unmoved
+from annotator.text.language import LANGUAGES
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Windows-1252 (Western)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1257": "Windows-1257 (Baltic)",
+    "iso8859_2": "ISO 8859-2 (Central European)",
+    "iso8859_15": "ISO 8859-15 (Western)",
+    "mac_roman": "Mac Roman",
+    "cp850": "DOS 850 (Western)",
+}
+
+
+def look_for_changes(window: "Window", names: Sequence[str]) -> None:
+    sources = window.session.project.sources
+
+    def work(progress: Progress) -> list[str]:
+        changed = []
+        for done, name in enumerate(names):
+            progress(done, len(names))
+            if name in window.session.project.ledger.documents and sources.has_changed(name):
+                changed.append(name)
+        return changed
+
+    window.tasks.run("", work, partial(offer_new_versions, window))
+
+
+def offer_new_versions(window: "Window", names: Sequence[str], **more: Callable[[], object]) -> None:
+    if names:
+        others = f" and {counted(len(names) - 1, 'other')}" if len(names) > 1 else ""
+        text = (
+            f"The file of {names[0]}{others} has changed since it was read. You still see the text that you worked on."
+        )
+        window.notify(text, {"Take the new version": partial(_reread, window, names), **more})
+
+
+def ask_encoding(window: "Window", current: str, apply: Callable[[str], object]) -> None:
+    form = Form(window, "Encoding", "If letters such as ä or é look wrong, choose or type another encoding.")
+    choice = form.add_choice("Encoding", ENCODINGS, current)
+    choice.setEditable(True)
+    if current and current not in ENCODINGS:
+        choice.setEditText(current)
+    if form.ask():
+        apply({title: name for name, title in ENCODINGS.items()}.get(choice.currentText(), choice.currentText()))
+
+
+def _reread(
+    window: "Window", names: Sequence[str], options: ReadOptions | None = None, path: Path | None = None
+) -> None:
+    sources = window.session.project.sources
+
+    def work(progress: Progress) -> dict[str, Incoming]:
+        read = {}
+        for done, name in enumerate(names):
+            progress(done, len(names))
+            read[name] = sources.reread(name, options, path)
+        return read
+
+    def take(read: dict[str, Incoming]) -> None:
+        unmoved = [lost for name, incoming in read.items() for lost in sources.update(name, incoming)]
+        window.say("The text was read anew. Undo brings the former one back.")
+        if unmoved:
+            text = f"{counted(len(unmoved), 'decision')} could not follow, because the words are no longer there."
+            window.notify(text, {"Show them": partial(_list_unmoved, window, unmoved)})
+
+    window.tasks.run("Reading anew", work, take)
+
+
+def _list_unmoved(window: "Window", unmoved: list[Unmoved]) -> None:
+    columns: list[Column[Unmoved]] = [
+        Column("Before", lambda lost: one_line(lost.before), right=True, quoted=True),
+        Column("Name", lambda lost: one_line(lost.written), 170, quoted=True),
+        Column("After", lambda lost: one_line(lost.after), quoted=True),
+        Column("Was", lambda lost: f"{lost.state} {lost.label}", 130),
+    ]
+    explanation = "These words are not in the present text. Search for them and decide again where they now stand."
+    form = Form(window, "Decisions that could not be moved", explanation, confirm="")
+    form.add("", Table("Decisions", columns)).set_rows(unmoved)
+    form.resize(900, 420)
+    form.ask()
+
+
+def _unmoved(window: "Window") -> list[Unmoved]:
+    return window.session.project.sources.unmoved(window.session.name)
+
+
+def _take_new_version(window: "Window") -> None:
+    name = window.session.name
+    if window.session.project.sources.path(name):
+        _reread(window, [name])
+    elif path := choose_file(window, f"Where is the file of {name} now?"):
+        _reread(window, [name], path=path)
+
+
+def _choose_language(window: "Window") -> None:
+    project, name = window.session.project, window.session.name
+    current = project.document(name).language
+    form = Form(window, "Language", f"The proposals and the date of {name} depend on its language.")
+    choice = form.add_choice("Language", LANGUAGES | {current: LANGUAGES.get(current, current)}, current)
+    form.ask(lambda: project.sources.set_language(name, choice.currentData()))
+
+
+def _choose_encoding(window: "Window") -> None:
+    name = window.session.name
+    options = window.session.project.sources.stored(name).options
+    if not options.encoding:
+        window.notify(f"The file of {name} states its own encoding, so there is none to choose.")
+        return
+    ask_encoding(window, options.encoding, lambda chosen: _reread(window, [name], replace(options, encoding=chosen)))
+
+
+def _choose_layers(window: "Window") -> None:
+    name = window.session.name
+    stored = window.session.project.sources.stored(name)
+    if stored.format != "tei":
+        window.notify(f"Only TEI has layers, and {name} is not TEI.")
+        return
+    form = Form(window, "Layers", "Choose what to read and review. The other layers are exported as they are.")
+    ticked = form.add_ticks("", LAYERS, stored.options.layers)
+    if form.ask() and set(ticked()) != set(stored.options.layers):
+        _reread(window, [name], replace(stored.options, layers=ticked()))
+
+
+COMMANDS = [
+    Command("language", "Language…", "Ctrl+Shift+L", Menu.DOCUMENT, _choose_language, has_document),
+    Command("encoding", "Encoding…", "Ctrl+U", Menu.DOCUMENT, _choose_encoding, has_document),
+    Command("layers", "Layers to review…", "Ctrl+Shift+Y", Menu.DOCUMENT, _choose_layers, has_document),
+    Command("new-version", "Take the new version of the file", "F5", Menu.DOCUMENT, _take_new_version, has_document),
+    Command(
+        "unmoved",
+        "Decisions that could not be moved…",
+        "Shift+F5",
+        Menu.DOCUMENT,
+        lambda window: _list_unmoved(window, _unmoved(window)),
+        lambda window: bool(_unmoved(window)),
+    ),
+]

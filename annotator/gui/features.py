@@ -1,0 +1,31 @@
+"""The table of features. Each is a module with `COMMANDS` and perhaps `PANELS`; menus list them in this order."""
+
+from importlib import import_module
+
+from annotator.gui.commands import Command
+from annotator.gui.panels import Panel
+
+FEATURES = (
+    "documents.opening",
+    "documents.exporting",
+    "documents.safety",
+    "documents.shelf",
+    "documents.source",
+    "lists.history",
+    "reading.tagging",
+    "reviewing.deciding",
+    "reviewing.labels",
+    "reviewing.teaching",
+    "reviewing.settings",
+    "lists.rows",
+    "lists.search",
+    "lists.names",
+    "reading.navigation",
+    "appearance",
+    "help",
+)
+
+_MODULES = [import_module(f"annotator.gui.{feature}") for feature in FEATURES]
+
+COMMAND_GROUPS: list[list[Command]] = [module.COMMANDS for module in _MODULES]
+PANELS: list[type[Panel]] = [panel for module in _MODULES for panel in getattr(module, "PANELS", ())]

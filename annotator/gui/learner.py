@@ -1,0 +1,68 @@
+"""Keeps the proposals up with the decisions, in the worker process."""
+
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from annotator.gui.session import Session
+from annotator.gui.tasks import Task, Tasks
+from annotator.gui.widgets import soon
+from annotator.gui.worker import Worker
+
+
+class Learner(QObject):
+    """One cycle runs at a time. However many decisions are made meanwhile, one more takes them all in."""
+
+    def __init__(self, session: Session, tasks: Tasks) -> None:
+        super().__init__(session)
+        self._session, self._tasks = session, tasks
+        self.worker = Worker()
+        self._cycle: Task | None = None
+        self._tried: tuple[str, int] | None = None
+        # The pause lets the text, or the next card, reach the screen first.
+        self._waking = soon(self, self._catch_up, 50)
+        for signal in (session.changed, session.navigated, tasks.changed):
+            signal.connect(self._wake)
+        self._wake()
+
+    @property
+    def busy(self) -> bool:
+        return self._cycle in self._tasks.running or self._is_behind()
+
+    def close(self) -> None:
+        self._tasks.changed.disconnect(self._wake)
+        self._waking.stop()
+        self.worker.close()
+
+    def _is_behind(self) -> bool:
+        """A cycle that failed is not tried again until something has changed."""
+        session, revision = self._session, self._session.project.ledger.revision
+        known = session.learned_at.get(session.label) == revision or self._tried == (session.label, revision)
+        return bool(session.document) and not known
+
+    def _wake(self) -> None:
+        if not self._waking.isActive():
+            self._waking.start()
+
+    def _catch_up(self) -> None:
+        if self._cycle in self._tasks.running or not self._is_behind():
+            return
+        if self._cycle:
+            self._learn()
+        else:
+            self._cycle = self._tasks.run("", lambda _: import_module("annotator.review"))
+
+    def _learn(self) -> None:
+        from annotator.review import learn
+
+        session, review = self._session, self._session.review
+        self._tried = label, revision = session.label, session.project.ledger.revision
+        snapshot = review.snapshot()
+
+        def adopt(scores: Any) -> None:
+            review.adopt(scores)
+            session.learned_at[label] = revision
+            session.learned.emit()
+
+        self._cycle = self._tasks.run("", lambda _: self.worker.call(learn, snapshot), adopt)

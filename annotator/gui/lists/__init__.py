@@ -1,0 +1,1 @@
+"""The lists under the text."""

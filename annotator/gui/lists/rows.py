@@ -1,0 +1,107 @@
+"""A list whose rows stand for mentions, and the commands that decide many of them at once."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Generic
+
+from PySide6.QtWidgets import QWidget
+
+from annotator.gui.commands import Command, Menu
+from annotator.gui.panels import Area, Panel
+from annotator.gui.reviewing.labels import pick_label
+from annotator.gui.tables import Column, Row, Table
+from annotator.gui.tasks import Task
+from annotator.gui.widgets import column, label, row
+from annotator.gui.wording import counted
+from annotator.progress import Progress
+from annotator.text import Annotation, Change, Mention
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+_BUTTONS = {"accept-rows": "Accept", "tag-rows": "Label…", "reject-rows": "Reject", "forget-rows": "Undecide"}
+
+
+class RowsPanel(Panel, Generic[Row]):
+    title = "Search, Names"
+    area = Area.DRAWER
+
+    def __init__(self, window: "Window", columns: Sequence[Column[Row]]) -> None:
+        super().__init__(window)
+        self.table = Table(self.title, columns)
+        self.count = label(style="quiet")
+        self._finding: Task | None = None
+        self.session.changed.connect(self._follow_texts)
+        self.table.moved.connect(self._point_at)
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+
+    def mentions_of(self, row: Row) -> Sequence[Mention]:
+        raise NotImplementedError
+
+    def chosen(self) -> list[Mention]:
+        return [mention for each in self.table.selected() for mention in self.mentions_of(each)]
+
+    def lay_out(self, field: QWidget, *more: QWidget) -> None:
+        self.setFocusProxy(field)
+        buttons = [self.host.button(command, title) for command, title in _BUTTONS.items()]
+        self.setLayout(column(row(field, *more, self.count, *buttons), self.table, margin=8))
+
+    def find_rows(self, title: str, find: Callable[[Progress], list[Row]], show: Callable[[list[Row]], None]) -> None:
+        """In the background, in the place of any such work that is still going on."""
+        if self._finding:
+            self._finding.cancel()
+        self._finding = self.host.tasks.run(title, find, show)
+
+    def clear(self) -> None:
+        if self._finding:
+            self._finding.cancel()
+        self.table.set_rows([])
+
+    def _follow_texts(self, change: Change) -> None:
+        if change.documents:
+            self.clear()
+
+    def _point_at(self, row: Row) -> None:
+        self.session.point_at(self.mentions_of(row)[0])
+
+    def _show_selection(self) -> None:
+        self.host.say(f"{counted(len(self.chosen()), 'mention')} chosen")
+        self.host.update_commands()
+
+
+def _shown(window: "Window") -> RowsPanel[Any] | None:
+    return next(
+        (each for each in window.workspace.panels.values() if isinstance(each, RowsPanel) and each.isVisible()), None
+    )
+
+
+def _chosen(window: "Window") -> list[Annotation]:
+    rows = _shown(window)
+    return [Annotation(mention, window.session.label) for mention in (rows.chosen() if rows else [])]
+
+
+def _tag(window: "Window", label: str) -> None:
+    names, chosen = window.session.project.names, _chosen(window)
+    if label == window.session.label:
+        names.tag([name.mention for name in chosen], label)
+    else:
+        names.relabel(chosen, label)
+
+
+def _forget(window: "Window") -> None:
+    decided = window.session.project.ledger.decisions(window.session.label)
+    window.session.project.names.forget([decided[name.mention] for name in _chosen(window) if name.mention in decided])
+
+
+def _on_rows(id: str, title: str, key: str, run: Callable[["Window"], object]) -> Command:
+    def enabled(window: "Window") -> bool:
+        return bool((rows := _shown(window)) and rows.table.has_selection())
+
+    return Command(id, title, key, Menu.EDIT, run, enabled, within=(RowsPanel,))
+
+
+COMMANDS = [
+    _on_rows("accept-rows", "Accept the chosen rows", "A", lambda window: _tag(window, window.session.label)),
+    _on_rows("tag-rows", "Give the chosen rows another label…", "L", lambda window: pick_label(window, window, _tag)),
+    _on_rows("reject-rows", "Reject the chosen rows", "R", lambda w: w.session.project.names.reject(_chosen(w))),
+    _on_rows("forget-rows", "Make the chosen rows undecided", "U", _forget),
+]

@@ -1,0 +1,45 @@
+"""What the window remembers from one run to the next. Nothing here is the user's work."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from annotator.files import write_whole
+from annotator.project import data_folder
+
+RECENT = 10
+
+
+@dataclass
+class Preferences:
+    theme: str = ""  # "light" or "dark"; otherwise the system's
+    text_size: int = 15
+    geometry: str = ""
+    proportions: dict[str, list[int]] = field(default_factory=dict)
+    folder: str = ""
+    knows_keys: bool = False
+    # By project file, the last used first: its title, and the document, label and offset at which it was left.
+    recent: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            stored = dict(json.loads(_path().read_bytes()))
+        except (OSError, TypeError, ValueError):
+            return cls()
+        return cls(**{key: stored[key] for key, usual in asdict(cls()).items() if type(stored.get(key)) is type(usual)})
+
+    def save(self) -> None:
+        write_whole(_path(), json.dumps(asdict(self), indent=1).encode())
+
+    def place_in(self, project: Path) -> dict[str, Any]:
+        return self.recent.get(str(project.resolve()), {})
+
+    def remember(self, project: Path, **place: object) -> None:
+        latest = {str(project.resolve()): self.place_in(project) | place}
+        self.recent = dict(list((latest | self.recent | latest).items())[:RECENT])
+
+
+def _path() -> Path:
+    return data_folder() / "window.json"

@@ -1,0 +1,49 @@
+"""The names that are marked in one document, found by position."""
+
+from collections import defaultdict
+
+from annotator.gui.session import Session
+from annotator.text import Annotation, Change, Mention, State
+
+_STRETCH = 2048
+
+
+class Marks:
+    """Confirmed names under every label, and the proposals for the label in review."""
+
+    def __init__(self, session: Session, document: str) -> None:
+        self._session, self._document = session, document
+        self._stretches: defaultdict[int, dict[tuple[Mention, str], Annotation]] = defaultdict(dict)
+        self.follow(Change("", decide=session.project.ledger.decided_in(document)))
+
+    def follow(self, change: Change) -> None:
+        for names, decided in ((change.forget, False), (change.decide, True)):
+            for name in names:
+                document, start, end = name.mention
+                for stretch in _stretches(start, end) if document == self._document else ():
+                    if decided and name.state == State.ACCEPTED:
+                        self._stretches[stretch][name.mention, name.label] = name
+                    else:
+                        self._stretches[stretch].pop((name.mention, name.label), None)
+
+    def between(self, start: int, end: int) -> list[Annotation]:
+        """Those that overlap or touch the range, in reading order, a name before those inside it."""
+        near = {key: name for stretch in _stretches(start, end) for key, name in self._stretches[stretch].items()}
+        names = list(near.values())
+        if self._session.has_proposals:
+            names += self._session.review.proposals(self._document, max(0, start - 1), end + 1)
+        return sorted((name for name in names if name.mention.start <= end and start <= name.mention.end), key=order)
+
+    def at(self, start: int, end: int) -> Annotation | None:
+        """The mark that a selection covers exactly, or the innermost one around a cursor."""
+        found = [name for name in self.between(start, end) if start == end or name.mention[1:] == (start, end)]
+        label = self._session.label
+        return min(found, key=lambda name: (name.mention.end - name.mention.start, name.label != label), default=None)
+
+
+def order(name: Annotation) -> tuple[int, int]:
+    return name.mention.start, -name.mention.end
+
+
+def _stretches(start: int, end: int) -> range:
+    return range(start // _STRETCH, end // _STRETCH + 1)

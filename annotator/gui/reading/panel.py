@@ -1,0 +1,123 @@
+"""The text with its heading, and the small bar that offers what can be done with a selection or a mark."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy, QToolButton
+
+from annotator.gui.documents.source import ENCODINGS
+from annotator.gui.panels import Area, Panel
+from annotator.gui.reading.pane import TextPane
+from annotator.gui.widgets import column, label, literal, row, soon
+from annotator.gui.wording import label_noun, standing
+from annotator.text import Annotation, Document, State
+from annotator.text.language import LANGUAGES
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+_OFFERS = {"tag": "", "untag": "Reject", "tag-as": "Label…", "move-edges": "Move the mark here", "card-for": "All"}
+_MENU = ("tag", "tag-as", "untag", "forget", "move-edges", "card-for", "more-like", "find-selection")
+
+
+class TextPanel(Panel):
+    title = "Text"
+    area = Area.TEXT
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.pane = TextPane(self.session, window.preferences.text_size)
+        self.setFocusProxy(self.pane)
+        self._name, self._page = label(style="heading"), label(style="quiet")
+        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._language, self._encoding = window.link("language"), window.link("encoding")
+        self._described: Document | None = None
+        heading = row(self._name, self._page, self._language, self._encoding)
+        heading.setStretch(0, 1)
+        heading.setContentsMargins(14, 5, 8, 5)
+        self.setLayout(column(heading, self.pane, spacing=0))
+
+        self.bar = QFrame(self, objectName="bar", accessibleName="What to do with the selection")
+        self._standing = label(style="quiet")
+        self.offers: dict[str, QToolButton] = {command: window.link(command) for command in _OFFERS}
+        self.bar.setLayout(row(self._standing, *self.offers.values(), margin=5, spacing=2))
+        self.bar.hide()
+
+        self._following = soon(self, self._follow_cursor)
+        pane = self.pane
+        for signal in (pane.cursorPositionChanged, pane.selectionChanged, pane.verticalScrollBar().valueChanged):
+            signal.connect(self._follow_soon)
+        pane.selectionChanged.connect(self._publish_selection)
+        pane.cursorPositionChanged.connect(self._publish_selection)
+        pane.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        pane.customContextMenuRequested.connect(self._show_menu)
+        pane.installEventFilter(self)
+        pane.viewport().installEventFilter(self)
+
+    def refresh(self) -> None:
+        document = self.session.document
+        if document is not self._described:
+            self._described = document
+            encoding = self.session.project.sources.stored(document.name).options.encoding if document else ""
+            self._encoding.setText(literal(ENCODINGS.get(encoding, encoding).partition(" (")[0]))
+            self._encoding.setVisible(bool(encoding))
+        self._name.setText(document.name if document else "Add texts with the File menu, or drop them here.")
+        self._language.setText(literal(LANGUAGES.get(document.language, document.language)) if document else "")
+        self._publish_selection()
+        self._follow_cursor()
+
+    def retire(self) -> None:
+        super().retire()
+        self._following.stop()
+        self.pane.removeEventFilter(self)
+        self.pane.viewport().removeEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut, QEvent.Type.MouseButtonRelease):
+            self._follow_soon()
+        return False
+
+    def _follow_soon(self) -> None:
+        self._following.start()
+
+    def _publish_selection(self) -> None:
+        span, mark = self.pane.span(), self.pane.mark()
+        self.session.selection = span if span.start < span.end else mark.mention if mark else None
+        if self.pane.hasFocus():
+            self.host.update_commands()
+
+    def _follow_cursor(self) -> None:
+        document = self.session.document
+        page = document.page_at(self.pane.middle()) if document else ""
+        self._page.setText(f"page {page}" if page else "")
+        selection = self.session.selection
+        offering = self.pane.hasFocus() and not QApplication.mouseButtons()
+        boxes = self.pane.boxes_on_screen(*selection[1:]) if selection and offering else []
+        if boxes:
+            self._word_offers(self.pane.mark())
+            corner = self.pane.viewport().mapTo(self, boxes[0].topLeft().toPoint())
+            left = max(4, min(corner.x(), self.width() - self.bar.width() - 4))
+            self.bar.move(left, max(0, corner.y() - self.bar.height() - 4))
+            self.bar.raise_()
+        self.bar.setVisible(bool(boxes))
+
+    def _word_offers(self, mark: Annotation | None) -> None:
+        self._standing.setText(f" {label_noun(mark.label)}, {standing(mark)} " if mark else "")
+        titles = _OFFERS | {"tag": "Accept" if mark else f"Tag as {label_noun(self.session.label)}"}
+        for command, button in self.offers.items():
+            action = self.host.commands[command]
+            button.setText(f"{titles[command]} ({action.shortcut().toString()})")
+            button.setVisible(action.isEnabled())
+        if mark and mark.state == State.ACCEPTED:
+            self.offers["tag"].hide()
+        self.bar.adjustSize()
+
+    def _show_menu(self, point: QPoint) -> None:
+        if not self.pane.textCursor().hasSelection():
+            self.pane.setTextCursor(self.pane.cursorForPosition(point))
+        menu = QMenu(self)
+        menu.addActions([self.host.commands[command] for command in _MENU])
+        menu.addSeparator()
+        menu.addAction("Copy", self.pane.copy)
+        menu.exec(self.pane.viewport().mapToGlobal(point))
+        menu.deleteLater()

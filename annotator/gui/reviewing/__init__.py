@@ -1,0 +1,1 @@
+"""The card, and the learning behind it."""

@@ -1,0 +1,35 @@
+"""The first steps, shown under the card until the user knows them."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from annotator.gui.commands import as_shown
+from annotator.gui.widgets import column, label, row
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+_STEPS = {
+    ("accept", "reject", "skip"): "Accept, reject or skip. Each answer teaches.",
+    ("tick",): "Untick a line that differs; ↑ and ↓ lead to it.",
+    ("grow-left", "grow-right"): "Take in a word that belongs to the name.",
+    ("undo",): "Undo. There is nothing to save.",
+    ("dismiss",): "Back to the card, after tagging in the text.",
+}
+_ARROWS = {"Left": "←", "Right": "→"}
+
+
+class Guide(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(objectName="guide", accessibleName="First steps")
+        steps = QGridLayout(horizontalSpacing=12, verticalSpacing=2)
+        for number, (commands, text) in enumerate(_STEPS.items()):
+            keys = (window.commands.commands[command].key for command in commands)
+            shown = label("  ".join(_ARROWS.get(key) or as_shown(key) for key in keys), "key")
+            steps.addWidget(shown, number, 0, Qt.AlignmentFlag.AlignRight)
+            steps.addWidget(label(text), number, 1)
+        steps.setColumnStretch(1, 1)
+        links = window.link("shortcuts", "All keys (F1)"), window.link("guide", "Got it")
+        self.setLayout(column(row(label("First steps", "heading"), None, *links), steps, margin=10, spacing=4))

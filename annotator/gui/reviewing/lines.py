@@ -1,0 +1,145 @@
+"""The lines of a card, set as a concordance with the name in the middle."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionButton, QStyleOptionViewItem
+
+from annotator.gui.reading.painting import paint_proposed
+from annotator.gui.reviewing.hand import Hand, Line
+from annotator.gui.tables import Index
+from annotator.gui.theme import colours, text_font
+from annotator.gui.wording import in_context
+from annotator.text import Ledger
+
+_TICK = 30  # the width of the column of ticks
+
+
+class LineList(QListView):
+    moved = Signal(object)  # to a Line
+    edited = Signal()
+
+    def __init__(self, ledger: Ledger, size: int) -> None:
+        super().__init__(objectName="lines", accessibleName="Mentions on the card", uniformItemSizes=True)
+        self.ledger = ledger
+        self.hand: Hand | None = None
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.set_size(size)
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._model.lines
+
+    @property
+    def current(self) -> Line | None:
+        return self.lines[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    def set_size(self, size: int) -> None:
+        self.setFont(text_font(size - 2))
+
+    def show_hand(self, hand: Hand | None) -> None:
+        """On the same card the focus keeps its position."""
+        position = max(0, self.currentIndex().row()) if hand is self.hand else 0
+        self.hand = hand
+        self._model.replace(hand.lines if hand else [])
+        self.blockSignals(True)
+        self.setCurrentIndex(self._model.index(min(position, len(self.lines) - 1)))
+        self.blockSignals(False)
+
+    def set_ticked(self, lines: list[Line], ticked: bool) -> None:
+        for line in lines:
+            line.ticked = ticked
+        self.show_edits()
+
+    def show_edits(self) -> None:
+        self._model.dataChanged.emit(self._model.index(0), self._model.index(len(self.lines) - 1))
+        self.edited.emit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.moved.emit(self.lines[current.row()])
+
+    def keyboardSearch(self, search: str) -> None:
+        """A stray letter must not move the focus to another line."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            line = self.lines[index.row()]
+            self.moved.emit(line)
+            if event.position().x() < _TICK:
+                self.set_ticked([line], not line.ticked)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, view: LineList) -> None:
+        super().__init__(view)
+        self._ledger = view.ledger
+        self.lines: list[Line] = []
+
+    def replace(self, lines: list[Line]) -> None:
+        self.beginResetModel()
+        self.lines = lines
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.lines)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.AccessibleTextRole:
+            return None
+        line = self.lines[index.row()]
+        return ("Ticked: " if line.ticked else "Not ticked: ") + "".join(in_context(self._ledger, line.mention))
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: LineList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, round(self._view.fontMetrics().height() * 1.7))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, theme, area = self._view, colours(), option.rect
+        line, metrics = view.lines[index.row()], QFontMetrics(view.font())
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if index == view.currentIndex():
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.chosen if view.hasFocus() else theme.window))
+            painter.drawRoundedRect(area, 4, 4)
+        self._paint_tick(painter, area, line.ticked)
+
+        before, name, after = in_context(view.ledger, line.mention)
+        room = area.adjusted(_TICK, 0, -6, 0)
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room.width() * 3 // 4)
+        width = metrics.horizontalAdvance(name)
+        side = (room.width() - width) // 2 - 2
+        left, baseline = room.left() + side + 2, area.center().y() + (metrics.ascent() - metrics.descent()) // 2 + 2
+        if line.ticked and view.hand:
+            box = QRectF(left - 2, baseline - metrics.ascent() - 2, width + 4, metrics.height() + 3)
+            paint_proposed(painter, box, view.hand.label)
+        before = metrics.elidedText(before, Qt.TextElideMode.ElideLeft, side)
+        painter.setPen(QColor(theme.ink if line.ticked else theme.quiet))
+        painter.drawText(left - 2 - metrics.horizontalAdvance(before), baseline, before)
+        painter.drawText(left, baseline, name)
+        painter.drawText(left + width + 2, baseline, metrics.elidedText(after, Qt.TextElideMode.ElideRight, side))
+        painter.restore()
+
+    def _paint_tick(self, painter: QPainter, area: QRect, ticked: bool) -> None:
+        tick = QStyleOptionButton()
+        tick.initFrom(self._view)
+        tick.rect = QRect(area.left() + 7, area.center().y() - 6, 15, 15)
+        tick.state = QStyle.StateFlag.State_Enabled | (
+            QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
+        )
+        self._view.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, tick, painter)

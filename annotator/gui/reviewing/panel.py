@@ -1,0 +1,165 @@
+"""The card. Learning never changes it: the next one is drawn only when this one is settled."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
+
+from annotator.errors import AnnotatorError
+from annotator.gui.panels import Area, Panel
+from annotator.gui.reviewing.guide import Guide
+from annotator.gui.reviewing.hand import Hand, Line
+from annotator.gui.reviewing.lines import LineList
+from annotator.gui.reviewing.tally import Tally
+from annotator.gui.theme import text_font
+from annotator.gui.widgets import column, label, literal, row
+from annotator.gui.wording import counted, label_noun, label_title, likelihood, one_line
+from annotator.text import Change
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+    from annotator.review import Card
+
+_BUTTONS = {"accept": "Accept {}", "accept-line": "Only this", "reject": "Reject {}", "skip": "Skip"}
+_MORE = ("reject-line", "accept-as", "tick", "tick-all", "grow-left", "grow-right", "shrink-left", "shrink-right")
+
+
+class CardPanel(Panel):
+    title = "Card"
+    area = Area.CARD
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.hand: Hand | None = None
+        self._taken_back = ""
+        self._label = window.link("label")
+        self._label.setObjectName("title")
+        self._tally, self._guide = Tally(self.session), Guide(window)
+        self.heading, self._count = label(), label(style="quiet")
+        self.heading.setFont(text_font(24))
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.why = label(style="quiet", wrap=True)
+        self.why.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # Of one height, so that the first line of every card stands where the eye already is.
+        self.why.setFixedHeight(2 * self.why.fontMetrics().lineSpacing() + 2)
+        self.lines = LineList(self.session.project.ledger, window.preferences.text_size)
+        self.setFocusProxy(self.lines)
+        self._buttons = {command: window.button(command) for command in _BUTTONS}
+        self._buttons["accept"].setObjectName("primary")
+        self._card = QFrame(objectName="card")
+        self._lay_out()
+        self.lines.moved.connect(self._point_at)
+        self.lines.edited.connect(self._show_edits)
+        self.session.changed.connect(self._follow)
+        self.session.navigated.connect(self._follow_label)
+        self.session.learned.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        if self._taken_back and self.session.has_proposals and (card := self.session.review.card_for(self._taken_back)):
+            self._hold(card)
+        elif not self.hand:
+            self.draw(follow=self.lines.hasFocus() and not self.session.resumed)
+        self._taken_back = ""
+        self._label.setText(f"{literal(label_title(self.session.label))} ▾")
+        self._guide.setVisible(not self.host.preferences.knows_keys)
+        self._tally.refresh()
+
+    def draw(self, follow: bool = True) -> None:
+        """Take the next card."""
+        self._hold(self.session.review.next_card() if self.session.has_proposals else None, follow)
+
+    def carry_on(self) -> None:
+        """After a decision: with the lines that are still ticked, or with the next card."""
+        if self.hand and self.hand.ticked:
+            self._show_edits()
+        else:
+            self.draw()
+
+    def ask_about(self, written: str) -> None:
+        if not (card := self.session.review.card_for(written)):
+            raise AnnotatorError(f"Every “{one_line(written)}” is decided already; the list of names shows how.")
+        self._hold(card)
+
+    def _hold(self, card: "Card | None", follow: bool = True) -> None:
+        self.hand = Hand(self.session.project.ledger, self.session.label, card) if card else None
+        self._show_hand()
+        if self.hand:
+            self.session.resumed = False
+        if follow and self.lines.current:
+            self._point_at(self.lines.current)
+
+    def _follow(self, change: Change) -> None:
+        """Lines that were decided leave the card, and a decision that was taken back returns to it."""
+        ledger, label = self.session.project.ledger, self.session.label
+        if not change.documents and (undone := next((name for name in change.forget if name.label == label), None)):
+            self._taken_back = ledger.written(undone.mention)
+        if self.hand:
+            self.hand.follow(change)
+            self.hand = self.hand if self.hand.lines else None
+            self._show_hand()
+
+    def _follow_label(self) -> None:
+        if self.hand and self.hand.label != self.session.label:
+            self._hold(None)
+
+    def _point_at(self, line: Line) -> None:
+        self.session.point_at(line.mention)
+        self._show_heading()
+
+    def _show_hand(self) -> None:
+        self.lines.show_hand(self.hand)
+        self._show_heading()
+        self._show_counts()
+
+    def _show_edits(self) -> None:
+        self._show_counts()
+        self.host.update_commands()
+        if self.lines.current:
+            self._point_at(self.lines.current)
+
+    def _show_heading(self) -> None:
+        if self.hand and (line := self.lines.current):
+            heading = one_line(self.session.project.ledger.written(line.mention))
+            why = "Why: " + "; ".join(self.hand.card.reasons) if self.hand.card.reasons else ""
+        elif not self.session.document:
+            heading, why = "", ""
+        elif self.session.has_proposals:
+            heading = "Nothing is left to ask"
+            why = f"If you see a {label_noun(self.session.label)} in the text, select it and press A: more may follow."
+        else:
+            heading, why = "Reading…", "The first card comes in a moment. You can read and tag meanwhile."
+        self.heading.setText(heading)
+        self.why.setText(why)
+
+    def _show_counts(self) -> None:
+        hand, ticked = self.hand, len(self.hand.ticked) if self.hand else 0
+        self._count.setText(
+            f"{counted(len(hand.lines), 'mention')} · {likelihood(hand.card.confidence)}" if hand else ""
+        )
+        for command, button in self._buttons.items():
+            title = _BUTTONS[command].format(f"{ticked:,}" if ticked > 1 else "").strip()
+            button.setText(f"{title} ({self.host.commands[command].shortcut().toString()})")
+
+    def _lay_out(self) -> None:
+        more = QPushButton("More", focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="More commands for the card")
+        more.setMenu(QMenu(more))
+        more.menu().addActions([self.host.commands[command] for command in _MORE])
+        self.lines.addActions(more.menu().actions())
+        self.lines.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        heading, buttons = row(self.heading, self._count), row(*self._buttons.values(), more)
+        heading.setStretch(0, 1)
+        for number, (button, share) in enumerate(zip(self._buttons.values(), (6, 6, 6, 5), strict=True)):
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            buttons.setStretch(number, share)
+        self._card.setMinimumWidth(480)
+        self._card.setLayout(column(heading, self.why, self.lines, buttons, margin=14, spacing=8))
+        self.setLayout(
+            column(
+                row(self._label, None, self._tally.confirmed),
+                self._card,
+                self._guide,
+                self._tally,
+                margin=12,
+                spacing=10,
+            )
+        )

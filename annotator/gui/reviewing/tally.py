@@ -1,0 +1,84 @@
+"""How the review is getting on: what each round found, what may be left, and when to stop."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from annotator.gui.session import Session
+from annotator.gui.theme import label_colour
+from annotator.gui.widgets import label, row, soon, tooltip
+from annotator.gui.wording import counted
+
+if TYPE_CHECKING:
+    from annotator.review import Round, Standing
+
+_BARS = 16
+
+
+class Tally(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.confirmed, self.outlook = label(style="quiet"), label(style="quiet", wrap=True)
+        self.outlook.setFixedHeight(2 * self.outlook.fontMetrics().lineSpacing() + 2)
+        self._rounds = _Rounds()
+        self.setLayout(row(self._rounds, self.outlook, spacing=12))
+        # Counting takes a moment in a large project, so the next card goes first.
+        self._counting = soon(session, self._count, 120)
+
+    def refresh(self) -> None:
+        if not self._counting.isActive():
+            self._counting.start()
+
+    def _count(self) -> None:
+        standing = self._session.review.progress() if self._session.has_proposals else None
+        self.confirmed.setText(f"{standing.confirmed:,} confirmed" if standing else "")
+        self.outlook.setText(_outlook(standing) if standing else "")
+        self._rounds.show_rounds(standing.rounds if standing else [], self._session.label)
+
+
+def _outlook(standing: "Standing") -> str:
+    unfound = standing.unfound or 0
+    # More than two figures would claim to know more than an estimate does.
+    left = f"Perhaps {counted(round(unfound, min(0, 2 - len(str(unfound)))), 'mention')} still to find."
+    if not standing.rounds:
+        return left
+    last = standing.rounds[-1]
+    if standing.below_threshold:
+        return f"You could stop here: the last round found only {counted(last.mentions, 'mention')}.\n{left}"
+    return f"Last round: {_found(last)}.\n{left}"
+
+
+def _found(found: "Round") -> str:
+    return f"{counted(found.names, 'new name')}, {counted(found.mentions, 'mention')}"
+
+
+class _Rounds(QWidget):
+    """A bar for each of the latest rounds: its mentions, and darker its new names."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Found in each round")
+        self.setFixedSize(_BARS * 6, 30)
+        self._rounds: list[Round] = []
+        self._label = ""
+
+    def show_rounds(self, rounds: "list[Round]", label: str) -> None:
+        self._rounds, self._label = rounds[-_BARS:], label
+        lines = [f"Round {number}: {_found(found)}" for number, found in enumerate(rounds, 1)][-_BARS:]
+        self.setAccessibleDescription("\n".join(lines))
+        self.setToolTip(tooltip("\n".join(lines)))
+        self.setVisible(bool(rounds))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        most = max([1, *(found.mentions for found in self._rounds)])
+        with QPainter(self) as painter:
+            painter.setPen(Qt.PenStyle.NoPen)
+            for number, found in enumerate(self._rounds):
+                for count, alpha in ((found.mentions, 110), (found.names, 255)):
+                    height = max(1, self.height() * count / most)
+                    painter.fillRect(
+                        QRectF(number * 6, self.height() - height, 4, height), label_colour(self._label, alpha)
+                    )

@@ -1,0 +1,73 @@
+"""An open project, and where in it the user is. Panels listen to this, never to each other."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from annotator.project import Project
+from annotator.text import Change, Document, Mention
+
+if TYPE_CHECKING:
+    from annotator.review import Review
+
+
+class Session(QObject):
+    changed = Signal(object)  # the Change that the project has just stored
+    navigated = Signal()  # to another document or label
+    pointed = Signal(object)  # the Mention that the text is to show
+    learned = Signal()
+
+    def __init__(self, project: Project, document: str = "", label: str = "place") -> None:
+        super().__init__()
+        self.project = project
+        self.label = label
+        self.resumed = bool(document)  # the text is where the user left it, and the first card must not move it
+        self.selection: Mention | None = None
+        self.learned_at: dict[str, int] = {}  # for each label, the revision of the ledger that its proposals know
+        self._name = document
+        project.ledger.subscribe(self._announce)
+
+    @property
+    def name(self) -> str:
+        """Of the document that is shown; "" in an empty project."""
+        documents = self.project.ledger.documents
+        return self._name if self._name in documents else next(iter(documents), "")
+
+    @property
+    def document(self) -> Document | None:
+        return self.project.ledger.documents.get(self.name)
+
+    @property
+    def review(self) -> "Review":
+        return self.project.review(self.label)
+
+    @property
+    def has_proposals(self) -> bool:
+        """Until then, asking the review for a card would make the window wait for a learning cycle."""
+        return self.label in self.learned_at and self.review.ready
+
+    def show_document(self, name: str) -> None:
+        if name != self.name:
+            self._name, self.selection = name, None
+            self.navigated.emit()
+
+    def show_label(self, label: str) -> None:
+        if label != self.label:
+            self.project.review(label)
+            self.label = label
+            self.navigated.emit()
+
+    def point_at(self, mention: Mention) -> None:
+        self.show_document(mention.document)
+        self.pointed.emit(mention)
+
+    def close(self) -> None:
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.project.ledger.unsubscribe(self._announce)
+        self.project.close()
+
+    def _announce(self, change: Change) -> None:
+        if change.documents:
+            self.learned_at.clear()
+        self.changed.emit(change)

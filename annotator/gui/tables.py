@@ -1,0 +1,179 @@
+"""A table of any kind of row. Cells are worked out when they are seen, so its length costs nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from annotator.gui.theme import text_font
+from annotator.gui.widgets import tooltip
+from annotator.text import fold
+
+Row = TypeVar("Row")
+Index = QModelIndex | QPersistentModelIndex
+
+_Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    """With no `width` it shares the room that is left. `quoted` sets it in the typeface of the text."""
+
+    title: str
+    value: Callable[[Row], Any]
+    width: int = 0
+    right: bool = False
+    quoted: bool = False
+    order: Callable[[Row], Any] | None = None
+
+    def text(self, row: Row) -> str:
+        value = self.value(row)
+        return "" if value is None else str(value)
+
+    def rank(self, row: Row) -> tuple[bool, Any]:
+        value = (self.order or self.value)(row)
+        return value is None, fold(value) if isinstance(value, str) else value
+
+
+class Table(QTableView, Generic[Row]):
+    moved = Signal(object)  # to a row
+    opened = Signal(object)  # a row, by Enter or a double click
+
+    def __init__(self, name: str, columns: Sequence[Column[Row]]) -> None:
+        super().__init__(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self._model = _Model(self, columns)
+        self._all: list[Row] = []
+        self._wanted = ""
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(26)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSectionsClickable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._arrange)
+        for number, each in enumerate(columns):
+            if each.width:
+                header.resizeSection(number, each.width)
+            else:
+                header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().currentRowChanged.connect(self._announce_move)
+        self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those that pass the filter, in the order shown."""
+        return self._model.rows
+
+    @property
+    def current(self) -> Row | None:
+        index = self.currentIndex()
+        return self.rows[index.row()] if index.isValid() else None
+
+    def selected(self) -> list[Row]:
+        ranges = self.selectionModel().selection()
+        numbers = {number for part in ranges for number in range(part.top(), part.bottom() + 1)}
+        return [self.rows[number] for number in sorted(numbers)]
+
+    def has_selection(self) -> bool:
+        return self.selectionModel().hasSelection()
+
+    def set_rows(self, rows: Iterable[Row]) -> None:
+        """The row in focus keeps its position, so that one can work down a list."""
+        self._all = list(rows)
+        self._arrange()
+
+    def set_filter(self, wanted: str) -> None:
+        """Keep the rows that have `wanted` in a cell, in whatever spelling."""
+        self._wanted = fold(wanted)
+        self._arrange()
+
+    def filter_field(self, hint: str) -> QLineEdit:
+        field = self.leading_field(hint)
+        field.textChanged.connect(self.set_filter)
+        return field
+
+    def leading_field(self, hint: str) -> QLineEdit:
+        """A field from which Down leads into the table."""
+        field = QLineEdit(placeholderText=hint, accessibleName=hint, clearButtonEnabled=True)
+        QShortcut(QKeySequence("Down"), field, self.enter, context=Qt.ShortcutContext.WidgetShortcut)
+        return field
+
+    def enter(self) -> None:
+        self.setFocus()
+        self.selectRow(max(0, self.currentIndex().row()))
+
+    def _arrange(self) -> None:
+        columns, header = self._model.columns, self.horizontalHeader()
+        rows = self._all
+        if self._wanted:
+            rows = [row for row in rows if any(self._wanted in fold(each.text(row)) for each in columns)]
+        if 0 <= (number := header.sortIndicatorSection()) < len(columns):
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            rows = sorted(rows, key=columns[number].rank, reverse=descending)
+        position, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        self._model.replace(rows)
+        if rows and position >= 0:
+            self.blockSignals(True)
+            self.selectRow(min(position, len(rows) - 1))
+            self.blockSignals(False)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _announce_move(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.moved.emit(self.rows[index.row()])
+
+
+class _Model(QAbstractTableModel, Generic[Row]):
+    def __init__(self, parent: QTableView, columns: Sequence[Column[Row]]) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.rows: list[Row] = []
+
+    def replace(self, rows: list[Row]) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == _Role.TextAlignmentRole:
+            return _alignment(self.columns[section])
+        return self.columns[section].title if role == _Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role == _Role.DisplayRole:
+            return self.columns[index.column()].text(self.rows[index.row()])
+        return tooltip(self.data(index)) if role == _Role.ToolTipRole else None
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, table: Table[Any]) -> None:
+        super().__init__(table)
+        self._columns, self._font = table._model.columns, text_font()
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        column = self._columns[index.column()]
+        option.displayAlignment = _alignment(column)
+        if column.right:
+            option.textElideMode = Qt.TextElideMode.ElideLeft
+        if column.quoted:
+            option.font = self._font
+
+
+def _alignment(column: Column[Any]) -> Qt.AlignmentFlag:
+    return Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if column.right else Qt.AlignmentFlag.AlignLeft)

@@ -1,0 +1,122 @@
+"""Long work, off the window's thread, with progress and cancel."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from annotator.gui.worker import Worker
+from annotator.progress import Cancelled, Progress
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Task:
+    title: str
+    interrupt: Callable[[], None] = lambda: None
+    done: int = 0
+    total: int = 0
+    cancelled: bool = False
+
+    def report(self, done: int, total: int) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.done, self.total = done, total
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.interrupt()
+
+
+class Tasks(QObject):
+    """A task with a title is shown and can be cancelled. The result of a cancelled task is dropped."""
+
+    changed = Signal()
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject, fail: Callable[[BaseException], None]) -> None:
+        super().__init__(parent)
+        self.running: dict[Task, threading.Thread] = {}
+        self._fail = fail
+        self._era = 0
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def shown(self) -> list[Task]:
+        return [task for task in self.running if task.title and not task.cancelled]
+
+    def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object] = lambda _: None) -> Task:
+        """`work` runs on a thread, and `done` gets its result on the window's."""
+        task = Task(title)
+
+        def thread() -> None:
+            try:
+                result = work(task.report)
+                self.post(lambda: self._finish(task, lambda: done(result)))
+            except Cancelled:
+                self.post(lambda: self._finish(task, lambda: None))
+            except Exception as error:
+                failure = error
+                self.post(lambda: self._finish(task, lambda: self._fail(failure)))
+
+        self.running[task] = threading.Thread(target=thread, daemon=True)
+        self.running[task].start()
+        self.changed.emit()
+        return task
+
+    def run_apart(
+        self,
+        title: str,
+        function: Callable[..., T],
+        *arguments: object,
+        done: Callable[[T], object],
+        watched: bool = True,
+    ) -> Task:
+        """Call the function in a process of its own, which cancelling ends. If `watched`, it takes `progress`."""
+        worker = Worker()
+
+        def work(progress: Progress) -> T:
+            try:
+                return worker.call(function, *arguments, progress=progress if watched else None)
+            finally:
+                worker.close()
+
+        task = self.run(title, work, done)
+        task.interrupt = worker.close
+        return task
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread, have the window's thread make a call."""
+        self._posted.emit((self._era, call))
+
+    def cancel_shown(self) -> None:
+        for task in self.shown:
+            task.cancel()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        """End all work, wait for it, and drop whatever it has posted."""
+        for task in self.running:
+            task.cancel()
+        for thread in self.running.values():
+            thread.join()
+        self.running.clear()
+        self._era += 1
+        self.changed.emit()
+
+    def _finish(self, task: Task, conclude: Callable[[], object]) -> None:
+        del self.running[task]
+        self.changed.emit()
+        if not task.cancelled:
+            conclude()
+
+    def _deliver(self, posted: tuple[int, Callable[[], Any]]) -> None:
+        era, call = posted
+        try:
+            if era == self._era:
+                call()
+        except Exception as error:
+            self._fail(error)

@@ -1,0 +1,189 @@
+"""The frame around an open project, and what features may ask of it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolButton, QWidget
+
+from annotator.errors import AnnotatorError
+from annotator.gui import features, theme
+from annotator.gui.commands import Actions
+from annotator.gui.documents import opening
+from annotator.gui.learner import Learner
+from annotator.gui.notices import Banner, Choices, TaskBar
+from annotator.gui.preferences import Preferences
+from annotator.gui.reading.panel import TextPanel
+from annotator.gui.reviewing.panel import CardPanel
+from annotator.gui.session import Session
+from annotator.gui.tasks import Tasks
+from annotator.gui.widgets import bound, column, label, row
+from annotator.gui.workspace import P, Workspace
+from annotator.project import Project
+from annotator.text import Mention
+
+NAME = "Chronicle Annotator"
+
+_SIZE = QSize(1440, 900)
+
+
+class Window(QMainWindow):
+    # These three exist while a project is open.
+    session: Session
+    workspace: Workspace
+    learner: Learner
+
+    def __init__(self) -> None:
+        super().__init__(windowTitle=NAME, acceptDrops=True)
+        self.has_project = False
+        self.preferences = Preferences.load()
+        theme.apply(self.preferences.theme)
+        self.tasks = Tasks(self, self.fail)
+        self.commands = Actions(self, features.COMMAND_GROUPS)
+        self.banner = Banner(self.perform, self.button("dismiss", "Close"))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty_page())
+        self.setCentralWidget(QWidget())
+        self.centralWidget().setLayout(column(self.banner, self._pages, spacing=0))
+        self.statusBar().addPermanentWidget(TaskBar(self.tasks, self.link("cancel", "Cancel")))
+        self.tasks.changed.connect(self.update_commands)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
+            room = self.screen().availableSize()
+            self.resize(_SIZE.boundedTo(room))
+            if room.height() <= _SIZE.height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.update_commands()
+
+    def open(self, path: Path) -> None:
+        """Show a file, a folder or a project in the place of the open project."""
+        opening.open_path(self, path)
+
+    def add(self, paths: Sequence[Path]) -> None:
+        """Add files and folders to the open project, and show the first."""
+        opening.add_paths(self, paths)
+
+    def show_project(self, project: Project, title: str) -> None:
+        self.close_project()
+        place = self.preferences.place_in(project.path)
+        self.preferences.remember(project.path, title=title)
+        self.session = Session(project, place.get("document", ""), place.get("label", "place"))
+        self.session.setParent(self)
+        self.learner = Learner(self.session, self.tasks)
+        self.workspace = Workspace(self, features.PANELS)
+        self.workspace.build()
+        self.workspace.set_proportions(self.preferences.proportions)
+        self.has_project = True
+        self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
+        for signal in (self.session.changed, self.session.navigated, self.session.learned):
+            signal.connect(self.update_commands)
+        self.setWindowTitle(f"{title} – {NAME}")
+        self.panel(TextPanel).pane.scroll_to(place.get("offset", 0))
+        self.show_panel(CardPanel)
+        self.save_preferences()
+
+    def close_project(self) -> None:
+        if not self.has_project:
+            self.tasks.stop()
+            return
+        session, offset = self.session, self.panel(TextPanel).pane.top()
+        self.preferences.remember(session.project.path, document=session.name, label=session.label, offset=offset)
+        self.preferences.proportions |= self.workspace.proportions()
+        self.has_project = False
+        self.learner.close()
+        self.tasks.stop()
+        for panel in self.workspace.panels.values():
+            panel.retire()
+        self._pages.removeWidget(self.workspace)
+        self.workspace.deleteLater()
+        session.close()
+        session.deleteLater()
+        self.banner.dismiss()
+        self.setWindowTitle(NAME)
+        self.update_commands()
+
+    def panel(self, kind: type[P]) -> P:
+        return self.workspace.panel(kind)
+
+    def shown(self, kind: type[P]) -> P | None:
+        """The panel, if it is on screen. Unlike `panel`, this never builds one."""
+        return self.panel(kind) if kind in self.workspace.panels and self.panel(kind).isVisible() else None
+
+    def show_panel(self, kind: type[P]) -> P:
+        """Bring it forward and give it the keyboard."""
+        panel = self.workspace.reveal(kind)
+        panel.setFocus()
+        self.update_commands()
+        return panel
+
+    def show_mention(self, mention: Mention) -> None:
+        self.workspace.reveal(TextPanel)
+        self.session.point_at(mention)
+
+    def button(self, command: str, text: str = "") -> QPushButton:
+        return bound(QPushButton(), self.commands[command], text)
+
+    def link(self, command: str, text: str = "") -> QToolButton:
+        """A button without a frame."""
+        return bound(QToolButton(), self.commands[command], text)
+
+    def update_commands(self) -> None:
+        self.commands.update()
+
+    def perform(self, call: Callable[[], object]) -> None:
+        """Do what the user asked for, and tell them if it fails."""
+        try:
+            call()
+        except Exception as error:
+            self.fail(error)
+        self.update_commands()
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text)
+
+    def notify(self, text: str, choices: Choices | None = None) -> None:
+        """Unlike what is only said, a notice stays until it is answered or closed."""
+        self.banner.tell(text, choices or {})
+        self.update_commands()
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, AnnotatorError):
+            self.notify(str(error))
+            return
+        from annotator.gui.reports import write_report
+
+        apology = "Something went wrong in the program. Your decisions are safe."
+        try:
+            report = write_report(error)
+        except AnnotatorError as refusal:
+            self.notify(f"{apology} {refusal}")
+        else:
+            choices = {"Show the report": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(report))}
+            self.notify(f"{apology} A report that you can send to its makers is in {report}.", choices)
+
+    def save_preferences(self) -> None:
+        self.preferences.geometry = self.saveGeometry().toBase64().toStdString()
+        # A full disk must keep nobody from reading, or from leaving.
+        with suppress(AnnotatorError):
+            self.preferences.save()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.close_project()
+        self.save_preferences()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Later, so that the file manager does not wait while the user is asked.
+        self.tasks.post(lambda: opening.take_dropped(self, paths))
+
+    def _empty_page(self) -> QWidget:
+        invitation = label("Drop a text, a TEI file, a folder or a project here.", "quiet")
+        buttons = row(None, *map(self.button, ("open", "open-folder", "open-sample")), None)
+        page = QWidget()
+        page.setLayout(column(None, row(None, invitation, None), buttons, None, spacing=16))
+        return page
