@@ -1,5 +1,6 @@
 """Looking places up by name, in the shipped gazetteer and in the user's."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -25,7 +26,7 @@ class Place(NamedTuple):
 
 
 class Gazetteer:
-    """Places by `name_key`. A place is only built when asked for, since most never are."""
+    """Places by `name_key`, in its order. A place is only built when asked for, since most never are."""
 
     def __init__(self, numbers: Mapping[str, str], place: Callable[[int], Place]) -> None:
         self._numbers = numbers
@@ -37,6 +38,9 @@ class Gazetteer:
     @cached_property
     def keys(self) -> Sequence[str]:
         return list(self._numbers)
+
+    def beginning_with(self, start: str) -> Sequence[str]:
+        return self.keys[bisect_left(self.keys, start) : bisect_left(self.keys, f"{start}\U0010ffff")]
 
     def named(self, key: str) -> list[Place]:
         return [self._place(int(number)) for number in self._numbers.get(key, "").split()]

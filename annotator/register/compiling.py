@@ -1,0 +1,63 @@
+"""From confirmed mentions to the entries of the register."""
+
+from collections import defaultdict
+
+from annotator.lexicons import Place, name_key, shipped_gazetteer
+from annotator.register.entity import Entity, alphabetical, by_spelling
+from annotator.register.grouping import Grouper
+from annotator.register.homes import Homes
+from annotator.text import Ledger, Mention
+
+GUESS = "guess:"
+
+
+def compile_entities(ledger: Ledger, label: str, homes: Homes, grouper: Grouper) -> list[Entity]:
+    """In alphabetical order."""
+    members: defaultdict[str, list[Mention]] = defaultdict(list)
+    grouped = _days(homes) if label == "date" else _groups(homes, grouper)
+    for mention in homes.names:
+        members[homes.sure.get(mention) or homes.guessed.get(mention) or grouped[mention]].append(mention)
+    entities = (_entity(ledger, label, homes, id, mentions) for id, mentions in members.items())
+    return sorted(entities, key=lambda entity: (alphabetical(entity.name), entity.mentions[0]))
+
+
+def _days(homes: Homes) -> dict[Mention, str]:
+    """Dates that are spelled nearly alike are different days."""
+    return {m: GUESS + name.attributes.get("when", homes.spellings[m]) for m, name in homes.names.items()}
+
+
+def _groups(homes: Homes, grouper: Grouper) -> dict[Mention, str]:
+    owners = {written: min(bearers) for written, bearers in homes.claims.items()}
+    ids = {}
+    for group in grouper.groups(homes.spellings, owners):
+        ids |= dict.fromkeys(
+            group, next((owners[written] for written in group if written in owners), GUESS + min(group))
+        )
+    return {mention: ids[written] for mention, written in homes.spellings.items()}
+
+
+def _entity(ledger: Ledger, label: str, homes: Homes, id: str, mentions: list[Mention]) -> Entity:
+    record = homes.records.get(id, {})
+    spellings = by_spelling(ledger, mentions)
+    own_pointer = [id] if id.startswith(("ref:", "key:")) else []
+    return Entity(
+        id=id,
+        label=label,
+        name=record.get("name") or _headword(list(spellings), label),
+        mentions=tuple(mentions),
+        spellings=spellings,
+        guessed=frozenset(mention for mention in mentions if mention not in homes.sure),
+        note=record.get("note", ""),
+        authorities=tuple(record.get("authorities", ())),
+        place=Place(**record["place"]) if "place" in record else None,
+        unidentified=record.get("unidentified", False),
+        pointers=tuple(record.get("pointers", own_pointer)),
+    )
+
+
+def _headword(spellings: list[str], label: str) -> str:
+    """The present-day spelling of a place if the text has it, the fullest of a person, otherwise the commonest."""
+    if len(spellings) > 1 and label == "place":
+        places = {place.name for written in spellings[:3] for place in shipped_gazetteer().named(name_key(written))}
+        return max(spellings, key=lambda written: written in places)
+    return max(spellings, key=lambda written: label == "person" and " " in written)

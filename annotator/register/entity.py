@@ -1,0 +1,81 @@
+"""An entry of the register."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from annotator.lexicons import Place
+from annotator.text import Ledger, Mention, spelling
+from annotator.text.folding import LINE_END_HYPHEN
+
+_BREAK = re.compile(rf"(?<=\S){LINE_END_HYPHEN}(\w)|\u00ad")
+
+
+@dataclass(frozen=True)
+class Entity:
+    """One place, person or other thing, as the register stood when it was asked.
+
+    `guessed` are the mentions that only the program has put here. `place` is the user's link, never a suggestion.
+    `pointers` are the edition's own, as `homes.pointer_of` gives them.
+    """
+
+    id: str
+    label: str
+    name: str
+    mentions: tuple[Mention, ...] = field(repr=False)
+    spellings: Mapping[str, tuple[Mention, ...]] = field(repr=False)
+    guessed: frozenset[Mention] = field(repr=False)
+    note: str = ""
+    authorities: tuple[str, ...] = ()
+    place: Place | None = None
+    unidentified: bool = False
+    pointers: tuple[str, ...] = ()
+
+    @property
+    def is_guess(self) -> bool:
+        """Neither the user nor the edition has said anything of it."""
+        return len(self.guessed) == len(self.mentions)
+
+    @property
+    def needs_review(self) -> bool:
+        """The program has joined spellings, or chosen between namesakes."""
+        return bool(self.guessed) and (len(self.spellings) > 1 or not self.is_guess)
+
+    @property
+    def uris(self) -> list[str]:
+        """The authority ids, and that of the linked place."""
+        linked = [self.place.uri] if self.place and self.place.uri else []
+        return list(dict.fromkeys([*self.authorities, *linked]))
+
+    @property
+    def edition_ids(self) -> list[tuple[str, str]]:
+        """The pointers as ("ref", value) or ("key", value)."""
+        return [(pointer[:3], pointer[4:].partition("\n")[0]) for pointer in self.pointers]
+
+    def is_guessed(self, written: str) -> bool:
+        return self.guessed.issuperset(self.spellings[written])
+
+
+def shown(ledger: Ledger, mention: Mention) -> str:
+    """The words of a mention on one line. A hyphen at a line end stays only before a capital."""
+    joined = _BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), ledger.written(mention))
+    return " ".join(joined.split())
+
+
+def alphabetical(name: str) -> str:
+    """The letters without their accents. The folded form would not do: it has no V."""
+    return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", name.casefold())).strip()
+
+
+def by_spelling(ledger: Ledger, mentions: Iterable[Mention]) -> dict[str, tuple[Mention, ...]]:
+    """The mentions under the commonest writing of each spelling, the commonest spelling first."""
+    groups: dict[str, list[tuple[str, Mention]]] = {}
+    for mention in mentions:
+        written = shown(ledger, mention)
+        groups.setdefault(spelling(written), []).append((written, mention))
+    return {
+        Counter(written for written, _ in group).most_common(1)[0][0]: tuple(mention for _, mention in group)
+        for group in sorted(groups.values(), key=len, reverse=True)
+    }

@@ -1,0 +1,143 @@
+"""Who, when and where: events proposed from confirmed names, and the user's decisions on them."""
+
+import re
+import secrets
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.register.days import checked_day, day_of
+from annotator.register.entity import shown
+from annotator.text import Change, Ledger, Mention, State
+
+EVENT = "event"
+
+_ROLES = ("actor", "date", "place", "origin")
+_REACH = 400
+# What a sentence's end between two names adds to their distance, in letters.
+_SENTENCE_END = re.compile(r"\w{4}[.!?]\s")
+_SENTENCE = 150
+_PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
+
+
+@dataclass(frozen=True)
+class Event:
+    """To edit one, accept a copy made with `dataclasses.replace`.
+
+    `when` is a day that the user typed. `day` is that, or else the day of the date: YYYY, YYYY-MM, YYYY-MM-DD or "".
+    `origin` is the date for which it was proposed.
+    """
+
+    actor: Mention | None = None
+    date: Mention | None = None
+    place: Mention | None = None
+    summary: str = ""
+    when: str = ""
+    day: str = ""
+    state: State = State.PROPOSED
+    origin: Mention | None = None
+    id: str = ""
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """In reading order."""
+        return sorted(filter(None, (self.actor, self.date, self.place)))
+
+
+class Events:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def accepted(self) -> list[Event]:
+        """By day, and those without one last."""
+        return self._by_day([event for event in self._decided() if event.state == State.ACCEPTED])
+
+    def rejected(self) -> list[Event]:
+        return self._by_day([event for event in self._decided() if event.state == State.REJECTED])
+
+    def proposals(self, document: str | None = None) -> list[Event]:
+        """One for each undecided date that has an actor and a place near it in its paragraph."""
+        done = {mention for event in self._decided() for mention in (event.date, event.origin)}
+        documents = self._ledger.documents if document is None else [document]
+        return self._by_day([event for name in documents for event in self._find(name) if event.date not in done])
+
+    def choices(self, event: Event, role: str) -> list[Mention]:
+        """The confirmed names that could be its "actor", "date" or "place", the nearest first."""
+        around = event.date or event.mentions[0]
+        return sorted(self._names(around.document, role), key=lambda name: abs(name.start - around.start))
+
+    def accept(self, *events: Event) -> None:
+        """Proposed, edited or newly made ones."""
+        for event in events:
+            if not event.mentions:
+                raise AnnotatorError("The event has no actor, date or place; choose at least one.")
+        self._decide("Accept", [replace(each, when=checked_day(each.when), state=State.ACCEPTED) for each in events])
+
+    def reject(self, *events: Event) -> None:
+        self._decide("Reject", [replace(event, state=State.REJECTED) for event in events])
+
+    def describe(self, event: Event) -> str:
+        """Its summary, or else its names."""
+        return event.summary or ", ".join(
+            shown(self._ledger, each) for each in (event.actor, event.place, event.date) if each
+        )
+
+    def _decide(self, verb: str, events: Sequence[Event]) -> None:
+        if not events:
+            return
+        ids = {event.origin: event.id for event in self._decided() if event.origin}
+        records = {(EVENT, each.id or ids.get(each.origin) or secrets.token_hex(6)): _record(each) for each in events}
+        what = f"{len(events)} events" if len(events) > 1 else f"the event “{self.describe(events[0])[:60]}”"
+        self._ledger.commit(Change(f"{verb} {what}", records=records))
+
+    def _decided(self) -> Iterator[Event]:
+        for id, record in self._ledger.records(EVENT).items():
+            mentions: dict[str, Any] = {role: Mention(*span) for role, span in record["mentions"].items()}
+            yield Event(**mentions, summary=record["summary"], when=record["when"], state=State(record["state"]), id=id)
+
+    def _by_day(self, events: list[Event]) -> list[Event]:
+        dated = (
+            replace(each, day=each.when or (day_of(self._ledger, each.date) if each.date else "")) for each in events
+        )
+        return sorted(dated, key=lambda event: (not event.day, event.day, event.mentions))
+
+    def _names(self, document: str, role: str) -> list[Mention]:
+        labels = ("person", "org") if role == "actor" else (role,)
+        decided = self._ledger.decided_in(document)
+        return sorted(name.mention for name in decided if name.label in labels and name.state == State.ACCEPTED)
+
+    def _find(self, document: str) -> Iterator[Event]:
+        text = self._ledger.document(document).text
+        actors, dates, places = (self._names(document, role) for role in ("actor", "date", "place"))
+        # Wertheim in "Graf Georg von Wertheim" is not where he is, and the saint of a feast day does nothing.
+        outermost = set(_outermost(actors + dates + places))
+        actors, dates, places = ([name for name in names if name in outermost] for names in (actors, dates, places))
+        for date in dates:
+            if (actor := _nearest(text, actors, date)) and (place := _nearest(text, places, date)):
+                yield Event(actor, date, place, origin=date)
+
+
+def _outermost(names: list[Mention]) -> Iterator[Mention]:
+    reached = 0
+    for name in sorted(names, key=lambda name: (name.start, -name.end)):
+        if name.end > reached:
+            reached = name.end
+            yield name
+
+
+def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
+    """Of the name before the date and that after it, the nearer one; one in the same sentence if there is any."""
+    at = bisect_left(names, date)
+    distances = {}
+    for name in names[max(at - 1, 0) : at + 1]:
+        start, end = min(name.end, date.end), max(name.start, date.start)
+        if end - start <= _REACH and not _PARAGRAPH_END.search(text, start, end):
+            distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 4, 0), end))
+    return min(distances, key=distances.__getitem__, default=None)
+
+
+def _record(event: Event) -> dict[str, Any]:
+    mentions = {role: list(mention) for role in _ROLES if (mention := getattr(event, role))}
+    return {"state": event.state.value, "mentions": mentions, "summary": event.summary.strip(), "when": event.when}

@@ -1,0 +1,154 @@
+"""Finding a place in the gazetteers. Nothing here decides: `Register.link` does."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import distance, process
+
+from annotator.errors import AnnotatorError
+from annotator.lexicons import Gazetteer, Place, name_key, shipped_gazetteer, user_gazetteer
+from annotator.register.entity import Entity
+from annotator.register.register import Register
+
+TYPED = "typed"
+
+_EARTH_KM = 6371
+_NEAR_KM = 60
+_ALIKE = 0.72
+_SPELLINGS = 4
+
+_ANGLE = r"([+-]?\d{1,3}(?:[.,]\d+)?)°?(?: ?(\d\d?(?:[.,]\d+)?) ?['′’](?: ?(\d\d?(?:[.,]\d+)?) ?(?:\"|”|′′|''))?)?"
+_COORDINATES = re.compile(
+    rf"{_ANGLE} ?([NS])?(?: ?[;/] ?| ?, | |(?<=[NS]),?|,(?=[+-]?\d+\.)){_ANGLE} ?([EOW])?", re.IGNORECASE
+)
+
+
+class Candidate(NamedTuple):
+    """`km` is the distance to `near`, the nearest other place in the same documents, if there is one."""
+
+    place: Place
+    score: float
+    near: str = ""
+    km: float | None = None
+
+
+class Linker:
+    """Ranks by likeness of the name, by prominence, and by nearness to the other places of the same documents."""
+
+    def __init__(self, register: Register) -> None:
+        self._register = register
+        self._revision = -1
+
+    def candidates(self, entity: Entity, limit: int = 10) -> list[Candidate]:
+        """The best first, similar names included."""
+        self._refresh()
+        return self._ranked(self._alike(_keys(entity)), entity)[:limit]
+
+    def search(self, query: str, entity: Entity | None = None, limit: int = 30) -> list[Candidate]:
+        """Places whose name is like the query or begins with it; with `entity`, those near its neighbours first."""
+        self._refresh()
+        key = name_key(query)
+        if not key:
+            return []
+        found = self._alike([key])
+        for gazetteer in self._gazetteers:
+            for name in sorted(gazetteer.beginning_with(key), key=len)[: 10 * limit]:
+                for place in gazetteer.named(name):
+                    found[place] = max(found.get(place, 0), 1 if name == key else 0.85)
+        return self._ranked(found, entity)[:limit]
+
+    def suggestion(self, entity: Entity) -> Place | None:
+        """The best place that bears one of its spellings, while the user has not decided. Quick enough for a list."""
+        self._refresh()
+        if entity.place or entity.unidentified:
+            return None
+        places = self._bearers(entity)
+        return (
+            self._ranked(dict.fromkeys(places, 1.0), entity)[0].place if len(places) > 1 else next(iter(places), None)
+        )
+
+    def _bearers(self, entity: Entity) -> list[Place]:
+        keys = _keys(entity)
+        return list(dict.fromkeys(place for key in keys for each in self._gazetteers for place in each.named(key)))
+
+    def _alike(self, keys: Iterable[str]) -> dict[Place, float]:
+        found: dict[Place, float] = {}
+        scorer = distance.Levenshtein.normalized_similarity
+        for gazetteer in self._gazetteers:
+            for key in keys:
+                for name, likeness, _ in process.extract(
+                    key, gazetteer.keys, scorer=scorer, score_cutoff=_ALIKE, limit=40
+                ):
+                    for place in gazetteer.named(name):
+                        found[place] = max(found.get(place, 0), likeness)
+        return found
+
+    def _refresh(self) -> None:
+        """Every place is a landmark: fully where the user linked it, and shared among its namesakes where not."""
+        ledger = self._register.ledger
+        if self._revision == ledger.revision:
+            return
+        self._gazetteers: list[Gazetteer] = [user_gazetteer(ledger), shipped_gazetteer()]
+        places, weights, self._owners = [], [], []
+        self._in_document: dict[str, list[int]] = defaultdict(list)
+        for entity in self._register.entities():
+            options = [entity.place] if entity.place else [] if entity.unidentified else self._bearers(entity)
+            options = [place for place in options if place.lat is not None]
+            for place in options:
+                for document in {mention.document for mention in entity.mentions}:
+                    self._in_document[document].append(len(places))
+                places.append(place)
+                weights.append(3 if entity.place else 1 / len(options))
+                self._owners.append(entity)
+        self._points, self._weights = _directions(places), np.array(weights)
+        self._ids = np.array([hash(owner.id) for owner in self._owners])
+        self._revision = ledger.revision
+
+    def _ranked(self, likeness: Mapping[Place, float], entity: Entity | None) -> list[Candidate]:
+        documents = {mention.document for mention in entity.mentions} if entity else self._in_document
+        around = np.unique(np.array([i for name in documents for i in self._in_document.get(name, ())], dtype=int))
+        around = around[self._ids[around] != hash(entity and entity.id)]
+        candidates = []
+        for place, alike in likeness.items():
+            candidate = Candidate(place, 12 * (alike - 1) + 2.5 * place.prominence)
+            if len(around) and place.lat is not None:
+                km = _EARTH_KM * np.arccos(np.clip(self._points[around] @ _directions([place])[0], -1, 1))
+                weights = self._weights[around]
+                nearness = weights @ (1 / (1 + (km / _NEAR_KM) ** 2)) / weights.sum()
+                nearest = np.argmin(km + _EARTH_KM * (weights < 1))
+                score = candidate.score + 0.5 * np.log1p(300 * nearness)
+                candidate = Candidate(place, float(score), self._owners[around[nearest]].name, float(km[nearest]))
+            candidates.append(candidate)
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _keys(entity: Entity) -> list[str]:
+    return list(dict.fromkeys(map(name_key, [entity.name, *entity.spellings])))[:_SPELLINGS]
+
+
+def _directions(places: list[Place]) -> NDArray[np.float64]:
+    lat, lon = np.radians(np.array([(place.lat, place.lon) for place in places], dtype=float).reshape(-1, 2)).T
+    return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=1)
+
+
+def typed_place(name: str, coordinates: str) -> Place:
+    """A place at the latitude and longitude that the user typed: 49.79, 9.95 or 49,79; 9,95 or 49°47′N 9°57′E."""
+    tidy = " ".join(unicodedata.normalize("NFKC", coordinates.replace("º", "°")).replace("−", "-").split())
+    if found := _COORDINATES.fullmatch(tidy):
+        lat, lon = _degrees(*found.groups("")[:4]), _degrees(*found.groups("")[4:])
+        if abs(lat) <= 90 and abs(lon) <= 180:
+            return Place(name, lat, lon, source=TYPED)
+    raise AnnotatorError(
+        f"“{tidy[:60]}” is not a position; type the latitude and then the longitude, as in 49.79, 9.95."
+    )
+
+
+def _degrees(degrees: str, minutes: str, seconds: str, side: str) -> float:
+    whole, *parts = (abs(float(part.replace(",", ".") or 0)) for part in (degrees, minutes, seconds))
+    sign = -1 if degrees.startswith("-") or side.upper() in ("S", "W") else 1
+    return sign * round(whole + parts[0] / 60 + parts[1] / 3600, 6) if max(parts) < 60 else float("inf")

@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.errors import AnnotatorError
+from annotator.register import MAP_LAYERS, Linker, Register, outlines, typed_place
+from annotator.text import Change
+
+
+def first(ledger):
+    register = Register(ledger, "place")
+    return register, Linker(register), register.entity_of(min(ledger.decisions("place")))
+
+
+@pytest.mark.parametrize(
+    ("text", "latitude"),
+    [
+        ("[Franckfurt] [Hanau] [Mainz] [Darmstadt]", 50.1),
+        ("[Franckfurt] [Küstrin] [Lebus] [Guben]", 52.3),
+        ("[Boston] [Lincoln] [Spalding] [Grantham]", 53.0),
+        ("[Freyburg] [Bern] [Murten] [Lausanne]", 46.8),
+    ],
+)
+def test_namesakes_are_ranked_by_the_other_places(ledger_of, text, latitude):
+    _, linker, entity = first(ledger_of(text))
+    best = linker.candidates(entity)[0]
+    assert best.place.lat == pytest.approx(latitude, abs=0.1)
+    assert best.km < 40
+    assert linker.suggestion(entity) == best.place
+    assert entity.place is None
+
+
+def test_only_the_same_document_counts(ledger_of):
+    _, linker, entity = first(
+        ledger_of("[Franckfurt] [Küstrin] [Lebus]", "[Hanau] [Mainz] [Darmstadt] [Worms] [Fulda]")
+    )
+    assert linker.candidates(entity)[0].place.lon > 14
+
+
+def test_an_old_spelling_finds_a_similar_name(ledger_of):
+    _, linker, entity = first(ledger_of("[Ochssenfort] [Kitzingen]"))
+    assert linker.candidates(entity)[0].place.name == "Ochsenfurt"
+
+
+def test_search_covers_beginnings_and_the_users_gazetteers(ledger_of):
+    ledger = ledger_of("[Wüstung]")
+    _, linker, entity = first(ledger)
+    assert linker.search("Herbipol")[0].place.name == "Würzburg"
+    entries = [{"names": ["Altenschönfeld", "Wüstung"], "lat": 50.0, "lon": 10.0, "id": "w7"}, {"names": ["Wüstungen"]}]
+    ledger.commit(Change("Add", records={("dictionary", "lost.csv"): {"label": "place", "entries": entries}}))
+    assert [found.place.uri for found in linker.search("wuestung", entity)[:2]] == ["w7", ""]
+    assert linker.suggestion(entity).source == "lost.csv"
+    assert linker.search(" ?") == []
+
+
+def test_an_unidentified_place_has_no_link_and_no_suggestion(ledger_of):
+    register, linker, entity = first(ledger_of("[Bamberg]"))
+    register.link(entity, linker.suggestion(entity))
+    entity = register.mark_unidentified(entity)
+    assert (entity.place, entity.unidentified, linker.suggestion(entity)) == (None, True, None)
+
+
+@pytest.mark.parametrize(
+    "typed", ["49.5, -9.25", "49.5,-9.25", " 49,5; −9,25 ", "49,5 -9,25", "49°30′N 9°15′W", "49° 30' 0\" N, 9.25° w"]
+)
+def test_coordinates_as_people_type_them(typed):
+    assert typed_place("X", typed)[:3] == ("X", 49.5, -9.25)
+
+
+@pytest.mark.parametrize("typed", ["", "49.5", "49,5", "95, 10", "49°75′N 9°E", "9.25 E 49.5 N", "nan, nan"])
+def test_what_is_no_position_is_refused(typed):
+    with pytest.raises(AnnotatorError, match="latitude"):
+        typed_place("X", typed)
+
+
+@given(st.floats(-90, 90), st.floats(-180, 180))
+def test_coordinates_round_trip(lat, lon):
+    assert typed_place("X", f"{lat:.5f}, {lon:.5f}")[1:3] == pytest.approx((lat, lon), abs=1e-5)
+
+
+@pytest.mark.parametrize("layer", MAP_LAYERS)
+def test_outlines_cover_the_globe_in_degrees(layer):
+    lon, lat, connect = outlines(layer)
+    assert -180 <= lon.min() < -100 < 100 < lon.max() <= 180
+    assert -90 <= lat.min() < lat.max() <= 90
+    assert 100 < (~connect).sum() < len(lon) / 2
+
+
+def test_the_main_flows_past_wurzburg():
+    lon, lat, _ = outlines("rivers")
+    assert (abs(lon - 9.93) + abs(lat - 49.79)).min() < 0.1
