@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.containers import read_file
+from annotator.formats.containers import read_content
 from annotator.formats.safe_xml import parse_xml
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def _compile(schema: StrPath) -> "RelaxNG":
 
     if Path(schema).suffix.lower() == ".rnc":
         raise AnnotatorError(f"{schema} is in the compact syntax; choose the .rng form of the schema.")
-    grammar = parse_xml(str(schema), read_file(schema)[1])
+    grammar = parse_xml(str(schema), read_content(Path(schema)))
     # libxml2 would fetch these, and no file may make the program read another.
     if next(grammar.iter(f"{_RELAX_NG}include", f"{_RELAX_NG}externalRef"), None) is not None:
         raise AnnotatorError(f"{schema} refers to other files; make it one file, as Roma or `jing -s` does.")
