@@ -9,13 +9,14 @@ import click
 from annotator.errors import AnnotatorError
 
 COMMANDS = {
-    "open": "documents:open_window",
+    "open": "window:open_window",
     "text": "documents:text",
     "tag": "documents:tag",
     "export": "documents:export",
     "update": "documents:update",
     "date": "dating:date",
     "train-dating": "dating:train_dating",
+    "evaluate-dating": "dating:evaluate_dating",
 }
 
 

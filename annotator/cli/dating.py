@@ -7,6 +7,7 @@ import click
 
 from annotator.cli.terminal import progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
+from annotator.dating.own_model import dated_volumes
 
 PATH = click.Path(path_type=Path, readable=False)
 _SKIPS_SHOWN = 10
@@ -78,6 +79,30 @@ def train_dating(
         trained = train(folder, records, out, chronons=chronons, portable=portable, progress=progress)
     _show_skipped(trained.skipped)
     click.echo(f"Learned from {trained.volumes:,} volumes: {out}\n{trained.quality}")
+
+
+@click.command("evaluate-dating")
+@folder_argument
+@click.option("--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year.")
+@click.option("--out", type=PATH, required=True, help="A new folder for the tables and plots.")
+@id_option
+@click.option("--chronons", default="equal:12", show_default=True, help=_CHRONONS)
+@click.option("--volumes", type=click.IntRange(min=1), default=2000, show_default=True, help="The most to use.")
+def evaluate_dating(
+    folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str, volumes: int
+) -> None:
+    """Run the experiments of Guo et al. (2015) on the dated volumes in FOLDER."""
+    from annotator.experiments.dating import evaluate
+    from annotator.experiments.report import Report
+
+    with progress_bar("Reading") as progress:
+        dated, skipped = dated_volumes(folder, Catalogue(catalogue, folder, id_field), volumes, progress)
+    _show_skipped(skipped)
+    spans = read_chronons(chronons, [volume.year for volume in dated])
+    report = Report(out, "The dating experiments of Guo et al. (2015)")
+    with progress_bar("Evaluating") as progress:
+        evaluate(dated, spans, report, progress)
+    click.echo(report.page)
 
 
 def _show_skipped(skipped: list[tuple[str, str]]) -> None:

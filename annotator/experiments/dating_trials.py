@@ -1,0 +1,169 @@
+"""The features and the classifiers of Guo et al. (2015), under stratified cross-validation."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, precision_recall_fscore_support
+from sklearn.model_selection import StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from annotator.dating import Chronons
+from annotator.dating.volume import Volume
+from annotator.errors import AnnotatorError
+from annotator.experiments.dating_profiles import (
+    TERM_TYPES,
+    Array,
+    Profiles,
+    bags_of_terms,
+    chronon_counts,
+    nearness_by_fold,
+)
+
+FOLDS = 10
+PAPER_FORMS = ("digits", "repaired")
+_LAST_YEAR = 2000
+
+
+class Setup(NamedTuple):
+    """A classifier and its features. `cues` may hold "FD", "DD", "catalogue", and "numerals" to widen the first two."""
+
+    classifier: str = "LR"
+    cues: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    metric: str = "NLLR"
+    weighted: bool = True
+    smoothing: str = "Jelinek-Mercer"
+    scaled: bool = True
+
+
+class Score(NamedTuple):
+    """Percentages, weighted by the size of the chronons unless macro, and an error in years."""
+
+    f_score: float
+    precision: float
+    recall: float
+    macro_f: float
+    error: float
+
+
+class Corpus:
+    """Volumes with all their features. Chronons that hold no volume are left out."""
+
+    def __init__(self, volumes: Sequence[Volume], chronons: Chronons, step: Callable[[], None]) -> None:
+        self.volumes, self._chronons = volumes, chronons
+        self.years = np.array([volume.year for volume in volumes], int)
+        self._used, self.labels, self.sizes = np.unique(
+            chronons.index(self.years), return_inverse=True, return_counts=True
+        )
+        if len(self._used) < 2 or np.sort(self.sizes)[-2] < FOLDS:
+            raise AnnotatorError(
+                f"Fewer than two chronons hold {FOLDS} of the {len(volumes)} dated volumes; "
+                "give more volumes, or choose other chronons."
+            )
+        self.names = [chronons.labels[chronon] for chronon in self._used]
+        self._middles = np.array([np.median(self.years[self.labels == label]) for label in range(len(self._used))])
+        self.folds = np.zeros(len(volumes), np.intp)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of chronons smaller than the folds
+            for fold, (_, test) in enumerate(
+                StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(self.years, self.labels)
+            ):
+                self.folds[test] = fold
+        self.nearness, self.ranked_terms = {}, {}
+        for kind, bags in zip(TERM_TYPES, bags_of_terms([volume.text for volume in volumes]), strict=True):
+            self.nearness[kind] = nearness_by_fold(bags.counts, self.labels, self.folds, step)
+            ranked = Profiles(chronon_counts(bags.counts, self.labels, len(self._used))).distinctive()
+            self.ranked_terms[kind] = (
+                [bags.name(term) for term in ranked[:5]],
+                [bags.name(term) for term in ranked[:-6:-1]],
+            )
+
+    def _dates(self, numerals: bool) -> dict[str, Array]:
+        """First date and date distribution."""
+        first, spread = np.zeros((2, len(self.volumes), len(self._chronons)))
+        for row, volume in enumerate(self.volumes):
+            years = [
+                cue.year for cue in volume.cues if cue.year <= _LAST_YEAR and (numerals or cue.form in PAPER_FORMS)
+            ]
+            if years:
+                first[row, self._chronons.index(years[0])] = 1
+                spread[row] = np.bincount(self._chronons.index(years), minlength=len(self._chronons)) / len(years)
+        return {"FD": first, "DD": spread}
+
+    def catalogue_features(self) -> Array:
+        """Genre; the chronons of the author's birth and death; and those that ended before the birth."""
+        records = [volume.record for volume in self.volumes]
+        genres = np.array([record.genre.casefold() if record else "" for record in records])
+        births, deaths = np.array(
+            [(record.birth, record.death) if record else (None, None) for record in records], float
+        ).T
+        chronons = np.arange(len(self._chronons))
+        born, died = (np.where(np.isnan(years), -1, self._chronons.index(years))[:, None] for years in (births, deaths))
+        names, counts = np.unique(genres[genres != ""], return_counts=True)
+        common = names[np.argsort(-counts)[:50]]
+        return np.hstack([genres[:, None] == common, born == chronons, died == chronons, born > chronons], dtype=float)
+
+    def score(self, setup: Setup) -> Score:
+        cues = self._dates("numerals" in setup.cues) if setup.cues else {}
+        if "catalogue" in setup.cues:
+            cues["catalogue"] = self.catalogue_features()
+        found = np.zeros_like(self.labels)
+        for fold in range(FOLDS):
+            key = setup.metric, setup.weighted, setup.smoothing
+            columns = [cues[cue] for cue in setup.cues if cue in cues]
+            features = np.hstack(columns + [self.nearness[kind][key][fold] for kind in setup.terms])
+            train, test = self.folds != fold, self.folds == fold
+            if setup.scaled and setup.classifier != "BL":
+                features = StandardScaler().fit(features[train]).transform(features)
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                found[test] = self._classify(setup.classifier, features, train, features[test])
+        present = np.arange(len(self._used))
+        precision, recall, f_score, _ = precision_recall_fscore_support(
+            self.labels, found, average="weighted", zero_division=0
+        )
+        macro = f1_score(self.labels, found, labels=present, average="macro")
+        error = np.abs(self._middles[found] - self.years).mean()
+        return Score(*(100 * float(share) for share in (f_score, precision, recall, macro)), float(error))
+
+    def _classify(self, classifier: str, features: Array, train: NDArray[np.bool_], tested: Array) -> NDArray[np.intp]:
+        seen, labels = features[train], self.labels[train]
+        match classifier:
+            case "BL":
+                first = tested[:, : len(self._chronons)]
+                return np.where(first.any(1), self._label(first.argmax(1)), np.bincount(labels).argmax())
+            case "ordinal":
+                return _ordinal(seen, labels, tested)
+            case "regression tree":
+                tree = DecisionTreeRegressor(min_samples_leaf=5, random_state=0).fit(seen, self.years[train])
+                return self._label(self._chronons.index(tree.predict(tested)))
+        return _CLASSIFIERS[classifier]().fit(seen, labels).predict(tested)
+
+    def _label(self, chronons: NDArray[np.intp]) -> NDArray[np.intp]:
+        """That of the nearest chronon that holds volumes."""
+        return np.abs(chronons[:, None] - self._used).argmin(1)
+
+
+def _logistic() -> Any:
+    return LogisticRegression(solver="liblinear", tol=1e-3, random_state=0)
+
+
+_CLASSIFIERS: dict[str, Callable[[], Any]] = {
+    "LR": lambda: OneVsRestClassifier(_logistic()),
+    "DT": lambda: DecisionTreeClassifier(random_state=0),
+    "SVM": lambda: LinearSVC(dual=False, tol=1e-3),
+}
+
+
+def _ordinal(seen: Array, labels: NDArray[np.intp], tested: Array) -> NDArray[np.intp]:
+    """One logistic regression for each border between chronons; a volume lies after as many as say so."""
+    found = np.full(len(tested), labels.min())
+    for border in range(labels.min(), labels.max()):
+        found += _logistic().fit(seen, labels > border).predict(tested)
+    return found
