@@ -28,7 +28,8 @@ TEI = {"t": "http://www.tei-c.org/ns/1.0"}
 NOTE = '=<b>&"\x01'
 CHRONICLE = """<3>Anno [date:1525|when=1525-05-15] zog [person:Georg Truchsess] gen [Würzburg] vnd [Bamberg].
 <4>Zu [Wirtzburg] saß [org:der Rath], <7>vnd [Wirtzburg] lag bey ['s-Hertogenbosch], [Nirgendheim] vnd Wurtzburgk."""
-EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><p xml:id="place-zell">
+EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc/></teiHeader>
+<text><body><p xml:id="place-zell">
 <placeName ref="#u" key="U1">Ulm</placeName> <placeName>Zell</placeName> <persName ref="#h">Hans</persName>
 <placeName ref="#u">Söflingen</placeName> Ulm Ulmm Hans</p></body></text></TEI>"""
 
