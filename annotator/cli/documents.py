@@ -1,35 +1,91 @@
 """The commands on documents and projects."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
 from annotator import formats
-from annotator.formats import ReadOptions
-from annotator.project import Project
+from annotator.cli.terminal import PATH, progress_bar
+from annotator.formats import DEFAULT_LAYERS, LAYERS, ReadOptions
+from annotator.project import OUTPUTS, Project, Unmoved
 
-PATH = click.Path(path_type=Path, readable=False)
-
-encoding_option = click.option("--encoding", default="", help="Of a plain text, where it is not UTF-8, UTF-16 or cp1252.")
-
-
-@click.command("open")
-@click.argument("path", type=PATH, required=False)
-def open_window(path: Path | None) -> None:
-    """Open the window on a file, a folder or a project."""
-    from annotator.gui import run
-
-    sys.exit(run(path))
+encoding_option = click.option("--encoding", default="", help="Of a text that is not UTF-8, UTF-16 or Windows-1252.")
+layer_option = click.option(
+    "--layer", "layers", type=click.Choice(list(LAYERS)), multiple=True, default=DEFAULT_LAYERS, show_default=True,
+    help="What to read of a TEI file. Can be repeated.",
+)  # fmt: skip
 
 
 @click.command()
 @click.argument("file", type=PATH)
 @encoding_option
-def text(file: Path, encoding: str) -> None:
+@layer_option
+def text(file: Path, encoding: str, layers: tuple[str, ...]) -> None:
     """Print the reading text of FILE, in UTF-8."""
-    document = formats.read(formats.load(file, ReadOptions(encoding)), file.name)
+    document = formats.read(formats.load(file, ReadOptions(encoding, layers)), file.name)
     click.echo(document.text.encode(), nl=False)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The TEI file to write.")
+@click.option("--project", "teacher", type=PATH, help="Learn from this project's decisions. It is not changed.")
+@click.option("--label", "labels", multiple=True, default=["place"], show_default=True, help="Can be repeated.")
+@click.option("--language", help="Such as de or en.  [default: detected]")
+@encoding_option
+@layer_option
+def tag(
+    file: Path,
+    out: Path,
+    teacher: Path | None,
+    labels: tuple[str, ...],
+    language: str | None,
+    encoding: str,
+    layers: tuple[str, ...],
+) -> None:
+    """Write FILE as TEI with the proposed names, marked as the program's."""
+    with Project.find(teacher) if teacher else nullcontext() as original, Project.scratch(original) as project:
+        if original:
+            original.exports.require_free(out)
+        name = project.sources.name_of(file) or project.add_file(file, language, ReadOptions(encoding, layers))
+        if project.sources.has_changed(name):
+            _show_unmoved(name, project.sources.update(name))
+        proposals = [proposal for label in dict.fromkeys(labels) for proposal in project.proposals(label, name)]
+        project.exports.to_file("tei", out, name, writer=project.exports.writer(proposals=proposals))
+    click.echo(f"Proposed {len(proposals):,} names: {out}")
+
+
+@click.command()
+@click.argument("path", metavar="PROJECT", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The folder to write to.")
+@click.option("--format", type=click.Choice(list(OUTPUTS), case_sensitive=False), default="tei", show_default=True)
+@click.option("--header", is_flag=True, help="TEI: record the program in the header.")
+@click.option("--date", is_flag=True, help="TEI: add the document's date, marked if it is an estimate.")
+@click.option("--stand-off", is_flag=True, help="TEI: add lists of places, persons and events, and point to them.")
+@click.option("--stored", is_flag=True, help="Export the stored text of a file that has changed since.")
+def export(path: Path, out: Path, format: str, stored: bool, **extras: bool) -> None:
+    """Write the confirmed names of PROJECT, or of the file that it was made for."""
+    with Project.find(path) as project, progress_bar("Exporting") as progress:
+        settings = replace(project.exports.settings, **{key: True for key, asked in extras.items() if asked})  # type: ignore[arg-type]
+        writer = project.exports.writer(settings)
+        written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
+    click.echo(written[0] if len(written) == 1 else f"Wrote {len(written):,} files: {out}")
+
+
+@click.command()
+@click.argument("path", metavar="PROJECT", type=PATH)
+def update(path: Path) -> None:
+    """Take the new version of every source of PROJECT that has changed."""
+    with Project.find(path) as project:
+        changed = [name for name in project.documents if project.sources.has_changed(name)]
+        for name in changed:
+            _show_unmoved(name, project.sources.update(name))
+    click.echo(f"Updated {len(changed):,} documents.")
+
+
+def _show_unmoved(name: str, decisions: list[Unmoved]) -> None:
+    for each in decisions:
+        passage = " ".join(f"{each.before}[{each.written}]{each.after}".split())
+        click.echo(f"{name}: no longer in the text ({each.state} {each.label}): {passage}", err=True)

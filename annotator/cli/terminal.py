@@ -1,10 +1,16 @@
-"""Progress on a terminal."""
+"""What the commands share: paths, and progress on a terminal."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+
+import click
 
 from annotator.progress import Progress, unwatched
+
+# Not checked here: whoever opens the file says in one sentence what is wrong with it.
+PATH = click.Path(path_type=Path, readable=False)
 
 
 @contextmanager

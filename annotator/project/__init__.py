@@ -2,17 +2,20 @@
 
 from annotator.project.backups import Backup, list_backups, restore
 from annotator.project.home import SUFFIX, data_folder
+from annotator.project.outputs import OUTPUTS, TeiSettings
 from annotator.project.project import Project
 from annotator.project.sources import Incoming, Unmoved
 from annotator.project.store import Kind, Step
 
 __all__ = [
+    "OUTPUTS",
     "SUFFIX",
     "Backup",
     "Incoming",
     "Kind",
     "Project",
     "Step",
+    "TeiSettings",
     "Unmoved",
     "data_folder",
     "list_backups",

@@ -1,36 +1,104 @@
 """Writing a project out, never over a source and never from a stale text unasked."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from annotator import formats
 from annotator.errors import AnnotatorError
-from annotator.files import write_whole
+from annotator.files import StrPath, write_whole
+from annotator.progress import Progress, unwatched
+from annotator.project.log import Log
+from annotator.project.outputs import OUTPUTS, Output, TeiSettings, Writer
+from annotator.project.sources import Sources, numbered
+from annotator.project.topics import EXPORT
+from annotator.text import Annotation, Change
 
-if TYPE_CHECKING:
-    from annotator.project.project import Project
+_UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^$')
 
 
 class Exports:
-    def __init__(self, project: "Project") -> None:
-        self._project = project
+    """`stored` allows a text whose file has changed since. A `writer` brings other settings, or proposals."""
 
-    def tei(self, name: str, path: Path, *, stored: bool = False, proposed: Sequence[str] = ()) -> None:
-        """`proposed` names the labels whose proposals go in too, marked as the program's."""
-        project = self._project
-        self.require_free(path)
-        if not stored:
-            project.sources.require_unchanged(name)
-        names = project.ledger.decided_in(name)
-        names += [proposal for label in proposed for proposal in project.proposals(label, name)]
-        write_whole(path, formats.export_tei(project.sources.stored(name), project.document(name), names))
+    def __init__(self, log: Log, sources: Sources) -> None:
+        self._log, self._sources = log, sources
 
-    def require_free(self, path: Path) -> None:
+    @property
+    def settings(self) -> TeiSettings:
+        return TeiSettings(**self._log.records(EXPORT).get("tei", {}))
+
+    @settings.setter
+    def settings(self, settings: TeiSettings) -> None:
+        self._log.commit(Change("Change the settings for TEI", records={(EXPORT, "tei"): asdict(settings)}))
+
+    def writer(self, settings: TeiSettings | None = None, proposals: Sequence[Annotation] = ()) -> Writer:
+        return Writer(self._log, self._sources.stored, settings or self.settings, proposals)
+
+    def to_file(
+        self, format: str, path: StrPath, name: str = "", *, stored: bool = False, writer: Writer | None = None
+    ) -> None:
+        """`name` is the document, for a format that has a file for each."""
+        output = _output(format)
+        self._write(output, {Path(path): name}, stored, writer or self.writer(), unwatched)
+
+    def to_folder(
+        self,
+        format: str,
+        folder: StrPath,
+        *,
+        stored: bool = False,
+        writer: Writer | None = None,
+        progress: Progress = unwatched,
+    ) -> list[Path]:
+        output, folder = _output(format), Path(folder)
+        names = [output.file_name] if output.file_name else list(self._log.documents)
+        targets = {folder / f"{stem}{output.suffix}": name for stem, name in zip(_stems(names), names, strict=True)}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise AnnotatorError(f"{folder} could not be made ({error.strerror}); choose another folder.") from error
+        self._write(output, targets, stored, writer or self.writer(), progress)
+        return list(targets)
+
+    def require_free(self, *paths: Path) -> None:
         """Refuse a target that is the project, one of its sources, or a page of one."""
-        if not path.exists():
-            return
-        project, target = self._project, path.resolve()
-        for kept in (project.path, *(source for name in project.documents for source in project.sources.paths(name))):
-            if kept.exists() and (kept.samefile(target) or kept in target.parents):
-                raise AnnotatorError(f"{path} belongs to the project and is never overwritten; choose another name.")
+        if existing := [path for path in paths if path.exists()]:
+            sources = (source for name in list(self._log.documents) for source in self._sources.paths(name))
+            kept = {_identity(path) for path in (self._log.store.path, *sources) if path.exists()}
+            for path in existing:
+                if _identity(path) in kept or _identity(path.resolve().parent) in kept:
+                    raise AnnotatorError(
+                        f"{path} belongs to the project and is never overwritten; choose another name."
+                    )
+
+    def _write(
+        self, output: Output, targets: dict[Path, str], stored: bool, writer: Writer, progress: Progress
+    ) -> None:
+        self.require_free(*targets)
+        if not stored:
+            for name in list(self._log.documents) if output.file_name else targets.values():
+                self._sources.require_unchanged(name)
+        for done, (path, name) in enumerate(targets.items()):
+            progress(done, len(targets))
+            write_whole(path, output.render(writer) if output.file_name else output.render(writer, name))
+
+
+def _output(format: str) -> Output:
+    if format not in OUTPUTS:
+        raise AnnotatorError(f"There is no export format {format!r}; choose among {', '.join(OUTPUTS)}.")
+    return OUTPUTS[format]
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _stems(names: Iterable[str]) -> Iterable[str]:
+    """File names that stay inside the folder and apart, also where the file system ignores letter case."""
+    taken: set[str] = set()
+    for name in names:
+        fit = _UNFIT_FOR_FILE_NAMES.sub("_", name).encode()[:200].decode(errors="ignore")
+        stem = next(stem for stem in numbered(fit) if stem.casefold() not in taken)
+        taken.add(stem.casefold())
+        yield stem

@@ -1,9 +1,11 @@
 """A project: documents and every decision on them, in one file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
@@ -12,8 +14,9 @@ from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats import ReadOptions
 from annotator.project.backups import back_up
+from annotator.project.dates import Dates
 from annotator.project.exports import Exports
-from annotator.project.home import project_for
+from annotator.project.home import SUFFIX, project_for
 from annotator.project.log import Log
 from annotator.project.names import Names
 from annotator.project.sources import Incoming, Sources
@@ -41,7 +44,8 @@ class Project:
         self.path = store.path
         self.sources = Sources(self.ledger)
         self.names = Names(self.ledger)
-        self.exports = Exports(self)
+        self.exports = Exports(self.ledger, self.sources)
+        self.dates = Dates(self.ledger)
         self._reviews: dict[str, Review] = {}
         self._registers: dict[str, Register] = {}
 
@@ -72,6 +76,23 @@ class Project:
             project.close()
             raise
         return project
+
+    @classmethod
+    def find(cls, path: StrPath) -> Self:
+        """A project by its own path, or by that of the file or folder that it was made for."""
+        path = Path(path)
+        return cls.open(project_for(path) if project_for(path).exists() else path)
+
+    @classmethod
+    @contextmanager
+    def scratch(cls, original: "Project | None" = None) -> Iterator[Self]:
+        """A project that is thrown away afterwards: empty, or a copy of `original`."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"scratch{SUFFIX}")
+            if original:
+                original.ledger.store.copy_to(path)
+            with cls.open(path) if original else cls.create(path) as project:
+                yield project
 
     def close(self) -> None:
         self.ledger.store.close()
@@ -104,6 +125,12 @@ class Project:
 
     def add_text(self, name: str, text: str, language: str | None = None) -> str:
         return self.sources.add(Incoming.of(formats.from_text(name, text), name, language))
+
+    def add_dictionary(self, path: StrPath, label: str = "place") -> None:
+        """A word list or a gazetteer, whose names are proposed from the next cycle on."""
+        from annotator.project.dictionaries import adding_dictionary
+
+        self.ledger.commit(adding_dictionary(path, label))
 
     def mark_reviewed(self, name: str, reviewed: bool = True) -> None:
         """What is not marked in a reviewed document is not a name."""
@@ -165,7 +192,7 @@ class Project:
 
     def export_tei(self, name: str, path: StrPath, *, stored: bool = False) -> None:
         """Write the confirmed names into a copy of the source. `stored` allows a source that has changed since."""
-        self.exports.tei(name, Path(path), stored=stored)
+        self.exports.to_file("tei", path, name, stored=stored)
 
 
 def _accepted(decisions: Iterable[Annotation]) -> Iterable[Mention]:

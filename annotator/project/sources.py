@@ -59,6 +59,10 @@ class Sources:
     def stored(self, name: str) -> Source:
         return self._log.store.source(self._log.edition(name).source)
 
+    def reading(self, name: str) -> tuple[str, ReadOptions]:
+        """The format's name and the options, which cost less to fetch than the source."""
+        return self._log.store.reading(self._log.edition(name).source)
+
     def paths(self, name: str) -> list[Path]:
         """Where the source may be: as seen from the project, in case both were moved together, or where it was."""
         edition = self._log.edition(name)
@@ -96,15 +100,14 @@ class Sources:
             return Incoming.of(replace(stored, options=options), name, language, path)
         if not path:
             raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
-        return Incoming.from_file(path, language, stored.options)
+        return Incoming.from_file(path, language, ReadOptions(self._named_encoding(stored), stored.options.layers))
 
     def add(self, incoming: Incoming) -> str:
         self._log.refresh()
         wanted = incoming.document.name
         if incoming.path is None and wanted in self._log.documents:
             raise AnnotatorError(f"The project already has a document {wanted!r}; choose another name.")
-        numbered = (f"{wanted} ({number})" if number > 1 else wanted for number in count(1))
-        name = next(name for name in numbered if name not in self._log.documents)
+        name = next(name for name in numbered(wanted) if name not in self._log.documents)
 
         def entries(changed_elsewhere: set[str]) -> list[Entry]:
             if name in changed_elsewhere:
@@ -142,6 +145,15 @@ class Sources:
 
     def unmoved(self, name: str) -> list[Unmoved]:
         return [Unmoved(*fields) for fields in self._log.records(UNMOVED).get(name, [])]
+
+    @staticmethod
+    def _named_encoding(stored: Source) -> str:
+        """Only an encoding that the user chose holds for a new version: an editor may have saved it in another."""
+        try:
+            chosen = formats.from_bytes(stored.name, stored.data).options.encoding
+        except AnnotatorError:
+            chosen = ""
+        return "" if chosen == stored.options.encoding else stored.options.encoding
 
     def _keep(self, incoming: Incoming) -> Edition:
         edition = Edition(self._log.store.add_source(incoming.source, incoming.document), incoming.document.language)
@@ -185,6 +197,11 @@ class Sources:
         tagged = _names_of(incoming, name)
         kept = [replace(each, mention=moved[each.mention]) for each in own if each.mention in moved]
         return Change("", [*tagged, *_with_source_attributes(kept, tagged)], decided, records)
+
+
+def numbered(name: str) -> Iterator[str]:
+    yield name
+    yield from (f"{name} ({number})" for number in count(2))
 
 
 def _names_of(incoming: Incoming, name: str) -> list[Annotation]:

@@ -133,10 +133,12 @@ class Store:
         return self._db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
 
     def source(self, number: int) -> Source:
-        [(name, data, format, options)] = self._query(
-            "SELECT file_name, data, format, options FROM sources WHERE id = ?", number
-        )
-        return Source(name, data, format, ReadOptions(**json.loads(options)))
+        [(name, data)] = self._query("SELECT file_name, data FROM sources WHERE id = ?", number)
+        return Source(name, data, *self.reading(number))
+
+    def reading(self, number: int) -> tuple[str, ReadOptions]:
+        [(format, options)] = self._query("SELECT format, options FROM sources WHERE id = ?", number)
+        return format, ReadOptions(**json.loads(options))
 
     def document(self, number: int, name: str, language: str) -> Document:
         [(text, stored)] = self._query("SELECT text, structure FROM sources WHERE id = ?", number)

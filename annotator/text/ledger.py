@@ -41,6 +41,15 @@ class Ledger:
             self.documents[document.name] = document
             self._apply(Change("Add", decide=document.names, documents=[document.name]))
 
+    def copy(self) -> "Ledger":
+        """As it stands now, in memory only."""
+        copy = Ledger()
+        copy.documents = self.documents.copy()
+        copy._decisions.update({label: found.copy() for label, found in self._decisions.copy().items()})
+        copy._by_document.update({name: found.copy() for name, found in self._by_document.copy().items()})
+        copy._records.update({topic: found.copy() for topic, found in self._records.copy().items()})
+        return copy
+
     def document(self, name: str) -> Document:
         if name not in self.documents:
             raise AnnotatorError(f"The project has no document {name!r}; use the name that adding it returned.")

@@ -1,0 +1,139 @@
+"""What a project can be written as."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from annotator import formats
+from annotator.formats import Source, TeiChange, TeiOptions, VolumeDate
+from annotator.project.dates import Dates
+from annotator.project.names import Names
+from annotator.text import Annotation, Document, Ledger
+
+if TYPE_CHECKING:
+    from annotator.register import Register
+
+_CONTEXT = 60
+
+
+@dataclass(frozen=True)
+class TeiSettings:
+    """What TEI gets besides the names: by default nothing. `elements` overrides the edition's habit for a label."""
+
+    elements: Mapping[str, str] = field(default_factory=dict)
+    header: bool = False
+    date: bool = False
+    stand_off: bool = False
+
+    def __post_init__(self) -> None:
+        TeiOptions(self.elements)
+
+
+class Writer:
+    """Writes from a copy of the ledger, so any thread can use it while the user goes on deciding."""
+
+    def __init__(
+        self, ledger: Ledger, source_of: Callable[[str], Source], settings: TeiSettings, proposals: Sequence[Annotation]
+    ) -> None:
+        self._ledger = ledger.copy()
+        self._source_of = source_of
+        self._settings = settings
+        self._proposals = proposals
+        self._register_of = cache(self._new_register)
+
+    def tei(self, name: str) -> bytes:
+        return formats.export_tei(*self._for_tei(name))
+
+    def tei_changes(self, name: str) -> list[TeiChange]:
+        return formats.list_changes(*self._for_tei(name))
+
+    def conll(self, name: str) -> bytes:
+        from annotator.formats.conll import export_conll
+
+        return export_conll(self._ledger.document(name), self._ledger.decided_in(name))
+
+    def mentions(self) -> bytes:
+        from annotator.formats.tables import csv_bytes
+
+        header = "document page start end label name before after by ref key when"
+        return csv_bytes(header.split(), (row for name in self._ledger.documents for row in self._mention_rows(name)))
+
+    def register(self) -> bytes:
+        from annotator.register import entities_csv
+
+        return entities_csv(self._registers())
+
+    def events(self) -> bytes:
+        from annotator.register import events_csv
+
+        return events_csv(self._register_of)
+
+    def index(self) -> bytes:
+        from annotator.register import index_html
+
+        return index_html(self._registers())
+
+    def places(self) -> bytes:
+        from annotator.register import linked_places
+
+        years = {name: Dates(self._ledger).year(name) for name in self._ledger.documents}
+        return linked_places(self._register_of("place"), {name: year for name, year in years.items() if year})
+
+    def _new_register(self, label: str) -> "Register":
+        from annotator.register import Register
+
+        return Register(self._ledger, label)
+
+    def _registers(self) -> "list[Register]":
+        return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
+
+    def _mention_rows(self, name: str) -> Iterator[list[object]]:
+        document = self._ledger.document(name)
+        for each in Names(self._ledger).confirmed_in(name):
+            _, start, end = each.mention
+            spans = ((start, end), (max(0, start - _CONTEXT), start), (end, end + _CONTEXT))
+            words = (" ".join(document.text[first:last].split()) for first, last in spans)
+            attributes = map(each.attributes.get, ("ref", "key", "when"))
+            yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
+
+    def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
+        from annotator.register import stand_off, with_edition_refs
+
+        document, source, settings = self._ledger.document(name), self._source_of(name), self._settings
+        names = self._ledger.decided_in(name)
+        if settings.stand_off:
+            lists, names = stand_off(self._register_of, name, names, formats.ids_in_use(source))
+        else:
+            lists, names = "", with_edition_refs(self._ledger, names)
+        names += [proposal for proposal in self._proposals if proposal.mention.document == name]
+        date = self._volume_date(name) if settings.date else None
+        return source, document, names, TeiOptions(settings.elements, settings.header, date, lists)
+
+    def _volume_date(self, name: str) -> VolumeDate | None:
+        dates = Dates(self._ledger)
+        if year := dates.year(name):
+            return VolumeDate(year, year, estimated=False)
+        estimate = dates.estimate(name)
+        return VolumeDate(estimate.earliest, estimate.latest) if estimate.earliest and estimate.latest else None
+
+
+@dataclass(frozen=True)
+class Output:
+    """With no `file_name` there is a file for each document, and `render` takes that document's name."""
+
+    title: str
+    suffix: str
+    render: Callable[..., bytes]
+    file_name: str = ""
+
+
+OUTPUTS = {
+    "tei": Output("TEI", ".xml", Writer.tei),
+    "conll": Output("CoNLL", ".conll", Writer.conll),
+    "csv": Output("Table of mentions", ".csv", Writer.mentions, "mentions"),
+    "register": Output("Table of the register", ".csv", Writer.register, "register"),
+    "events": Output("Table of events", ".csv", Writer.events, "events"),
+    "index": Output("Printable index", ".html", Writer.index, "index"),
+    "geojson": Output("Places as GeoJSON", ".geojson", Writer.places, "places"),
+}

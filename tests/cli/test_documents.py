@@ -1,0 +1,118 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from lxml import etree
+
+from annotator import Project
+from annotator.cli import main
+from annotator.files import sample
+from annotator.project import OUTPUTS
+
+TEXT = "Anno 1582 zogen wir von Nürnberg gen Bamberg, vnd von dannen gen Obersthausen, allda wir vber Nacht blieben.\n"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def places(path):
+    return {name.text: dict(name.attrib) for name in etree.parse(path).iterfind(".//{*}text//{*}placeName")}
+
+
+@pytest.fixture
+def reviewed(tmp_path):
+    """A file whose project has one confirmed place."""
+    path = tmp_path / "journey.txt"
+    path.write_text(TEXT, encoding="utf-8")
+    with Project.for_file(path) as project:
+        project.names.tag(project.search("Obersthausen"), "place")
+    return path
+
+
+def test_text_prints_utf8_whatever_the_file_is_in(tmp_path):
+    path = tmp_path / "old.txt"
+    path.write_bytes(TEXT.replace("\n", "\r\n").encode("cp1252"))
+    assert run("text", path).stdout_bytes == TEXT.encode()
+
+
+def test_tag_marks_its_proposals_as_the_programs(reviewed, tmp_path):
+    assert run("tag", reviewed, "--out", tmp_path / "out.xml").exit_code == 0
+    found = places(tmp_path / "out.xml")
+    assert {"Nürnberg", "Bamberg"} <= found.keys()
+    assert all({"cert", "resp"} <= attributes.keys() for attributes in found.values())
+
+
+def test_tag_uses_a_project_and_leaves_it_as_it_was(reviewed, tmp_path):
+    with Project.find(reviewed) as project:
+        before = project.path.read_bytes()
+    run("tag", reviewed, "--out", tmp_path / "out.xml", "--project", project.path)
+    assert places(tmp_path / "out.xml")["Obersthausen"] == {}
+    run("tag", sample("kent.xml"), "--out", tmp_path / "kent.xml", "--project", project.path)
+    assert run("tag", reviewed, "--out", project.path, "--project", project.path).exit_code == 1
+    assert project.path.read_bytes() == before
+
+
+def test_tag_never_overwrites_its_source(reviewed):
+    assert "never overwritten" in run("tag", reviewed, "--out", reviewed).stderr
+    assert reviewed.read_text(encoding="utf-8") == TEXT
+
+
+def test_export_writes_only_confirmed_names_in_every_format(reviewed, tmp_path):
+    out = tmp_path / "out"
+    for format in OUTPUTS:
+        assert run("export", reviewed, "--out", out, "--format", format).exit_code == 0
+    assert places(out / "journey.xml") == {"Obersthausen": {}}
+    with (out / "mentions.csv").open(encoding="utf-8-sig") as table:
+        assert [(row["name"], row["by"]) for row in csv.DictReader(table)] == [("Obersthausen", "user")]
+    assert [each["properties"]["title"] for each in json.loads((out / "places.geojson").read_bytes())["features"]] == [
+        "Obersthausen"
+    ]
+    for name in ("journey.conll", "register.csv", "index.html"):
+        assert "Obersthausen" in (out / name).read_text(encoding="utf-8")
+
+
+def test_lists_and_a_date_go_into_tei_on_request(reviewed, tmp_path):
+    with Project.find(reviewed) as project:
+        project.dates.set_year("journey", 1582)
+    run("export", reviewed, "--out", tmp_path / "out", "--stand-off", "--date")
+    tree = etree.parse(tmp_path / "out" / "journey.xml")
+    pointer = places(tmp_path / "out" / "journey.xml")["Obersthausen"]["ref"]
+    assert tree.xpath("local-name(id($id))", id=pointer[1:]) == "place"
+    assert "1582" in tree.find(".//{*}origDate").attrib.values()
+
+
+def test_a_documents_name_cannot_lead_out_of_the_folder(tmp_path):
+    with Project.create(tmp_path / "p.annot") as project:
+        for name in ("../up", "Letter", "letter"):
+            project.add_text(name, "gen Ulm", language="de")
+    run("export", project.path, "--out", tmp_path / "out")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"_._up.xml", "Letter.xml", "letter (2).xml"}
+
+
+def test_a_changed_file_is_exported_after_an_update(reviewed, tmp_path):
+    reviewed.write_text("Vorrede. " + TEXT, encoding="utf-16")
+    assert "has changed" in run("export", reviewed, "--out", tmp_path / "out").stderr
+    assert run("update", reviewed).stdout == "Updated 1 documents.\n"
+    run("export", reviewed, "--out", tmp_path / "out")
+    assert places(tmp_path / "out" / "journey.xml") == {"Obersthausen": {}}
+
+
+@pytest.mark.parametrize("command", [["text"], ["tag", "--out", "out.xml"], ["export", "--out", "out"], ["update"]])
+@pytest.mark.parametrize("content", [None, b"", bytes(range(256)) * 9, b"<TEI><text>Ulm</TEI>"])
+def test_a_bad_file_gets_one_sentence(tmp_path, monkeypatch, command, content):
+    monkeypatch.chdir(tmp_path)
+    if content is not None:
+        (tmp_path / "bad.xml").write_bytes(content)
+    result = run(*command, "bad.xml")
+    [sentence] = result.stderr.splitlines()
+    assert result.exit_code == 1 and "bad.xml" in sentence and ";" in sentence
+    assert {path.name for path in tmp_path.iterdir()} <= {"bad.xml"}
+
+
+def test_commands_need_no_qt():
+    script = "import sys; sys.modules['PySide6'] = None; from annotator.cli import main; main(['--help'])"
+    assert b"export" in subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
