@@ -4,6 +4,7 @@ from annotator.review.cards import Card
 from annotator.review.cycle import Alike, Scores, alike, learn
 from annotator.review.lessons import load_lessons, save_lessons
 from annotator.review.rounds import Round, Standing
+from annotator.review.search import Found, search_modules
 from annotator.review.session import Review
 from annotator.review.settings import ReviewSettings
 from annotator.review.snapshot import Snapshot
@@ -11,6 +12,7 @@ from annotator.review.snapshot import Snapshot
 __all__ = [
     "Alike",
     "Card",
+    "Found",
     "Review",
     "ReviewSettings",
     "Round",
@@ -21,4 +23,5 @@ __all__ = [
     "learn",
     "load_lessons",
     "save_lessons",
+    "search_modules",
 ]
