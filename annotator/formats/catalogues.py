@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.containers import read_file
+from annotator.formats.containers import join_chunks, plain_name, read_chunks
 from annotator.formats.encoding import decode
 from annotator.formats.foreign import refuse_spreadsheet
 from annotator.formats.marc import Fields, read_marc, read_marcxml
@@ -30,6 +32,7 @@ _COLUMNS = {
 }
 # The control number, HathiTrust's volume id, and the numbers in other systems.
 _MARC_IDS = (("001", ""), ("974", "u"), ("035", "a"))
+_MARC_TAGS = {"001", "008", "100", "245", "260", "264", "655"}
 _LITERARY_FORMS = {
     **{"0": "non-fiction", "1": "fiction", "d": "drama", "e": "essays", "f": "novels", "h": "humour", "i": "letters"},
     **{"j": "short stories", "p": "poetry", "s": "speeches"},
@@ -65,13 +68,18 @@ def id_key(identifier: str) -> str:
 
 def read_catalogue(path: StrPath, id_field: str | None = None) -> list[Record]:
     """`id_field` is the heading of a column, or a MARC field such as 001 or 035$a."""
-    name, data = read_file(path)
-    refuse_spreadsheet(name, data)
-    if root_name(data) or is_marc(data):
+    name, rest = plain_name(Path(path).name), read_chunks(Path(path))
+    if not (head := next(rest, b"")):
+        raise AnnotatorError(f"{name} is empty; export the catalogue again.")
+    chunks = chain([head], rest)
+    if root_name(head) or is_marc(head):
         id_fields = (_marc_field(id_field),) if id_field else _MARC_IDS
-        marc = read_marc(name, data) if is_marc(data) else read_marcxml(name, data)
+        reader = read_marc if is_marc(head) else read_marcxml
+        marc = reader(name, chunks, _MARC_TAGS | {tag for tag, _ in id_fields})
         records = [_from_marc(fields, id_fields) for fields in marc]
     else:
+        data = join_chunks(name, chunks)
+        refuse_spreadsheet(name, data)
         records = list(_from_table(name, decode(name, data), id_field))
     if not records:
         raise AnnotatorError(f"{name} holds no records; choose a catalogue in MARC 21, MARCXML or CSV.")
@@ -88,10 +96,16 @@ def _from_table(name: str, text: str, id_field: str | None) -> Iterator[Record]:
             "add those headings, or name the column that holds the ids."
         )
     for row in table.rows:
+        ids = tuple(table.values(row, "id"))
         written, author = table.value(row, "year"), table.value(row, "author")
+        if re.fullmatch(r"[1-5]\d{4}", written):
+            raise AnnotatorError(
+                f"{name} has {written} as the year in line {row.line}, which may be a spreadsheet's count of days; "
+                "write the year instead."
+            )
         birth, death = read_life(author)
-        yield Record(
-            tuple(table.values(row, "id")),
+        record = Record(
+            ids,
             table.value(row, "title"),
             written,
             *read_years(written),
@@ -100,6 +114,8 @@ def _from_table(name: str, text: str, id_field: str | None) -> Iterator[Record]:
             birth=read_years(table.value(row, "birth")).earliest or birth,
             death=read_years(table.value(row, "death")).latest or death,
         )
+        if ids or record.earliest or record.latest:
+            yield record
 
 
 def _marc_field(written: str) -> tuple[str, str]:

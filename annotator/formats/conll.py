@@ -90,25 +90,25 @@ def _is_name_tag(cell: str) -> bool:
 def read_hipe(source: Source) -> Transcript:
     tokens, header = _Tokens(), []
     for number, line in _lines(source):
-        cells = line.split("\t")
-        if cells[0].strip() == "TOKEN" and "NE-COARSE-LIT" in line:
-            header = [cell.strip() for cell in cells]
-        elif not line.strip():
+        cells = [cell.strip() for cell in line.split("\t")]
+        row = dict(zip(header, cells, strict=False))
+        if _TAG.fullmatch(tag := row.get("NE-COARSE-LIT", "")):
+            if not row.get("TOKEN"):
+                continue
+            notes = row.get("MISC", "").lower()
+            gap = "\n" if "endofline" in notes else "" if "nospaceafter" in notes else " "
+            tokens.add(row["TOKEN"], (tag, row.get("NE-NESTED", "")), wikidata_link(row.get("NEL-LIT", "")), gap)
+        elif "NE-COARSE-LIT" in line.upper() and "\t" in line.strip():
+            header = [cell.upper() for cell in cells]
+        elif found := _METADATA.match(line.strip()):
+            if found[1] == "document_id":
+                tokens.start_document(found[2])
+            else:
+                tokens.transcript.language = tokens.transcript.language or found[2]
+        elif not line.strip(" \t`\x1a"):
             tokens.part("\n\n")
-        elif line.startswith("#") and cells[0] != "#":
-            key, value = found.groups() if (found := _METADATA.match(line)) else ("", "")
-            if key == "document_id":
-                tokens.start_document(value)
-            elif key == "language":
-                tokens.transcript.language = tokens.transcript.language or value
-        elif len(cells) < 2 or not _TAG.fullmatch(cells[1].strip()):
+        elif header and not line.strip().startswith("#"):
             raise AnnotatorError(f"{source.name} has no tag in line {number}; add one such as O or B-loc.")
-        else:
-            row = dict(zip(header, map(str.strip, cells), strict=False))
-            notes = row.get("MISC", "")
-            gap = "\n" if "EndOfLine" in notes else "" if "NoSpaceAfter" in notes else " "
-            tags = row.get("NE-COARSE-LIT", ""), row.get("NE-NESTED", "")
-            tokens.add(cells[0], tags, wikidata_link(row.get("NEL-LIT", "")), gap)
     return tokens.finish()
 
 

@@ -6,8 +6,8 @@ import io
 import lzma
 import re
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +24,7 @@ MAX_RATIO = 200
 _HARMLESS = 16 << 20
 COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
-_CHUNK = 8 << 20
+_CHUNK = 1 << 20
 _DAMAGE = (EOFError, BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError, ValueError)
 
 
@@ -52,7 +52,7 @@ class Member:
 
     def open(self, mode: str) -> IO[bytes]:
         assert self.info
-        check_unpacked(str(self), self.info.file_size, self.packed_size)
+        check_size(str(self), self.info.file_size)
         return self.archive.open(self.info)
 
 
@@ -70,8 +70,7 @@ def opening(name: object) -> Iterator[None]:
         raise AnnotatorError(f"{name} is damaged and cannot be unpacked ({error}); get a fresh copy.") from error
 
 
-def check_unpacked(name: str, size: int, packed: int) -> None:
-    check_size(f"{name}, once unpacked,", size)
+def check_ratio(name: str, size: int, packed: int) -> None:
     if size > max(_HARMLESS, MAX_RATIO * packed):
         raise AnnotatorError(
             f"{name} unpacks to over {MAX_RATIO} times its size, the limit against bombs; unpack it if you trust it."
@@ -84,33 +83,48 @@ def plain_name(name: str) -> str:
     return stem if stem and dot + suffix.lower() in COMPRESSIONS else name
 
 
-@contextmanager
-def open_file(file: Node) -> Iterator[IO[bytes]]:
+def read_chunks(file: Node, length: int = 0) -> Generator[bytes, None, None]:
     """The content of a file, uncompressed as it is read."""
     uncompress = COMPRESSIONS.get(file.name.removeprefix(plain_name(file.name)).lower())
     with opening(file):
         # Opening a pipe would wait for ever.
         if isinstance(file, Path) and file.exists() and not file.is_file():
             raise AnnotatorError(f"{file} is not an ordinary file; choose a file.")
-        with file.open("rb") as stream:
-            yield uncompress(stream) if uncompress else stream
+        with file.open("rb") as raw:
+            stream, size, stored = uncompress(raw) if uncompress else raw, 0, _stored_size(file)
+            while chunk := stream.read(length or _CHUNK):
+                size += len(chunk)
+                check_ratio(str(file), size, min(raw.tell(), stored))
+                yield chunk
+
+
+def read_head(file: Node, length: int) -> bytes:
+    with closing(read_chunks(file, length)) as chunks:
+        return next(chunks, b"")
 
 
 def read_content(file: Node) -> bytes:
-    chunks, size = [], 0
-    with open_file(file) as stream:
-        packed = file.stat().st_size if isinstance(file, Path) else file.packed_size
-        check_size(str(file), packed)
-        while chunk := stream.read(_CHUNK):
-            size += len(chunk)
-            check_unpacked(str(file), size, packed)
-            chunks.append(chunk)
-    return b"".join(chunks)
+    check_size(str(file), _stored_size(file))
+    return join_chunks(str(file), read_chunks(file))
 
 
 def read_file(path: StrPath) -> tuple[str, bytes]:
     """The name and content of a file that may be compressed."""
     return plain_name(Path(path).name), read_content(Path(path))
+
+
+def join_chunks(name: str, chunks: Iterable[bytes]) -> bytes:
+    kept, size = [], 0
+    for chunk in chunks:
+        size += len(chunk)
+        check_size(name, size)
+        kept.append(chunk)
+    return b"".join(kept)
+
+
+def _stored_size(file: Node) -> int:
+    with opening(file):
+        return file.stat().st_size if isinstance(file, Path) else file.packed_size
 
 
 def open_zip(name: str, content: Path | bytes) -> Member:
@@ -126,10 +140,12 @@ def open_zip(name: str, content: Path | bytes) -> Member:
 
 
 def _tree(name: str, archive: ZipFile) -> Member:
-    if len(archive.infolist()) > MAX_MEMBERS:
+    infos = archive.infolist()
+    if len(infos) > MAX_MEMBERS:
         raise AnnotatorError(f"{name} holds more than the limit of {MAX_MEMBERS:,} files; unpack it first.")
+    check_ratio(name, sum(info.file_size for info in infos), sum(info.compress_size for info in infos))
     top = Member(archive, Path(name).name)
-    for info in archive.infolist():
+    for info in infos:
         *folders, last = _checked_parts(name, info)
         folder = top
         for part in folders:

@@ -45,7 +45,7 @@ def _degrees(where: str, written: str, axis: str, limit: int) -> float | None:
     with suppress(ValueError):
         if abs(value := float(written)) <= limit:
             return value
-    plain = "".join(written.lower().split())
+    plain = "".join(written.lower().replace("．", ".").split())
     if plain in _MISSING:
         return None
     if parts := _SEXAGESIMAL.fullmatch(plain.replace(",", ".").replace("−", "-").replace("–", "-")):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
-from annotator.formats.containers import Node, open_file, opening, plain_name
+from annotator.formats.containers import Node, opening, plain_name, read_head
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_hocr
 
@@ -89,8 +89,7 @@ def _kind(file: Node) -> str:
     if suffix not in _MARKUP_SUFFIXES:
         return "txt" if suffix == "txt" and stem.isdecimal() else "other"
     try:
-        with open_file(file) as stream:
-            head = stream.read(_HEAD)
+        head = read_head(file, _HEAD)
     except AnnotatorError:
         return "damaged"
     root = root_name(head)

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.coordinates import Point, centre, read_point, read_wkt
+from annotator.formats.coordinates import centre, read_point, read_wkt
 from annotator.formats.encoding import decode
 from annotator.formats.foreign import GAZETTEER_ADVICE, identify, refuse_spreadsheet
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_pdf
-from annotator.formats.tables import Table, find_table, heading, tidy
+from annotator.formats.tables import Table, find_headless_table, find_table, heading, read_rows, tidy
 from annotator.formats.volumes import read_volume
 
 _COLUMNS = {
@@ -31,6 +31,16 @@ _COLUMNS = {
     "geonames": ("geonames id", "geoname id"),
     "kind": ("types", "type", "kind"),
     "country": ("ccodes", "country code", "country"),
+    "population": ("population",),
+}
+# The files of GeoNames have no header: how their rows begin, and what their columns hold.
+_DUMPS = {
+    r"\d[^\t]*\t(?:[^\t]*\t){5}[A-Z]?\t[A-Z\d]*\t(?:[^\t]*\t){10}": {
+        **{"geonames": 0, "name": 1, "variants": 2, "others": 3, "lat": 4, "lon": 5},
+        **{"kind": 7, "country": 8, "population": 14},
+    },
+    r"[A-Z]{2}\.[\w.]+\t[^\t]*\t[^\t]*\t\d+\s*$": {"division": 0, "name": 1, "variants": 2, "geonames": 3},
+    r"[A-Z]{2}\t[A-Z]{3}\t\d+\t(?:[^\t]*\t){14}": {"country": 0, "name": 4, "population": 7, "geonames": 16},
 }
 _GEONAMES_URL = "https://sws.geonames.org/{}/"
 _LANGUAGE_TAG = re.compile(r"@[a-zA-Z-]*\s*$")
@@ -64,91 +74,54 @@ def read_gazetteer(path: StrPath) -> list[GazetteerEntry]:
 
 
 def _entries(name: str, text: str) -> Iterable[GazetteerEntry]:
-    if re.match(r'\s*(?:\{|\[\s*[{"])', text):
+    if "json" in name.rpartition(".")[2].lower() or re.match(r'\s*(?:\{|\[\s*[{"])', text):
         return _linked_places(name, text)
     table = find_table(name, text, _COLUMNS, ("name",))
     if table and table.width > 1:
         return _table(name, table)
-    lines = [
-        (number, line)
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
-        if line.strip() and not line.lstrip().startswith(("#", "```", "sep="))
-    ]
-    if lines and (layout := next((layout for layout in _DUMPS if layout.row.match(lines[0][1])), None)):
-        return _geonames(name, lines, layout)
-    return _word_list(name, lines)
+    for first_row, columns in _DUMPS.items():
+        if dump := find_headless_table(name, text, columns, first_row):
+            return _table(name, dump)
+    return _word_list(name, text)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(tidy, names))))
 
 
-def _word_list(name: str, lines: list[tuple[int, str]]) -> Iterator[GazetteerEntry]:
-    is_table = name.lower().endswith((".csv", ".tsv"))
-    words = [line.strip(" \t,;\x1a") for _, line in lines]
+def _word_list(name: str, text: str) -> list[GazetteerEntry]:
+    rows = [row for row in read_rows(name, text, "\t") if not row.cells[0].startswith(("#", "```", "sep="))]
+    is_sheet = name.lower().endswith((".csv", ".tsv"))
     # A sheet of one column may have a heading, and a title set off above it.
-    for place, (number, line) in enumerate(lines[:5] if is_table else ()):
-        if heading(line) in map(heading, _COLUMNS["name"]) and (place == 0 or lines[place - 1][0] < number - 1):
-            words = words[place + 1 :]
+    for place, row in enumerate(rows[:10] if is_sheet else ()):
+        is_set_off = place == 0 or rows[place - 1].line < row.line - 1
+        if is_set_off and heading("".join(row.cells)) in map(heading, _COLUMNS["name"]):
+            rows = rows[place + 1 :]
             break
-    has_columns = re.compile(r'(?!".*"$).*[\t,;]|.*"[\t,;]"' if is_table else r".*(?:\t|[,;] ?-?\d+\.\d)")
-    if 2 * sum(bool(has_columns.match(word)) for word in words) > len(words):
-        raise AnnotatorError(f"{name} has columns, but none is headed 'name'; add a first row such as name,lat,lon.")
-    for word in words:
-        yield GazetteerEntry(_names([word[1:-1].replace('""', '"') if re.fullmatch('".*"', word) else word]))
+    else:
+        lines = [line.strip(" \t,;") for line in text[:4096].splitlines() if line.strip()]
+        has_columns = r'(?!"[^"]*"$).*[\t,;]' if is_sheet else r".*(?:\t|[,;] ?-?\d+\.\d)"
+        if 2 * sum(bool(re.match(has_columns, line)) for line in lines) > len(lines):
+            raise AnnotatorError(f"{name} has columns, but none is headed 'name'; add a row such as name,lat,lon.")
+    return [GazetteerEntry(_names([" ".join(row.cells).strip(" ,;")])) for row in rows]
 
 
 def _table(name: str, table: Table) -> Iterator[GazetteerEntry]:
     for row in table.rows:
         where = f"{name}, line {row.line}"
         variants = re.split(r"[;|]", ";".join(table.values(row, "variants")))
+        # Among GeoNames' other names are the codes of airports.
+        others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
         point = read_point(where, table.value(row, "lat"), table.value(row, "lon"))
-        ids = [*map(_GEONAMES_URL.format, table.values(row, "geonames")), *table.values(row, "id"), ""]
+        numbers = [re.sub(r"\.0+$|\D", "", number) for number in table.values(row, "geonames")]
+        population = re.sub(r"\.0+$|[,. ]", "", table.value(row, "population"))
         yield GazetteerEntry(
-            _names([table.value(row, "name"), *(_LANGUAGE_TAG.sub("", variant) for variant in variants)]),
-            *(read_wkt(where, table.value(row, "shape")) if point == Point() else point),
-            id=ids[0],
+            _names([table.value(row, "name"), *(_LANGUAGE_TAG.sub("", variant) for variant in variants), *others]),
+            *(read_wkt(where, table.value(row, "shape")) if point.lat is None else point),
+            id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
             kind=table.value(row, "kind").partition(";")[0].strip(),
-            country=table.value(row, "country").partition(";")[0].strip(),
-        )
-
-
-class _Dump(NamedTuple):
-    """A file of GeoNames: how its rows begin, and what its columns hold."""
-
-    row: re.Pattern[str]
-    columns: list[str]
-
-
-_DUMPS = (
-    _Dump(
-        re.compile(r"\d+\t(?:[^\t]*\t){3}-?[\d.,]+\t-?[\d.,]+\t[A-Z]?\t"),
-        ["id", "name", "ascii", "others", "lat", "lon", "", "kind", "country", "", "", "", "", "", "population"],
-    ),
-    _Dump(re.compile(r"[A-Z]{2}\.[\w.]+\t[^\t]*\t[^\t]*\t\d+\s*$"), ["country", "name", "ascii", "id"]),
-    _Dump(
-        re.compile(r"[A-Z]{2}\t[A-Z]{3}\t\d+\t"),
-        ["country", "", "", "", "name", "", "", "population", "", "", "", "", "", "", "", "", "id"],
-    ),
-)
-
-
-def _geonames(name: str, lines: list[tuple[int, str]], layout: _Dump) -> Iterator[GazetteerEntry]:
-    for number, line in lines:
-        cells = line.split("\t")
-        if len(cells) < len(layout.columns):
-            raise AnnotatorError(f"{name} has too few columns in line {number}; download the dump again.")
-        row = dict(zip(layout.columns, cells, strict=False))
-        # Among the other names are the codes of airports.
-        others = [other for other in row.get("others", "").split(",") if not (other.isupper() and len(other) <= 4)]
-        population, identifier = row.get("population", ""), row["id"].strip()
-        yield GazetteerEntry(
-            _names([row["name"], row.get("ascii", ""), *others]),
-            *read_point(f"{name}, line {number}", row.get("lat", ""), row.get("lon", "")),
-            id=identifier and _GEONAMES_URL.format(identifier),
-            kind=row.get("kind", ""),
-            country=row["country"][:2],
-            population=int(population) if population.isdecimal() else 0,
+            country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
+            population=int(population) if population.isdecimal() and len(population) < 12 else 0,
         )
 
 
@@ -194,5 +167,5 @@ def _positions(shape: Any) -> list[tuple[float, float]]:
     if isinstance(shape, dict):
         return next(filter(None, map(_positions, shape.get("geometries") or [shape.get("coordinates")])), [])
     if shape and not isinstance(shape[0], list):
-        return [(float(shape[0]), float(shape[1]))]
+        return [] if None in shape[:2] else [(float(shape[0]), float(shape[1]))]
     return [position for part in shape or () for position in _positions(part)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from annotator.formats.plain import transcribe_pages
 from annotator.formats.transcript import Name, Transcript
 from annotator.text import Markup, Page
 from annotator.text.folding import LINE_END_HYPHEN
@@ -55,7 +56,9 @@ def transcribe_blocks(blocks: Iterable[Block], number: str = "") -> Transcript:
 
 
 def join_pages(pages: Sequence[tuple[str, Transcript]]) -> Transcript:
-    """A page keeps its printed number, and else gets the one beside it."""
+    """A page keeps its printed number, and else gets the one beside it. Furniture is looked for if none is marked."""
+    if not any(page.names or page.markup or page.margins for _, page in pages):
+        return transcribe_pages((number, page.text) for number, page in pages)
     volume = Transcript()
     for number, page in pages:
         if not any(isinstance(item, Page) for item in page.margins):

@@ -1,50 +1,92 @@
-"""MARC 21 records, binary or as XML, reduced to their values."""
+"""MARC 21 records, binary or as XML. They are read piece by piece, since a library's catalogue runs to gigabytes."""
 
-import io
-import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
+from operator import itemgetter
 
 from annotator.errors import AnnotatorError
-from annotator.formats.safe_xml import parse_xml
+from annotator.formats.safe_xml import malformed
 
 # The values of each tag and subfield code. A control field has the code "", and the leader the tag "LDR".
 Fields = dict[tuple[str, str], list[str]]
 
-_END_OF_RECORD = b"\x1d"
+MAX_RECORD_BYTES = 16 << 20
+
+_END_OF_RECORD, _END_OF_FIELD, _SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
+_LEADER = 24
+_TAG_AND_START = re.compile(r"(...)\d{4}(\d{5})")
 
 
-def read_marc(name: str, data: bytes) -> Iterator[Fields]:
-    from pymarc import MARCReader
-
-    # It would report every missing indicator, which nothing here depends on.
-    logging.getLogger("pymarc").setLevel(logging.ERROR)
-    # Some systems end each record with a new line.
-    records = re.sub(rb"\x1d[\s\x1a]+", _END_OF_RECORD, data)
-    reader = MARCReader(io.BytesIO(records), hide_utf8_warnings=True, utf8_handling="replace")
-    for number, record in enumerate(reader, 1):
-        if record is None:
-            raise AnnotatorError(
-                f"{name} is damaged at record {number} ({reader.current_exception}); export the catalogue again."
-            )
-        fields: Fields = defaultdict(list, {("LDR", ""): [str(record.leader)]})
-        for field in record.fields:
-            for code, value in [("", field.data)] if field.control_field else field.subfields:
-                _add(fields, field.tag, field.indicator2, code, value)
-        yield fields
+def read_marc(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
+    """Only the fields with `tags` are decoded, which is several times quicker than whole records."""
+    rest, count = b"", 0
+    for chunk in chunks:
+        *records, rest = (rest + chunk).split(_END_OF_RECORD)
+        _check_record(name, len(rest))
+        for record in records:
+            count += 1
+            try:
+                # Some systems begin each record on a new line.
+                yield _binary_fields(record.lstrip(), tags)
+            except ValueError:
+                raise AnnotatorError(f"{name} is damaged at record {count}; export the catalogue again.") from None
+    if rest.strip(b" \r\n\x1a\0"):
+        raise AnnotatorError(f"{name} breaks off in record {count + 1}; export the catalogue again.")
 
 
-def read_marcxml(name: str, data: bytes) -> Iterator[Fields]:
-    for record in parse_xml(name, data).iter("{*}record"):
-        fields: Fields = defaultdict(list, {("LDR", ""): [record.findtext("{*}leader") or ""]})
-        for field in record.iterchildren("{*}controlfield", "{*}datafield"):
-            for part in list(field.iterchildren("{*}subfield")) or [field]:
-                _add(fields, field.get("tag", ""), field.get("ind2", ""), part.get("code", ""), part.text or "")
-        # OAI-PMH and SRU wrap each record in an element of the same name.
-        if len(fields) > 1:
-            yield fields
+def _binary_fields(record: bytes, tags: Container[str]) -> Fields:
+    head, *values, _ = record.split(_END_OF_FIELD)
+    leader, directory = head[:_LEADER].decode("latin-1"), head[_LEADER:].decode("latin-1")
+    # The directory lists the fields in their logical order, which need not be the one in which they are stored.
+    stored = sorted(_TAG_AND_START.findall(directory), key=itemgetter(1))
+    fields: Fields = defaultdict(list, {("LDR", ""): [leader]})
+    for (tag, _), value in zip(stored, values, strict=True):
+        if tag in tags:
+            indicators, *subfields = value.split(_SUBFIELD)
+            for code, data in [(part[:1].decode("latin-1"), part[1:]) for part in subfields] or [("", value)]:
+                _add(fields, tag, indicators[1:2].decode("latin-1"), code, _decode(data, leader))
+    return fields
+
+
+def _decode(data: bytes, leader: str) -> str:
+    if leader[9:10] == "a" or (data.isascii() and b"\x1b" not in data):
+        return data.decode("utf-8", "replace")
+    from pymarc import marc8_to_unicode
+
+    return marc8_to_unicode(data, hide_utf8_warnings=True)
+
+
+def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
+    from lxml import etree
+
+    parser = etree.XMLPullParser(tag="{*}record", resolve_entities="internal", no_network=True, load_dtd=False)
+    unread = 0
+    try:
+        for chunk in chunks:
+            unread += len(chunk)
+            _check_record(name, unread)
+            parser.feed(chunk)
+            for _, record in parser.read_events():
+                fields: Fields = defaultdict(list, {("LDR", ""): [record.findtext("{*}leader") or ""]})
+                for field in record.iterchildren("{*}controlfield", "{*}datafield"):
+                    if (tag := field.get("tag", "")) in tags:
+                        for part in list(field.iterchildren("{*}subfield")) or [field]:
+                            _add(fields, tag, field.get("ind2", ""), part.get("code", ""), part.text or "")
+                record.clear()
+                # OAI-PMH and SRU wrap each record in an element of the same name.
+                if len(fields) > 1:
+                    unread = 0
+                    yield fields
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise malformed(name, *error.position, error.msg.partition(", line")[0].strip()) from None
+
+
+def _check_record(name: str, size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise AnnotatorError(f"{name} has {MAX_RECORD_BYTES >> 20} MB without a MARC record; choose a catalogue.")
 
 
 def _add(fields: Fields, tag: str, indicator: str, code: str, value: str) -> None:

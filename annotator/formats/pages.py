@@ -1,9 +1,9 @@
 """The pages of a folder or zip, as one document."""
 
-from io import BytesIO
 from pathlib import PurePosixPath
-from zipfile import ZipFile
 
+from annotator.errors import AnnotatorError
+from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
 from annotator.formats.layout import join_pages
 from annotator.formats.registry import recognise, transcribe
@@ -12,13 +12,12 @@ from annotator.formats.transcript import Transcript
 
 
 def read_pages(source: Source) -> Transcript:
-    with ZipFile(BytesIO(source.data)) as archive:
-        return join_pages(
-            [
-                (_number(PurePosixPath(name), count), _page(source, name, archive.read(name)))
-                for count, name in enumerate(archive.namelist(), 1)
-            ]
-        )
+    archive = open_zip(source.name, source.data).archive
+    pages = []
+    for count, info in enumerate(archive.infolist(), 1):
+        data = read_content(Member(archive, info.filename, info))
+        pages.append((_number(PurePosixPath(info.filename), count), _page(source, info.filename, data)))
+    return join_pages(pages)
 
 
 def _number(file: PurePosixPath, count: int) -> str:
@@ -30,4 +29,7 @@ def _page(volume: Source, file: str, data: bytes) -> Transcript:
     if file.lower().endswith(".txt"):
         text = decode(name, data, volume.options.encoding) if data else ""
         return Transcript(text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", ""))
-    return transcribe(Source(name, data, recognise(name, data).name, volume.options))
+    kind = recognise(name, data).name
+    if kind not in ("page", "alto", "hocr"):
+        raise AnnotatorError(f"{name} is a damaged page; mend it, or take it out of the folder.")
+    return transcribe(Source(name, data, kind, volume.options))

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 import pypdfium2
 
 from annotator.errors import AnnotatorError
-from annotator.formats.containers import check_unpacked
-from annotator.formats.layout import join_pages
+from annotator.formats.containers import check_ratio
+from annotator.formats.plain import transcribe_pages
 from annotator.formats.source import Source, check_size
 from annotator.formats.transcript import Transcript
 
@@ -38,7 +38,7 @@ def read_pdf(source: Source) -> Transcript:
         raise AnnotatorError(f"{source.name} is a damaged PDF; get a fresh copy.") from error
     if not any(text.strip() for _, text in pages):
         raise AnnotatorError(f"{source.name} is a PDF with no text layer; run OCR on it, for instance with OCRmyPDF.")
-    return join_pages([(number, Transcript(text)) for number, text in pages])
+    return transcribe_pages(pages)
 
 
 def _text(pdf: pypdfium2.PdfDocument, index: int) -> str:
@@ -61,4 +61,5 @@ def _check_streams(source: Source) -> None:
             while not inflater.eof and end < len(data):
                 size += len(inflater.decompress(data[end : end + _CHUNK]))
                 end += min(_CHUNK, len(data) - end) - len(inflater.unused_data)
-                check_unpacked(source.name, size, end - start)
+                check_ratio(source.name, size, end - start)
+                check_size(f"A part of {source.name}", size)

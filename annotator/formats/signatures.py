@@ -35,7 +35,7 @@ def is_marc(data: bytes) -> bool:
 
 
 def is_hipe(data: bytes) -> bool:
-    return bool(re.search(rb"(?:^|[\r\n])TOKEN *\t *NE-COARSE-LIT", _head(data[:2048])))
+    return bool(re.search(rb"(?i)\t *NE-COARSE-LIT\s", _head(data[:2048])))
 
 
 def is_conll(data: bytes) -> bool:

@@ -16,10 +16,10 @@ from annotator.formats.source import MAX_BYTES
 Columns = Mapping[str, Sequence[str]]
 
 _SEPARATORS = ",\t;|"
-_ROWS_ABOVE_HEADER = 50
+_ROWS_ABOVE_TABLE = 100
 _HEAD = 1 << 16
 # A spreadsheet set to part cells at semicolons or tabs starts a cell after each of those too.
-_FORMULA = r"(?=\s*[=+\-@＝＋－＠])"
+_FORMULA = r"(?=[^\S\t]*[=+\-@＝＋－＠])"
 _UNGUARDED = re.compile(rf"(?:^|(?<=[;\t]))(?!-\d+(?:\.\d+)?\Z){_FORMULA}")
 _GUARD = re.compile(rf"(?:^|(?<=[;\t]))'{_FORMULA}")
 _UNSEEN = re.compile("[\0\ufeff\u200b]")
@@ -38,11 +38,11 @@ class Table(NamedTuple):
     rows: Iterator[Row]
 
     def values(self, row: Row, wanted: str) -> list[str]:
-        return [value for place in self.columns[wanted] if (value := tidy(row.cells[place]))]
+        return [value for place in self.columns.get(wanted, ()) if (value := tidy(row.cells[place]))]
 
     def value(self, row: Row, wanted: str) -> str:
         """The cell of the best column, which may be empty."""
-        places = self.columns[wanted]
+        places = self.columns.get(wanted)
         return tidy(row.cells[places[0]]) if places else ""
 
 
@@ -63,41 +63,69 @@ def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) 
     """The table under the row that has most of the wanted headings, with the separator that gives it them."""
     wanted = {key: list(dict.fromkeys(map(heading, names))) for key, names in columns.items()}
     best = None
-    for separator in _SEPARATORS:
-        head = csv.reader(io.StringIO(text[:_HEAD], newline=""), delimiter=separator, skipinitialspace=True)
-        for cells in islice(head, _ROWS_ABOVE_HEADER + 1):
-            headings = [heading(cell) for cell in cells]
-            found = {key: [headings.index(h) for h in names if h in headings] for key, names in wanted.items()}
-            score = (sum(map(bool, found.values())), len(list(filter(None, headings))))
-            if all(found[key] for key in required) and (best is None or score > best[0]):
-                best = (score, separator, head.line_num, headings, found)
+    for separator, line, cells in _first_rows(text):
+        headings = [heading(cell) for cell in cells]
+        found = {key: [headings.index(h) for h in names if h in headings] for key, names in wanted.items()}
+        score = (sum(map(bool, found.values())), sum(map(bool, headings)))
+        if all(found[key] for key in required) and (best is None or score > best[0]):
+            best = (score, separator, line, headings, found)
     if best is None:
         return None
     (_, width), separator, line, headings, found = best
     for places in filter(None, found.values()):
         if headings.count(twice := headings[places[0]]) > 1:
             raise AnnotatorError(f"{name} has two columns headed {twice!r} in line {line}; rename one of them.")
-    return Table(found, width, _rows(name, text, separator, line, headings))
+    rows = _of_width(name, read_rows(name, text, separator, line), len(headings), separator)
+    return Table(found, width, (row for row in rows if not _is_frame(row.cells, headings)))
 
 
-def _rows(name: str, text: str, separator: str, header_line: int, headings: list[str]) -> Iterator[Row]:
+def find_headless_table(name: str, text: str, columns: Mapping[str, int], first_row: str) -> Table | None:
+    """The table that begins with a row whose cells, joined by tabs, match the pattern `first_row`."""
+    for separator, line, cells in _first_rows(text):
+        if re.match(first_row, "\t".join(map(tidy, cells))):
+            rows = _of_width(name, read_rows(name, text, separator, line - 1), len(cells), separator)
+            return Table({key: [place] for key, place in columns.items()}, len(cells), rows)
+    return None
+
+
+def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
+    """The first rows as each separator would part them, and the lines in which they end."""
+    for separator in _SEPARATORS:
+        head = csv.reader(io.StringIO(text[:_HEAD], newline=""), delimiter=separator, skipinitialspace=True)
+        for cells in islice(head, _ROWS_ABOVE_TABLE + 1):
+            yield separator, head.line_num, cells
+
+
+def _is_frame(cells: list[str], headings: list[str]) -> bool:
+    """Whether the row is a total, or the header again, as where two exports were joined."""
+    first = cells[0].strip().lower()
+    return first == "total" or (heading(first) == headings[0] and list(map(heading, cells)) == headings)
+
+
+def _of_width(name: str, rows: Iterator[Row], width: int, separator: str) -> Iterator[Row]:
+    for row in rows:
+        if "".join(row.cells[width:]).strip():
+            raise AnnotatorError(
+                f"{name} has more cells in line {row.line} than in its first row; "
+                f"put quotes around a value that holds {separator!r}."
+            )
+        row.cells.extend([""] * (width - len(row.cells)))
+        yield row
+
+
+def read_rows(name: str, text: str, separator: str, skipped: int = 0) -> Iterator[Row]:
+    """The rows that are not empty, after `skipped` lines."""
     # A border in a gazetteer is one cell, and far longer than the default limit.
     csv.field_size_limit(MAX_BYTES)
-    lines = islice(io.StringIO(text, newline=""), header_line, None)
-    quoting = csv.QUOTE_NONE if separator == "\t" and _has_bare_quotes(text) else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)  # type: ignore[arg-type]
-    width, line = len(headings), header_line + 1
+    lines = islice(io.StringIO(text, newline=""), skipped, None)
+    quote = None if separator == "\t" and _has_bare_quotes(text) else '"'
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
+    line = skipped + 1
     try:
         for cells in reader:
-            if "".join(cells[width:]).strip():
-                raise AnnotatorError(
-                    f"{name} has more cells in line {line} than it has headings; "
-                    f"put quotes around a value that holds {separator!r}."
-                )
-            is_header = cells and heading(cells[0]) == headings[0] and list(map(heading, cells)) == headings
-            if "".join(cells).strip(" \t\xa0`\x1a") and not is_header:
-                yield Row(line, cells + [""] * (width - len(cells)))
-            line = header_line + reader.line_num + 1
+            if "".join(cells).strip(" \t\xa0`\x1a"):
+                yield Row(line, cells)
+            line = skipped + reader.line_num + 1
     except csv.Error:
         raise AnnotatorError(f"{name} has a stray quotation mark in the row at line {line}; remove it.") from None
 

@@ -1,6 +1,8 @@
 """Years as cataloguers write them: 18uu, [1678?], 1678-80, M.DC.LXXVIII."""
 
 import re
+import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotator.calendars.numerals import read_roman
@@ -22,13 +24,14 @@ _CORRECTION = re.compile(r"\bi\. ?e\b|\bvielm|\brecte\b")
 _BOUND = re.compile(r"\b(?P<not>not |nicht |non |pas )?(?:(?P<after>after|post|nach|après)|before|ante|vor|avant)\W*$")
 _OPEN = re.compile(r"[?\]]* ?- ?(?:9999|u{4}|[\s.\]<>]*$)")
 _ROMAN = re.compile(r"\b(?:m|c[il]ɔ)(?:[. ]*[mdclxvijɔ])+\b")
-# What spreadsheets make of a year: 1,678 and 1678.0, and of a day: 16780513.
-_SPREADSHEET = re.compile(r"([12])[,.' ’]?(\d{3})(?:[.,]0+|[01]\d[0-3]\d(?:t.*)?)?")
+# What spreadsheets make of a year: 1,678, 1678.0 and 1.678E+03, and of a day: 16780513.
+_SPREADSHEET = re.compile(r"([12])[,.' ’]?(\d{3})(?:[.,]0+|0*e\+?0*3|[01]\d[0-3]\d(?:t.*)?)?")
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"ↄ": "ɔ"})
 
 
+@lru_cache(maxsize=1 << 12)
 def read_years(written: str) -> Years:
-    text = _CORRECTION.split(" ".join(written.lower().translate(_PLAIN).split()))[-1]
+    text = _CORRECTION.split(" ".join(unicodedata.normalize("NFKC", written).lower().translate(_PLAIN).split()))[-1]
     if number := _SPREADSHEET.fullmatch(text):
         text = number[1] + number[2]
     # Brackets only say which digits the cataloguer supplied: [16]78.
@@ -67,14 +70,16 @@ def _in_words(text: str) -> Years:
     return Years(min(years), max(years)) if years else Years()
 
 
+@lru_cache(maxsize=1 << 12)
 def read_life(written: str) -> tuple[int | None, int | None]:
     """The years of birth and death in "1613-1674", "b. 1613" or "-1674". Years of activity give neither."""
-    text = written.lower().translate(_PLAIN)
+    # After a name, the years follow the last comma.
+    text = written.lower().translate(_PLAIN).strip(" .,").rpartition(",")[2]
+    birth, dash, death = text.rpartition("-")
     if re.search(r"\b(?:fl|active|tätig|cent)", text):
         return None, None
-    if re.search(r"\b(?:d|died|gest)\b|†", text) and "-" not in text:
+    if dash:
+        return read_years(text) if len(death) == 2 else (read_years(birth).earliest, read_years(death).latest)
+    if re.search(r"\b(?:d|died|gest)\b|†", text):
         return None, read_years(text).latest
-    birth, _, death = text.partition("-")
-    if len(death.strip(" .,")) == 2:
-        return read_years(text)
-    return read_years(birth).earliest, read_years(death).latest
+    return read_years(text).earliest if re.search(r"\b(?:b|born|geb)\b|\*", text) else None, None

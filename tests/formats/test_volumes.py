@@ -1,0 +1,155 @@
+import bz2
+import gzip
+import lzma
+import os
+import subprocess
+import sys
+import zipfile
+import zlib
+
+import pytest
+
+from annotator.errors import AnnotatorError
+from annotator.formats import containers, load, read, read_text, source
+from annotator.formats.volumes import find_volumes, stamp
+
+ALTO = '<alto><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></alto>'
+PAGE = "<PcGts><Page><TextRegion><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion></Page></PcGts>"
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def pack(path, files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def library(folder):
+    return {path.relative_to(folder).as_posix(): read_text(path).split() for path in find_volumes(folder)}
+
+
+def test_a_library(tmp_path):
+    write(
+        tmp_path,
+        {
+            **{"10.txt": "Ten", "2.txt": "Two", ".hidden": "no", "Thumbs.db": "no"},
+            **{"a.txt.gz": gzip.compress(b"Gz"), "b.TXT.XZ": lzma.compress(b"Xz"), "c.bz2": bz2.compress(b"Bz")},
+            **{"book/10.txt": "Ulm", "book/9.txt": "Basel", "book/11.txt": "", "book/9.jp2": "", "book/own.txt": "Own"},
+            **{"export/page/p1.xml": PAGE.format("Page"), "export/alto/p1.xml": ALTO.format("Alto")},
+            **{"export/mets.xml": "<mets/>", "export/metadata.xml": "<trpDocMetadata/>"},
+            **{"letters/letter-001.txt": "One", "letters/letter-002.txt": "Other", "letters/1650.txt": "Year"},
+        },
+    )
+    pack(tmp_path / "hathi.zip", {"v/00000002.txt": "Bern", "v/00000001.txt": "Chur", "v/00000001.xml": "<DjVuXML/>"})
+    pack(tmp_path / "set.zip", {"x/1.txt": "Ex", "y/1.txt": "Why", "z.txt": "Zed", "__MACOSX/x/._1.txt": "no"})
+    assert list(library(tmp_path).items()) == [
+        *(("2.txt", ["Two"]), ("10.txt", ["Ten"]), ("a.txt.gz", ["Gz"]), ("b.TXT.XZ", ["Xz"])),
+        *(("book", ["Basel", "Ulm"]), ("book/own.txt", ["Own"]), ("c.bz2", ["Bz"]), ("export", ["Page"])),
+        *(("hathi.zip", ["Chur", "Bern"]), ("letters/1650.txt", ["Year"])),
+        *(("letters/letter-001.txt", ["One"]), ("letters/letter-002.txt", ["Other"])),
+        *(("set.zip/x", ["Ex"]), ("set.zip/y", ["Why"]), ("set.zip/z.txt", ["Zed"])),
+    ]
+
+
+def test_volumes_are_found_as_they_are_asked_for(tmp_path):
+    write(tmp_path, {"a/one.txt": "One", "b/two.txt": "Two"})
+    volumes = find_volumes(tmp_path)
+    assert next(volumes).name == "one.txt"
+    write(tmp_path, {"b/late.txt": "Late"})
+    assert [path.name for path in volumes] == ["late.txt", "two.txt"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")
+def test_what_cannot_be_read_is_found_and_says_why(tmp_path):
+    write(tmp_path, {"a.zip": "PK", "b.txt.gz": gzip.compress(b"Ulm")[:-6], "c.txt.xz": "Ulm", "d.png": b"\x89PNG"})
+    write(tmp_path, {"e/1.xml": ALTO.format("Ulm"), "e/2.xml": ""})
+    os.mkfifo(tmp_path / "f.txt")
+    (tmp_path / "g.txt").symlink_to("gone")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    causes = ["damaged", "damaged", "damaged", "an image", r"e/2\.xml", "not an ordinary file", "could not be opened"]
+    for path, cause in zip(find_volumes(tmp_path), causes, strict=True):
+        with pytest.raises(AnnotatorError, match=cause):
+            read_text(path)
+
+
+def test_pages_keep_their_numbers_and_words_run_across_them(tmp_path):
+    write(tmp_path, {"0007.xml": ALTO.format("Jeru-"), "0008.xml": ALTO.format("salem")})
+    document = read(load(tmp_path), "d")
+    assert document.text.strip() == "Jeru-\nsalem"
+    assert document.pages == ((0, "7"), (6, "8"))
+
+
+def test_a_changed_page_changes_the_volume(tmp_path):
+    write(tmp_path, {"1.txt": "Ulm", "2.txt": "Bern"})
+    before = load(tmp_path), stamp(tmp_path)
+    assert (load(tmp_path), stamp(tmp_path)) == before
+    write(tmp_path, {"2.txt": "Basel"})
+    assert load(tmp_path) != before[0]
+    assert stamp(tmp_path) != before[1]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"../1.txt": "Ulm"}, "leads outside"),
+        ({"/etc/1.txt": "Ulm"}, "leads outside"),
+        ({"C:\\1.txt": "Ulm"}, "leads outside"),
+        ({"a/" * 65 + "1.txt": "Ulm"}, "deeper than the limit"),
+        ({"a.txt": "Ulm", "b.txt": "Bern"}, "2 separate texts"),
+        ({"1.jpg": ""}, "run OCR"),
+        ({"inner.zip": b"PK\x03\x04"}, "an archive; unpack"),
+    ],
+)
+def test_zips_that_are_refused(tmp_path, files, cause):
+    with pytest.raises(AnnotatorError, match=cause):
+        load(pack(tmp_path / "a.zip", files))
+
+
+def test_limits(tmp_path, monkeypatch):
+    with pytest.raises(AnnotatorError, match="unusual method"):
+        load(pack(tmp_path / "a.zip", {"1.txt": "Ulm"}, zipfile.ZIP_BZIP2))
+    pages = pack(tmp_path / "a.zip", {f"{number}.txt": "Ulm " * 100 for number in range(3)})
+    monkeypatch.setattr(source, "MAX_BYTES", 1000)
+    with pytest.raises(AnnotatorError, match="larger than the limit"):
+        load(pages)
+    monkeypatch.setattr(containers, "MAX_MEMBERS", 2)
+    with pytest.raises(AnnotatorError, match="limit of 2 files"):
+        load(pages)
+
+
+UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+from annotator.errors import AnnotatorError
+from annotator.formats import read_text
+for path in sys.argv[1:]:
+    try:
+        read_text(path)
+    except AnnotatorError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
+    block = b"a" * (1 << 20)
+    deflater = zlib.compressobj()
+    start, more = (deflater.compress(block) + deflater.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    bombs = {f"a.{packer.__name__}": packer.compress(block) * 4000 for packer in (gzip, lzma, bz2)}
+    write(
+        tmp_path,
+        {name.replace("gzip", "gz").replace("lzma", "xz"): data for name, data in bombs.items()}
+        | {"a.pdf": b"%PDF-1.4\n1 0 obj<</Filter/FlateDecode>>stream\n" + start + more * 4000},
+    )
+    pack(tmp_path / "a.zip", {f"{number}.txt": block for number in range(20)})
+    pack(tmp_path / "a.docx", {"word/document.xml": b"<a>" + b"<a/>" * (5 << 20)})
+    files = sorted(tmp_path.iterdir())
+    run = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], capture_output=True, text=True, check=True)
+    assert run.stdout.count("the limit against bombs") == len(files) == 6
