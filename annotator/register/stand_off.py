@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.options import XML_NAME
-from annotator.formats.tei.writing import NOT_XML, escaped, start_tag
+from annotator.formats.tei.writing import as_content, start_tag
 from annotator.register.authorities import authority_of, is_address
 from annotator.register.entity import Entity, alphabetical, shown
 from annotator.register.events import Event, Events
@@ -69,7 +69,7 @@ def _new_id(wanted: str, taken: set[str]) -> str:
 
 
 def _element(name: str, text: str, **attributes: str) -> str:
-    return _holding(name, NOT_XML.sub("\ufffd", escaped(text)), attributes)
+    return _holding(name, as_content(text), attributes)
 
 
 def _holding(name: str, xml: str, attributes: dict[str, str]) -> str:

@@ -73,7 +73,7 @@ def test_stand_off_tells_the_users_word_from_the_programs(register_of):
     assert find("//t:text//t:placeName[not(@ref)]/text()") == ["Wurtzburgk"]
     assert {pointer[1:] for pointer in find("//@ref | //@resp")} <= set(find("//@xml:id"))
     assert find("//t:event/@when | //t:event//@ref") == ["1525-05-15", "#person-georg-truchsess", "#place-wurzburg"]
-    assert find("//t:event/t:label/text()") == [NOTE.replace("\x01", "\ufffd")]
+    assert find("//t:event/t:label/text()") == [NOTE.removesuffix("\x01")]
 
 
 @pytest.mark.skipif(not shutil.which("jing"), reason="jing is not installed")
