@@ -14,6 +14,7 @@ COMMANDS = {
     "tag": "documents:tag",
     "export": "documents:export",
     "update": "documents:update",
+    "evaluate": "evaluate:evaluate",
     "date": "dating:date",
     "train-dating": "dating:train_dating",
     "evaluate-dating": "dating:evaluate_dating",
