@@ -1,0 +1,86 @@
+"""The spans of a whole book that look like dates."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from annotator.calendars import tables
+from annotator.calendars.grammar import Wording, parse
+from annotator.calendars.scanning import WORD, Token, scan, terms
+from annotator.calendars.vocabulary import Kind, Script, listed
+
+_REACH = 40
+_ANCHORS = (Kind.MONTH, Kind.WEEKDAY, Kind.YEAR, Kind.DAY, Kind.EVE, Kind.FERIA, Kind.SAME_MONTH)
+_FIGURES = re.compile(r"1\d\d\d|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}", re.IGNORECASE)
+_BREAK = re.compile(r"\n\s*\n|[!?()\[\]]")
+_YEARS = range(1000, 2000)
+
+
+def find_dates(text: str, language: str) -> list[tuple[int, int]]:
+    """Spans in text order that do not overlap, each from the first to the last word that bears on a date."""
+    language = language if language in tables.LANGUAGES else "la"
+    spans = []
+    for start, end in _stretches(text, language):
+        for tokens in _one_date_each(scan(text, language, start, end)):
+            if _convinces(said := parse(tokens, language)):
+                spans.append((said.tokens[0].start, said.tokens[-1].end))
+    return spans
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_anchor(word: str, language: str) -> bool:
+    return bool(_FIGURES.fullmatch(word) or ((term := listed(word, language)) and term.kind in _ANCHORS))
+
+
+def _stretches(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """Runs of words that all can be part of a date, around one that seldom is anything else."""
+    spans = [found.span(1) for found in WORD.finditer(text)]
+
+    def continues(index: int, gap: int) -> bool:
+        start, end = spans[index]
+        return not _BREAK.search(text, spans[gap][1], spans[gap + 1][0]) and bool(terms(text[start:end], language))
+
+    done = -1
+    for anchor, (start, end) in enumerate(spans):
+        if anchor > done and _is_anchor(text[start:end], language):
+            first = last = anchor
+            while first > max(done + 1, anchor - _REACH) and continues(first - 1, first - 1):
+                first -= 1
+            while last < min(len(spans) - 1, anchor + _REACH) and continues(last + 1, last):
+                last += 1
+            done = last
+            if last > first or text[start].isdigit():
+                yield spans[first][0], spans[last][1]
+
+
+def _one_date_each(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Parts "3 May 1650, 5 June" where a month or a full year comes for the second time."""
+    start = 0
+    for index, token in enumerate(tokens):
+        earlier = tokens[start:index]
+        if any(other.kind is Kind.SLASH for other in earlier[-2:]) and token.script is not Script.ROMAN:
+            continue
+        if _once(token) and any(_once(other) == _once(token) for other in earlier):
+            cut = index - (token.kind is Kind.MONTH and earlier[-1].kind is Kind.NUMBER and earlier[-1].value <= 31)
+            yield tokens[start:cut]
+            start = cut
+    yield tokens[start:]
+
+
+def _once(token: Token) -> Kind | None:
+    return token.kind if token.kind is Kind.MONTH or (token.kind is Kind.NUMBER and token.value in _YEARS) else None
+
+
+def _convinces(said: Wording) -> bool:
+    tokens = said.tokens
+    year = said.year if said.year and said.year in _YEARS else None
+    if said.month:
+        return said.day is not None or bool(year or said.feast)
+    if said.feast:
+        return said.marked and (bool(year) or not any(token.guessed for token in tokens) or said.weekday is not None)
+    if said.day is not None:
+        return said.marked
+    if said.reigns and said.regnal_year:
+        return True
+    in_figures = any(token.value == year and (token.script is not Script.WORDS) for token in tokens)
+    return bool(year and year % 1000 and (said.marked or in_figures))

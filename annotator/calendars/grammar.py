@@ -1,0 +1,253 @@
+"""What a written date says, before any calendar is applied to it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from annotator.calendars import tables
+from annotator.calendars.days import SUNDAY, Calendar
+from annotator.calendars.feasts import named_feast
+from annotator.calendars.scanning import Token, join
+from annotator.calendars.vocabulary import Kind, Script
+
+_FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2, Kind.MIDDLE: 15}
+_DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
+# Both ends were counted: the eighth day is a week later.
+_COUNTED_DAYS = {8: 7, 15: 14}
+
+
+@dataclass
+class Wording:
+    year: int | None = None
+    second_year: int | None = None
+    reigns: list[tables.Reign] = field(default_factory=list)
+    regnal_year: int = 0
+    month: int | None = None
+    day: int | None = None  # if negative, from the end of the month
+    second_day: int | None = None
+    roman_day: Kind | None = None  # Kalends, Nones or Ides, from which `day` counts back
+    feast: list[str] = field(default_factory=list)
+    same_day: bool = False
+    shift: int = 0
+    weekday: int | None = None
+    weeks: int = 0  # 1 for the weekday after the feast, -2 for the second before it
+    calendar: Calendar | None = None
+    marked: bool = False  # a word such as "anno", "Tag" or "dito" says that this is a date
+    tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last
+
+
+class _Words:
+    """Tokens, searched by patterns over their kinds and used up one by one.
+
+    In patterns, N is a number that can be a day, H another below 100, Z a larger one, and _ a token that is used up.
+    """
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.kinds = "".join(map(_letter, tokens))
+        self.used: list[int] = []
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return re.search(pattern, self.kinds)
+
+    def take(self, *patterns: str) -> list[Token]:
+        """Use up the groups of the first pattern that is found."""
+        for pattern in patterns:
+            if found := self.find(pattern):
+                places = [found.start(group) for group in range(1, found.re.groups + 1) if found[group]]
+                return [self.use(place) for place in places]
+        return []
+
+    def use(self, place: int, becomes: str = "_") -> Token:
+        self.kinds = self.kinds[:place] + becomes + self.kinds[place + 1 :]
+        self.used.append(place)
+        return self.tokens[place]
+
+    def stretch(self) -> list[Token]:
+        """What was used, with such words as "Sankt" before it and "Tag" after it."""
+        if not self.used:
+            return []
+        first, last = min(self.used), max(self.used) + 1
+        while first and self.kinds[first - 1] in "SETfY":
+            first -= 1
+        while self.kinds[last : last + 1] in ("D", "E", "Y", "d"):
+            last += 1
+        return self.tokens[first:last]
+
+    def left(self) -> list[Token]:
+        return [token for token, kind in zip(self.tokens, self.kinds, strict=True) if kind not in "_R"]
+
+
+def _letter(token: Token) -> str:
+    if token.kind is not Kind.NUMBER:
+        return token.kind
+    return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z"
+
+
+def parse(tokens: list[Token], language: str) -> Wording:
+    words, said = _Words(_without_era(tokens)), Wording()
+    while words.take("(i)(N)", "(N)([ih])"):
+        pass
+    if style := words.take("(s)([on])", "([on])(s)", "(S)([on])$"):
+        said.calendar = Calendar.JULIAN if any(token.kind is Kind.OLD for token in style) else Calendar.GREGORIAN
+    _reign(words, said, language)
+    _day_of_month(words, said)
+    if said.day is None:
+        _feast(words, said, language)
+    _weekday(words, said)
+    if said.day is None and not said.feast:
+        _day_alone(words, said)
+    _year(words, said, language)
+    said.tokens = words.stretch()
+    return said
+
+
+def _without_era(tokens: list[Token]) -> list[Token]:
+    """ "Anno nativitatis domini" and "nach Christi Geburt" only announce a year, and name no feast."""
+    kept: list[Token] = []
+    for token in tokens:
+        last = kept[-1] if kept else token
+        if last.kind is Kind.YEAR and token.name in ("Christi", "Nativitas", "Geburt"):
+            continue
+        if {last.name, token.name} == {"Christi", "Geburt"}:
+            while kept and (kept[-1].name in ("Christi", "Geburt") or kept[-1].kind is Kind.AFTER):
+                kept.pop()
+            token = replace(token, kind=Kind.YEAR, name="")
+        kept.append(token)
+    return kept
+
+
+def _reign(words: _Words, said: Wording, language: str) -> None:
+    for found in re.finditer("(?<!S)F", words.kinds):
+        place = found.start()
+        before, after = words.kinds[:place], words.kinds[place + 1 :]
+        reigns = [reign for reign in tables.reigns() if reign.name == words.tokens[place].name]
+        ordinal = re.match("R?N", after)
+        numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
+        titled = re.search("R[FS]*$", before) or after.startswith("R")
+        cited = re.search("[NH]Y?$", before) and (numbered or language == "en")
+        if reigns and (titled or cited):
+            words.use(place, "R")
+            if ordinal and numbered:
+                words.use(place + ordinal.end(), "R")
+            said.reigns = numbered or reigns
+            break
+    while taken := words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?", "(Y)?([NH])(Y)?R"):
+        said.regnal_year = said.regnal_year or next(token.value for token in taken if token.kind is Kind.NUMBER)
+
+
+def _day_of_month(words: _Words, said: Wording) -> None:
+    if taken := words.take("(?:([NE])D?B?)?([KOI])(M)"):
+        *count, mark, month = taken
+        said.roman_day, said.month = mark.kind, month.value
+        said.day = (count[0].value or 2) if count else 1
+    elif taken := words.take("(N)(/)(N)D?(M)", "(N)(M)Z?(/)(N)M"):
+        said.day, said.second_day = (token.value for token in taken if token.kind is Kind.NUMBER)
+        said.month = next(token.value for token in taken if token.kind is Kind.MONTH)
+        if words.find("_M"):
+            words.take("_(M)")
+        elif said.second_day < said.day and said.day - said.second_day in range(10, 14):
+            said.day, said.second_day = said.second_day, said.day
+    elif taken := words.take("([Nlpm])D?W?d*(M)"):
+        said.day, said.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[1].value
+    elif taken := words.take("(M)W?D?([Nlp])(?!Y(?![NHZ]))"):
+        said.day, said.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
+    elif words.find("^[^FM]*$") and (taken := _in_figures(words)):
+        said.day, said.month = taken[0].value, taken[1].value
+    elif month := words.find("M"):
+        said.month = words.use(month.start()).value
+        if said.month == 5 and words.kinds[month.end() :].startswith(("D", "E")) and "F" not in words.kinds:
+            said.feast = ["05-01"]
+
+
+def _in_figures(words: _Words) -> list[Token]:
+    """The day and the month of 12.5.1650, 12/5/50 and 1650 V 12."""
+    for pattern, day, month in (("^W?(N)/?(N)/?[NHZ]$", 1, 2), ("^Z/?(N)/?(N)$", 2, 1)):
+        if found := words.find(pattern):
+            places = found.start(day), found.start(month)
+            if words.tokens[places[1]].value <= 12 and words.tokens[places[0]].script is Script.ARABIC:
+                return [words.use(place) for place in places]
+    return []
+
+
+def _feast(words: _Words, said: Wording, language: str) -> None:
+    rules, names = named_feast(words.left(), language)
+    places = [
+        place for place, token in enumerate(words.tokens) if token.name in names and words.kinds[place] not in "_R"
+    ]
+    for place in places:
+        words.use(place, "W" if words.kinds[place] == "W" else "F")
+    if not rules and (found := words.find("(?<![WN])(N)[DE](?![AB]F)")) and not said.month:
+        rule = _DAYS_AFTER_CHRISTMAS.get(words.tokens[found.start()].value)
+        if rule and words.find("W[AB]S?N[DE]|SN[DE]"):
+            rules = [rule]
+            words.use(found.start(), "F")
+    if not rules and not said.feast:
+        return
+    said.feast = [rule for rule in rules if rule.startswith(f"{said.month or 0:02}-")] or rules or said.feast
+    said.marked = bool(words.find("[FS_][DE]|[DET]S?F|W"))
+    if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
+        said.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
+    elif (octave := words.find("(?<![fYWZ])N(?=D?S*F)")) and words.tokens[octave.start()].value == 8:
+        words.use(octave.start())
+        said.shift = 0 if words.find("A_") and language == "la" else 7
+    elif words.find("[F_]D?E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
+        said.shift = -1
+    elif words.find("TD?A?S*F") or words.find("^DAS*F"):
+        said.shift = 1
+
+
+def _direction(token: Token) -> int:
+    return 1 if token.kind is Kind.AFTER else -1
+
+
+def _weekday(words: _Words, said: Wording) -> None:
+    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[AB]S*F)"] if said.feast else [])]
+    if found := next(filter(None, map(words.find, counted)), None):
+        place = found.start(0) + found[0].index("N")
+        if words.tokens[place].value <= 7:
+            said.weekday = (words.use(place, "W").value + SUNDAY - 1) % 7
+    elif found := words.find("W"):
+        said.weekday = words.use(found.start(), "W").value
+    if said.weekday is None or not said.feast:
+        return
+    if relation := words.take("W[^F]*?([AB])[^ABYZ]*[F_]"):
+        nth = words.take("(?<![YZ])(N)W", "W(N)_")
+        said.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
+    elif nth := words.take("(?<![YZ])(N)WF", "W(N)F"):
+        said.shift = 7 * (nth[0].value - 1)
+
+
+def _day_alone(words: _Words, said: Wording) -> None:
+    """A day whose month, or a date whose day, is that of the date before."""
+    if said.month:
+        return
+    if taken := words.take("([Nl])D?[d=]", "([Nl])D", "(?<!Y)(N)W", "W(N)(?!Y)", "D(N)(?!Y)", "^(N)$"):
+        said.day = _FROM_THE_END.get(taken[0].kind, taken[0].value)
+        said.marked = bool(words.find("_D?d"))
+    elif words.find("=D|^[=d]$|^T|TD"):
+        said.same_day, said.shift = True, int("T" in words.kinds)
+
+
+def _year(words: _Words, said: Wording, language: str) -> None:
+    if double := words.find("Z/[NHZ]"):
+        first, second = words.use(double.start(), "Z").value, words.use(double.end() - 1).value
+        if str(first + 1).endswith(str(second)):
+            said.year, said.second_year = first, first + 1
+            return
+    has_day = said.day is not None or said.feast
+    start = words.find("Z") or words.find("(?<=Y)[NH]|[NH](?=Y)|H") or (has_day and words.find("N"))
+    if not start:
+        return
+    year = words.use(start.start())
+    said.marked = said.marked or "Y" in words.kinds
+    for later in re.finditer("[NHZ]", words.kinds[start.end() :]):
+        place = start.end() + later.start()
+        part = words.tokens[place]
+        if year.script is Script.ARABIC and year.value > 1000:
+            break
+        if 12 < year.value < 19 and part.value < 100 and part.script is not Script.WORDS:
+            year = replace(year, value=100 * year.value)
+        if whole := join(year, part, language):
+            year = whole
+            words.use(place)
+    said.year = year.value

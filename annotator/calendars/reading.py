@@ -1,0 +1,235 @@
+"""From what a date says to the day that it means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from annotator.calendars import tables
+from annotator.calendars.days import Calendar, Date, next_weekday, previous_weekday, weekday
+from annotator.calendars.feasts import feast_day, is_fixed
+from annotator.calendars.grammar import Wording, parse
+from annotator.calendars.scanning import scan
+from annotator.calendars.settings import NewYear, Reckoning
+from annotator.calendars.vocabulary import Kind
+from annotator.errors import AnnotatorError
+
+LONGEST_DATE = 1000
+
+_LAST_YEAR = 2100
+_LEAP_YEAR = 1600
+_NEARBY_YEARS = 60
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A date in the source's own calendar, with the year counted from 1 January. Any part may be unknown."""
+
+    year: int | None
+    month: int | None = None
+    day: int | None = None
+    calendar: Calendar = Calendar.GREGORIAN
+    doubt: str = ""
+    alternatives: tuple["Reading", ...] = ()
+
+    @property
+    def when(self) -> str:
+        """YYYY, YYYY-MM or YYYY-MM-DD; --MM-DD where no year is known."""
+        rest = "".join(f"-{part:02}" for part in (self.month, self.day) if part)
+        return f"{self.year:04}{rest}" if self.year else f"-{rest}"
+
+    @property
+    def day_number(self) -> int | None:
+        return self.calendar.day(self.year, self.month, self.day) if self.year and self.month and self.day else None
+
+    @property
+    def gregorian(self) -> str:
+        """`when` in the Gregorian calendar. Only a whole date is converted."""
+        day = self.day_number
+        return self.when if day is None else Reading(*Calendar.GREGORIAN.date(day)).when
+
+    @property
+    def readings(self) -> list["Reading"]:
+        """This reading and its alternatives, each by itself."""
+        return [replace(self, alternatives=()), *self.alternatives]
+
+    def __str__(self) -> str:
+        month = self.month and _english("months", self.month - 1)
+        plain = " ".join(str(part) for part in (self.day, month, self.year) if part)
+        day = self.day_number
+        return plain if day is None else f"{_english('weekdays', weekday(day))} {plain} ({self.calendar.title()})"
+
+
+def _english(table: str, index: int) -> str:
+    return tables.words("en")[table][index].split()[0]
+
+
+def read_date(
+    text: str,
+    language: str | None = None,
+    year: int | None = None,
+    *,
+    calendar: str | None = None,
+    new_year: str | None = None,
+    after: Reading | None = None,
+) -> Reading | None:
+    """The likeliest reading of a written date, with any others in `.alternatives`; None if it is no date.
+
+    `year` completes a short or missing year, and `after`, the date before it in the text, a missing month too.
+    """
+    if len(text) > LONGEST_DATE:
+        return None
+    try:
+        reckoning = Reckoning(Calendar(calendar) if calendar else None, NewYear(new_year) if new_year else None)
+    except ValueError as error:
+        known = f"{' or '.join(Calendar)}, and a new year in {', '.join(NewYear)}"
+        raise AnnotatorError(f"{error}; choose the calendar {known}.") from error
+    best = None
+    for wording_language in sorted(tables.LANGUAGES, key=lambda other: other != language):
+        tokens = scan(text, wording_language)
+        if best and any(token.guessed for token in tokens):
+            continue
+        said = parse(tokens, wording_language)
+        reading = _Context(language or wording_language, reckoning, year, after).read(said)
+        rank = (bool(reading and reading.month and reading.day), len(tokens) if not language else 0)
+        if best is None or rank > best[0] or (reading and not best[1] and language not in tables.LANGUAGES):
+            best = rank, reading
+        if rank[0] and language:
+            break
+    return best[1] if best else None
+
+
+@dataclass(frozen=True)
+class _Context:
+    language: str
+    reckoning: Reckoning
+    hint: int | None
+    after: Reading | None
+
+    def read(self, said: Wording) -> Reading | None:
+        if said.same_day:
+            day = self.after and self.after.day_number
+            return self.after and day and self._following(self.after, said.shift) or None
+        if said.day is not None and said.month is None:
+            said = self._with_carried_month(said)
+        found = list(dict.fromkeys(self._candidates(said)))
+        if said.weekday is not None:
+            fitting = [one for one in found if one.day_number is None or weekday(one.day_number) == said.weekday]
+            doubt = f"The text names a {_english('weekdays', said.weekday)}, which this day was not."
+            found = fitting or [replace(one, doubt=doubt) for one in found]
+        return replace(found[0], alternatives=tuple(found[1:])) if found else None
+
+    @staticmethod
+    def _following(before: Reading, days: int) -> Reading:
+        first, *others = (
+            Reading(*one.calendar.date((one.day_number or 0) + days), one.calendar) for one in before.readings
+        )
+        return replace(first, alternatives=tuple(others))
+
+    def _with_carried_month(self, said: Wording) -> Wording:
+        if not (self.after and self.after.month and said.day):
+            return replace(said, day=None)
+        # After the 30th, "the 2nd" is of the next month.
+        turned = not said.marked and 0 < said.day < (self.after.day or 0) - 14
+        return replace(said, month=self.after.month % 12 + 1 if turned else self.after.month)
+
+    def _candidates(self, said: Wording) -> Iterator[Reading]:
+        has_day = said.day is not None or bool(said.feast)
+        if said.year is None and said.reigns and said.regnal_year:
+            yield from self._in_reigns(said, has_day)
+        elif said.second_year and said.year:
+            if has_day or said.month:
+                early = (said.month or 1) <= 4
+                yield from self._in_year(said, said.second_year if early else said.year)
+            else:
+                yield from (Reading(said.year), Reading(said.second_year))
+        elif stated := self._stated_year(said):
+            styles = self.reckoning.new_years(self.language, stated) if has_day or said.month else []
+            for style in styles:
+                yield from self._in_written_year(said, stated, style)
+            if not styles:
+                yield from self._in_year(said, stated)
+        elif year := self._carried_year(said):
+            yield from self._in_year(said, year) if has_day or said.month else ()
+        elif all(map(is_fixed, said.feast)) and not said.weeks and (has_day or said.month):
+            yield from (Reading(None, one.month, one.day) for one in self._in_year(said, _LEAP_YEAR + bool(said.feast)))
+
+    def _near(self) -> int | None:
+        return (self.after and self.after.year) or self.hint
+
+    def _stated_year(self, said: Wording) -> int | None:
+        year, near = said.year, self._near()
+        if year is None or year > _LAST_YEAR:
+            return None
+        if year < 100:
+            bare = not (said.marked or said.month or said.feast)
+            return None if bare or not near else near + (year - near + 50) % 100 - 50
+        return year + 1000 if year < 1000 and near and abs(year + 1000 - near) <= _NEARBY_YEARS else year
+
+    def _carried_year(self, said: Wording) -> int | None:
+        year = self._near()
+        if year and self.after and self.after.year and (self.after.month or 0) >= 11:
+            first = next(self._in_year(said, year), None)
+            return year + bool(first and first.month and first.month <= 2)
+        return year if year and 0 < year <= _LAST_YEAR else None
+
+    def _in_written_year(self, said: Wording, year: int, style: NewYear) -> list[Reading]:
+        def written(one: Reading) -> int:
+            return style.year_of(one.calendar.day(one.year or year, one.month or 6, one.day or 15), one.calendar)
+
+        years = [year] if style is NewYear.JANUARY else [other for other in (year, year + 1, year - 1) if other > 0]
+        found = [one for other in years for one in self._in_year(said, other) if written(one) == year]
+        return found or list(self._in_year(said, year))
+
+    def _in_reigns(self, said: Wording, has_day: bool) -> Iterator[Reading]:
+        near = self._near()
+        reigns = [reign for reign in said.reigns if reign.start[0] + said.regnal_year - 1 <= reign.last_year]
+        reigns = [reign for reign in reigns if reign.language == self.language] or reigns
+        if near:
+            reigns = [reign for reign in reigns if reign.start[0] - 10 <= near <= reign.last_year + 10] or reigns
+        for reign in reigns:
+            year = reign.start[0] + said.regnal_year - 1
+            first, end = (year, *reign.start[1:]), (year + 1, *reign.start[1:])
+            for one in (*self._in_year(said, year), *self._in_year(said, year + 1)):
+                if not one.month or first <= (one.year, one.month, one.day or reign.start[2]) < end:
+                    yield one
+
+    def _in_year(self, said: Wording, year: int) -> Iterator[Reading]:
+        for calendar in self._calendars(said, (year, said.month or 6, max(said.day or 1, 1))):
+            if said.feast:
+                for rule in said.feast:
+                    yield Reading(*calendar.date(_near_feast(said, rule, year, calendar)), calendar)
+            elif said.month and said.day is not None:
+                if day := _in_month(said, year, said.month, said.day, calendar):
+                    yield Reading(*calendar.date(day), calendar)
+            else:
+                yield Reading(year, said.month, None, calendar)
+                return
+
+    def _calendars(self, said: Wording, date: Date) -> list[Calendar]:
+        if said.second_day and said.month and said.day:
+            for calendar, other in (Calendar, reversed(Calendar)):
+                if other.date(calendar.day(date[0], said.month, said.day))[2] == said.second_day:
+                    return [calendar]
+        return [said.calendar] if said.calendar else self.reckoning.calendars(self.language, date)
+
+
+def _near_feast(said: Wording, rule: str, year: int, calendar: Calendar) -> int:
+    day = feast_day(rule, year, calendar) + said.shift
+    if said.weekday is None:
+        return day
+    if said.weeks > 0:
+        return next_weekday(day, said.weekday) + 7 * (said.weeks - 1)
+    if said.weeks < 0:
+        return previous_weekday(day, said.weekday) + 7 * (said.weeks + 1)
+    # "Ostermontag" is in the week that begins on the feast's Sunday.
+    return day if is_fixed(rule) else next_weekday(previous_weekday(day + 1, 6) - 1, said.weekday)
+
+
+def _in_month(said: Wording, year: int, month: int, day: int, calendar: Calendar) -> int | None:
+    length = calendar.month_length(year, month)
+    if said.roman_day:
+        nones = 7 if month in (3, 5, 7, 10) else 5
+        mark = {Kind.KALENDS: 1, Kind.NONES: nones, Kind.IDES: nones + 8}[said.roman_day]
+        # The sixth day before the Kalends of March was counted twice in a leap year.
+        leap = said.roman_day is Kind.KALENDS and month == 3 and day >= 6 and calendar.month_length(year, 2) == 29
+        return calendar.day(year, month, mark) - (day - 1) - leap if day <= 19 else None
+    return calendar.day(year, month, day if day > 0 else length + 1 + day) if day <= length else None

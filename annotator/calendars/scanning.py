@@ -1,0 +1,125 @@
+"""From the words of a date to its tokens, in which a number is whole however many words it takes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from annotator.calendars import tables
+from annotator.calendars.vocabulary import STYLE, Kind, Script, Term, meaning, saint
+from annotator.text.folding import LINE_END_HYPHEN
+
+_LETTER = r"[\w\u0300-\u036f]"
+_PLAIN_WORD = rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*)*"
+# The elided article of "l'an" is passed over, or it would count as fifty.
+WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?")
+# Any other slash is a virgule.
+_DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
+_SIGNS = "/,;"
+_BEFORE_A_NAME = "SABEWFDT"
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Kind
+    value: int
+    name: str
+    script: Script
+    guessed: bool
+    start: int
+    end: int
+
+
+def terms(word: str, language: str) -> tuple[Term, ...]:
+    return (Term(Kind.FILLER),) if word in _SIGNS else meaning(word, language)
+
+
+def scan(text: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:
+    """The tokens that bear on the date. Fillers, commas and unknown words only keep numbers apart."""
+    tokens: list[Token] = []
+    joinable = False
+    for token in _word_by_word(text, language, start, len(text) if end is None else end):
+        is_number = token.kind is Kind.NUMBER
+        if is_number and joinable and (whole := join(tokens[-1], token, language)):
+            tokens[-1] = whole
+        elif token.kind is Kind.AND:
+            continue
+        elif token.kind is not Kind.FILLER:
+            tokens.append(token)
+        joinable = is_number and not _numbers_a_ruler(tokens)
+    return [token for index, token in enumerate(tokens) if _is_credible(tokens, index)]
+
+
+def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[Token]:
+    words = list(WORD.finditer(text, start, end))
+    last = Term(Kind.FILLER)
+    while words:
+        word = words.pop(0)
+        first, stop = word.span(1)
+        found = terms(word[1], language)
+        if _DOUBLE_DATE.match(text, first):
+            found = (Term(Kind.SLASH),)
+        elif words and (mended := _mended(word[1], words[0][1], language)):
+            found, stop = mended, words.pop(0).end(1)
+        elif last.kind is Kind.SAINT and _may_be_a_name(found) and (name := saint(word[1])):
+            found = (name,)
+        elif language == "fr" and word[1].lower() == "sept" and last.script is Script.WORDS:
+            found = (Term(Kind.NUMBER, 7),)
+        for last in found or (Term(Kind.FILLER),):
+            yield Token(*last, first, stop)
+
+
+def _mended(first: str, second: str, language: str) -> tuple[Term, ...]:
+    """The meaning of a word with a stray space in it: "mit wuchen"."""
+    if not (first.isalpha() and second.isalpha()) or all(_is_sure(terms(half, language)) for half in (first, second)):
+        return ()
+    whole = meaning(first + second, language)
+    return whole if _is_sure(whole) and len(first + second) > 6 and min(len(first), len(second)) > 2 else ()
+
+
+def _is_sure(found: tuple[Term, ...]) -> bool:
+    return bool(found) and not found[0].guessed
+
+
+def _may_be_a_name(found: tuple[Term, ...]) -> bool:
+    return not _is_sure(found) or (len(found) == 1 and found[0].kind in (Kind.MONTH, Kind.WEEKDAY))
+
+
+def _is_credible(tokens: list[Token], index: int) -> bool:
+    token = tokens[index]
+    if token.kind is Kind.NAME and token.guessed and index:
+        return tokens[index - 1].kind in _BEFORE_A_NAME or any(t.kind in "DE" for t in tokens[index + 1 : index + 2])
+    # A lone d or c is "den", "domini" or "circa".
+    return not (token.script is Script.ROMAN and token.value in (100, 500))
+
+
+def join(first: Token, second: Token, language: str) -> Token | None:
+    """The one number that two make, as "zwei und zwanzig" and "M. D. XX" do, or None if they are two."""
+    a, b = first.value, second.value
+    small = a % 100
+    if b == 100 and (0 < a < 20 or 1000 < a < 1010):
+        value = a - small + 100 * small
+    elif Script.ARABIC in (first.script, second.script) and (small or first.script is second.script):
+        return None
+    elif b == 1000 and a == 1:
+        value = b
+    elif language == "fr" and (small, b) == (4, 20):
+        value = a - 4 + 80
+    elif _fills_a_gap(a, b) or (language == "fr" and small in (60, 80) and 10 <= b < 20):
+        value = a + b
+    else:
+        return None
+    return replace(first, value=value, name="", end=second.end)
+
+
+def _fills_a_gap(a: int, b: int) -> bool:
+    small = a % 100
+    if b >= 100:
+        return (a == 1000 and b < 1000) or (a in (500, 1500) and b < 500)
+    return small == 0 or (small < 10 and b % 10 == 0) or (small % 10 == 0 and b < 10)
+
+
+def _numbers_a_ruler(tokens: list[Token]) -> bool:
+    """In "Henrici octavi tricesimo" the eight is the king's."""
+    if len(tokens) < 2 or tokens[-2].kind is not Kind.NAME:
+        return False
+    return any((reign.name, reign.number) == (tokens[-2].name, tokens[-1].value) for reign in tables.reigns())

@@ -1,0 +1,83 @@
+"""How a document counts its days and its years."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+from annotator.calendars.days import Calendar, Date
+from annotator.text import Change, Ledger
+
+TOPIC = "calendar"
+
+_REFORM = (1582, 10, 15)
+# From the first day on which some who wrote the language had changed their calendar, to the one on which all had.
+_CHANGE = {
+    "de": ((1583, 1, 1), (1701, 1, 1)),
+    "en": ((1752, 9, 14), (1752, 9, 14)),
+    "fr": ((1582, 12, 20), (1582, 12, 20)),
+    "nl": ((1582, 12, 25), (1701, 1, 1)),
+}
+
+
+class NewYear(StrEnum):
+    JANUARY = "january"
+    CHRISTMAS = "christmas"
+    MARCH = "march"
+    ANNUNCIATION = "annunciation"
+    EASTER = "easter"
+
+    def year_of(self, day: int, calendar: Calendar) -> int:
+        """The year that a writer who kept this style gave to a day."""
+        year, *in_year = calendar.date(day)
+        match self:
+            case NewYear.CHRISTMAS:
+                return year + (in_year >= [12, 25])
+            case NewYear.MARCH:
+                return year - (in_year < [3, 1])
+            case NewYear.ANNUNCIATION:
+                return year - (in_year < [3, 25])
+            case NewYear.EASTER:
+                return year - (day < calendar.easter(year))
+        return year
+
+
+# The styles that were in wide use beside 1 January, and the year from which they no longer were.
+_OTHER_NEW_YEARS = {
+    "de": [(NewYear.CHRISTMAS, 1560)],
+    "en": [(NewYear.ANNUNCIATION, 1752)],
+    "fr": [(NewYear.EASTER, 1567)],
+    "nl": [(NewYear.CHRISTMAS, 1576), (NewYear.EASTER, 1576)],
+    "la": [(NewYear.CHRISTMAS, 1560)],
+}
+
+
+@dataclass(frozen=True)
+class Reckoning:
+    """A document's calendar and start of the year. None is "not known": all that were usual are then tried."""
+
+    calendar: Calendar | None = None
+    new_year: NewYear | None = None
+
+    def calendars(self, language: str, date: Date) -> list[Calendar]:
+        if date < _REFORM:
+            return [Calendar.JULIAN]
+        if self.calendar:
+            return [self.calendar]
+        first, last = _CHANGE.get(language, (_REFORM, (1753, 1, 1)))
+        if date < first or date >= last:
+            return [Calendar.JULIAN if date < first else Calendar.GREGORIAN]
+        return list(Calendar) if language == "de" else [Calendar.GREGORIAN, Calendar.JULIAN]
+
+    def new_years(self, language: str, year: int) -> list[NewYear]:
+        if self.new_year:
+            return [self.new_year]
+        return [NewYear.JANUARY, *(style for style, until in _OTHER_NEW_YEARS.get(language, ()) if year < until)]
+
+
+def reckoning_of(ledger: Ledger, document: str) -> Reckoning:
+    stored = ledger.records(TOPIC).get(document, {})
+    calendar, new_year = stored.get("calendar"), stored.get("new_year")
+    return Reckoning(calendar and Calendar(calendar), new_year and NewYear(new_year))
+
+
+def set_reckoning(ledger: Ledger, documents: list[str], reckoning: Reckoning) -> None:
+    ledger.commit(Change("Set the calendar", records={(TOPIC, name): asdict(reckoning) for name in documents}))
