@@ -9,13 +9,15 @@ from annotator.formats.hyphens import HYPHENS
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 
-# A running head stands alone at the top of at least so many pages.
+# A running head stands at the top of at least so many neighbouring pages.
 _REPEATS = 3
 _HEAD_LENGTH = 70
 _CATCHWORD_LENGTH = 30
 
-_SIGNATURE = re.compile(r"(?:([A-Z])(?: ?[a-zſ]){0,3}|\)\(|\):\(|\(:\)|\*+|¶+)(?: ?(?:[1-8]|i{0,3}[ij]|iv|v))?")
+_SIGNATURE = re.compile(r"([A-Z](?: ?[a-zſ]){0,3}?|\):?\(|\(:\))( ?[1-8]| (?:i{1,3}j?|j|iv|v))?")
 _NUMBER = re.compile(r"[(\[]?\d{1,4}[.)\]]?")
+_EDGE_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
+_LONE_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f])+[{HYPHENS}]?")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _SENTENCE_ENDS = ".!?"
 
@@ -30,14 +32,20 @@ class Leaf(NamedTuple):
 
 def transcribe_leaves(leaves: Sequence[Leaf]) -> Transcript:
     heads = _running_heads(leaves)
-    tops = [_top(leaf, heads) for leaf in leaves]
+    tops = [_top(leaf, index, heads) for index, leaf in enumerate(leaves)]
+    texts = [text for _, text in tops]
+    pages = list(zip(leaves, texts, [*texts[1:], ""], strict=True))
+    feet = [_foot(*page, has_catchwords=False) for page in pages]
+    if 2 * sum("catch" in dict(foot) for foot, _ in feet) > len(leaves) > 2 * _REPEATS:
+        feet = [
+            known if "catch" in dict(known[0]) else _foot(*page, True) for known, page in zip(feet, pages, strict=True)
+        ]
     transcript = Transcript()
-    for leaf, (top, text), (_, following) in zip(leaves, tops, [*tops[1:], ([], None)], strict=True):
+    for (leaf, _, following), (top, _), (foot, text) in zip(pages, tops, feet, strict=True):
         if leaf.number is not None:
             transcript.add_page(leaf.number)
         for kind, line in [("scan", leaf.scan), *top] if leaf.scan else top:
             transcript.add_furniture(kind, line)
-        foot, text = ([], text) if following is None else _foot(leaf, text, following)
         transcript.add(text)
         for kind, line in foot:
             transcript.add_furniture(kind, line)
@@ -56,25 +64,36 @@ def _first_line(text: str) -> tuple[str, str]:
     return line.strip(), rest
 
 
+def _head_key(line: str, index: int) -> str:
+    """What the heads of several pages share: their words, and a number at the edge that goes up with the page."""
+    return "".join(filter(str.isalnum, fold(_EDGE_NUMBER.sub(lambda number: str(int(number[0]) - index), line))))
+
+
 def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
-    candidates: Counter[str] = Counter()
-    for leaf in leaves:
+    repeats: Counter[str] = Counter()
+    last_seen: dict[str, int] = {}
+    for index, leaf in enumerate(leaves):
         line, rest = _first_line(leaf.text[: 4 * _HEAD_LENGTH].lstrip())
         if _NUMBER.fullmatch(line):
             line, rest = _first_line(rest.lstrip())
-        if leaf.number is not None and len(line) <= _HEAD_LENGTH and rest.strip():
-            candidates[_letters(line)] += 1
-    return {letters for letters, count in candidates.items() if count >= _REPEATS and len(letters) > 3}
+        if leaf.number is not None and len(line) <= _HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
+            key = _head_key(line, index)
+            # Left and right pages may have heads of their own.
+            repeats[key] += last_seen.get(key, -3) >= index - 2
+            last_seen[key] = index
+    return {key for key, count in repeats.items() if count + 1 >= _REPEATS}
 
 
-def _top(leaf: Leaf, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
+def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
     found: dict[str, str] = {}
     text = leaf.text.strip()
     while leaf.number is not None:
         line, rest = _first_line(text)
+        if len(line) > _HEAD_LENGTH:
+            break
         if "pageNum" not in found and _is_page_number(line, leaf):
             found["pageNum"] = line
-        elif "header" not in found and len(line) <= _HEAD_LENGTH and _is_head(line, rest, heads):
+        elif "header" not in found and _is_head(_head_key(line, index), rest.startswith("\n"), heads):
             found["header"] = line
         else:
             break
@@ -86,19 +105,17 @@ def _is_page_number(line: str, leaf: Leaf) -> bool:
     return bool(_NUMBER.fullmatch(line)) and line.strip("()[].") == leaf.number
 
 
-def _is_head(line: str, rest: str, heads: set[str]) -> bool:
-    letters = _letters(line)
-    if letters in heads or not heads:
-        return letters in heads
+def _is_head(key: str, is_apart: bool, heads: set[str]) -> bool:
+    """A misprinted head is one only if it is set apart."""
+    if key in heads or not (heads and is_apart and key.isalpha()):
+        return key in heads
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import extractOne
 
-    # A misprinted head is one only if it is set apart.
-    near = extractOne(letters, heads, scorer=Levenshtein.distance, score_cutoff=len(letters) // 5)
-    return rest.startswith("\n") and near is not None
+    return extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // 5) is not None
 
 
-def _foot(leaf: Leaf, text: str, following: str) -> tuple[list[tuple[str, str]], str]:
+def _foot(leaf: Leaf, text: str, following: str, has_catchwords: bool) -> tuple[list[tuple[str, str]], str]:
     found: dict[str, str] = {}
     while True:
         rest, _, line = text.rpartition("\n")
@@ -112,6 +129,8 @@ def _foot(leaf: Leaf, text: str, following: str) -> tuple[list[tuple[str, str]],
             found["sig"] = line
         elif "pageNum" not in found and _is_page_number(line, leaf):
             found["pageNum"] = line
+        elif "catch" not in found and has_catchwords and is_apart and following and _LONE_WORD.fullmatch(line):
+            found["catch"] = line  # Misprinted: nearly all other pages have one here.
         else:
             break
         text = rest.rstrip()
@@ -119,16 +138,9 @@ def _foot(leaf: Leaf, text: str, following: str) -> tuple[list[tuple[str, str]],
 
 
 def _is_signature(line: str, is_apart: bool) -> bool:
-    """ "B 2" and "Cc iij", but not "Ulm": the letters are all one."""
+    """As in "B 2" or "Cc iij": one letter, which may be doubled, and perhaps a number."""
     match = _SIGNATURE.fullmatch(line)
-    if not match:
-        return False
-    letters = line.casefold().rstrip("12345678 ")
-    initial = fold(letters[0])
-    gathering = re.sub(r" ?(?:i{0,3}[ij]|iv|v)$", "", letters[1:]) if initial != "i" else letters[1:]
-    is_one_letter = not match[1] or all(fold(letter) == initial for letter in gathering.replace(" ", ""))
-    is_word = line.isalpha() and len(line) > 1 and len(set(letters)) > 1
-    return is_one_letter and not is_word and (is_apart or " " in line)
+    return match is not None and len(set(_letters(match[1]))) <= 1 and (is_apart or bool(match[2]))
 
 
 def _is_catchword(line: str, following: str, is_apart: bool) -> bool:

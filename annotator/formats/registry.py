@@ -55,7 +55,7 @@ def _is_conll(file: Probe) -> bool:
 
 
 def _is_text(file: Probe) -> bool:
-    return not file.root and not identify(file.name, file.data)
+    return (not file.root or file.suffix == ".txt") and not identify(file.name, file.data)
 
 
 # The first that recognises a file reads it.

@@ -61,5 +61,5 @@ def parse_xml(name: str, data: bytes) -> "_Element":
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        line, column = error.position  # type: ignore[attr-defined]
+        line, column = error.position
         raise malformed(name, line, column, re.split(r", (?:line|use|see|try) ", error.msg)[0].strip()) from None

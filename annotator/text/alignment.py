@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 Span = tuple[int, int]
@@ -55,28 +55,31 @@ def _align(old: list[str], new: list[str]) -> dict[int, int]:
             return True
         return False
 
-    anchors = [(first, second) for first, second in _anchors(old, new) if pair(first, second)]
-    for step, seeds in ((1, [*anchors, (-1, -1)]), (-1, [*anchors, (len(old), len(new))])):
-        for first, second in seeds:
-            while pair(first := first + step, second := second + step):
-                pass
-    for old_gap, new_gap in list(_gaps(partners, taken, len(old), len(new))):
+    def grow(anchors: Iterable[tuple[int, int]]) -> list[tuple[slice, slice]]:
+        paired = [(first, second) for first, second in anchors if pair(first, second)]
+        for step, seeds in ((1, [*paired, (-1, -1)]), (-1, [*paired, (len(old), len(new))])):
+            for first, second in seeds:
+                while pair(first := first + step, second := second + step):
+                    pass
+        return list(_gaps(partners, taken, len(old), len(new)))
+
+    in_old, in_new = _passages(old), _passages(new)
+    shared = [(found, in_new[words]) for words, found in in_old.items() if len(found) == len(in_new.get(words, ()))]
+    gaps = grow((first[0], second[0]) for first, second in shared if len(first) == 1)
+    if any(len(old[old_gap]) * len(new[new_gap]) > _MAX_COMPARISONS for old_gap, new_gap in gaps):
+        # In a text that repeats itself, the passages that are as frequent as before have to do.
+        gaps = grow(anchor for first, second in shared for anchor in zip(first, second, strict=True))
+    for old_gap, new_gap in gaps:
         for first, second in _common(old[old_gap], new[new_gap]):
             pair(old_gap.start + first, new_gap.start + second)
     return partners
 
 
-def _anchors(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    once_in_new = _unique_passages(new)
-    for passage, index in _unique_passages(old).items():
-        if passage in once_in_new:
-            yield index, once_in_new[passage]
-
-
-def _unique_passages(words: list[str]) -> dict[tuple[str, ...], int]:
-    passages = list(zip(*(words[shift:] for shift in range(_ANCHOR_WORDS)), strict=False))
-    counts = Counter(passages)
-    return {passage: index for index, passage in enumerate(passages) if counts[passage] == 1}
+def _passages(words: list[str]) -> dict[tuple[str, ...], list[int]]:
+    places = defaultdict(list)
+    for index, passage in enumerate(zip(*(words[shift:] for shift in range(_ANCHOR_WORDS)), strict=False)):
+        places[passage].append(index)
+    return places
 
 
 def _gaps(partners: dict[int, int], taken: set[int], old_end: int, new_end: int) -> Iterator[tuple[slice, slice]]:

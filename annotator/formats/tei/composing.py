@@ -11,19 +11,19 @@ from annotator.formats.tei.placement import Piece
 from annotator.formats.tei.reading import trimmed
 from annotator.formats.tei.tags import Noted, attributes_for, by_span, style_for
 from annotator.formats.tei.wrapping import NewName, wrap
-from annotator.formats.tei.writing import NOT_XML, STRUCTURE, Edit, attribute, escaped, splice, start_tag
+from annotator.formats.tei.writing import STRUCTURE, Edit, as_content, attribute, splice, start_tag
 from annotator.formats.transcript import Furniture, Transcript
 from annotator.text import Annotation, Page, State
 
 BODY = "<body/>"
 
 _LINE_END = re.compile(r"\r?\n")
-_EMPTY_LINES = re.compile(r"\r?\n[ \t\r]*\n\s*")
+_EMPTY_LINES = re.compile(r"\r?\n[ \t\r]*\n[ \t\r\n]*")
 
 
 def frame(file: str, language: str) -> str:
     """The file with an empty `BODY`."""
-    title, file = (NOT_XML.sub("\ufffd", escaped(name)) for name in (PurePath(file).stem, file))
+    title, file = as_content(PurePath(file).stem), as_content(file)
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <TEI xmlns="{NAMESPACE}">
 <teiHeader>
@@ -49,7 +49,7 @@ class Composition:
         marks = sorted([*self._paragraphs(), *_margins(transcript), *self._lines()], key=lambda mark: mark[0])
         edits = [Edit(at, STRUCTURE, rank, at, markup) for rank, (at, markup) in enumerate(marks)]
         edits += wrap(text, names, lambda id: False)
-        self.body = f"<body>\n<p>{splice(text, edits, _as_content)}</p>\n</body>"
+        self.body = f"<body>\n<p>{splice(text, edits, as_content)}</p>\n</body>"
 
     def _names(self, annotations: list[Annotation], elements: Mapping[str, str]) -> Iterator[NewName]:
         for (start, end, label), said in by_span(self._text, annotations).items():
@@ -75,9 +75,8 @@ class Composition:
         edges = [first, *(edge for gap in self._gaps for edge in gap), last]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             for line_end in _LINE_END.finditer(text, start, end):
-                before, hyphen = text[max(line_end.start() - 2, 0) : line_end.start()].rjust(2)
-                at = line_end.end()
-                is_broken = hyphen in HYPHENS and breaks_word(before, text[at : at + 8])
+                hyphen, at = line_end.start() - 1, line_end.end()
+                is_broken = text[hyphen] in HYPHENS and breaks_word(text[hyphen - 1 : hyphen], text[at : at + 8])
                 yield at, '<lb break="no"/>' if is_broken else "<lb/>"
 
 
@@ -88,9 +87,4 @@ def _margins(transcript: Transcript) -> Iterator[tuple[int, str]]:
             scan = following.text if isinstance(following, Furniture) and following.kind == "scan" else ""
             yield item.start, start_tag("pb", {"n": item.number, "facs": scan})[:-1] + "/>"
         elif item.kind != "scan":
-            yield item.at, f"<fw {attribute('type', item.kind)}>{_as_content(item.text)}</fw>"
-
-
-def _as_content(text: str) -> str:
-    """A character that XML cannot hold is named in an empty element."""
-    return NOT_XML.sub(lambda character: f'<g n="U+{ord(character[0]):04X}"/>', escaped(text))
+            yield item.at, f"<fw {attribute('type', item.kind)}>{as_content(item.text)}</fw>"

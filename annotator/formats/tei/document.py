@@ -1,6 +1,7 @@
 """A TEI source as a document."""
 
 from annotator.formats.source import LAYERS, Source
+from annotator.formats.tei.collector import uncollected
 from annotator.formats.tei.names import find_names
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reading import Reading, trimmed
@@ -12,6 +13,7 @@ _LONG_CODES = {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", 
 _LONG_CODES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
 
 
+@uncollected()
 def read_tei(source: Source, name: str) -> Document:
     outline = outline_of(source)
     reading = Reading(outline, source.options.layers)

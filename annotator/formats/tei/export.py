@@ -6,6 +6,7 @@ from dataclasses import replace
 from annotator.errors import AnnotatorError
 from annotator.formats.registry import TEI, transcribe
 from annotator.formats.source import Source
+from annotator.formats.tei.collector import uncollected
 from annotator.formats.tei.composing import BODY, Composition, frame
 from annotator.formats.tei.header import Header, own_lists
 from annotator.formats.tei.options import TeiOptions
@@ -14,12 +15,13 @@ from annotator.formats.tei.reading import Reading
 from annotator.formats.tei.tagging import Tagging
 from annotator.formats.tei.tags import Noted, TeiChange
 from annotator.formats.tei.writing import splice
-from annotator.text import Annotation, Document
+from annotator.text import Annotation, Document, Mention
 from annotator.text.alignment import carry
 
 _DEFAULTS = TeiOptions()
 
 
+@uncollected()
 def export_tei(
     source: Source, document: Document, annotations: Iterable[Annotation], options: TeiOptions = _DEFAULTS
 ) -> bytes:
@@ -32,6 +34,7 @@ def export_tei(
     return splice(outline.xml, tagging.edits + header.edits).encode(source_encoding(source), "xmlcharrefreplace")
 
 
+@uncollected()
 def list_changes(
     source: Source, document: Document, annotations: Iterable[Annotation], options: TeiOptions = _DEFAULTS
 ) -> list[TeiChange]:
@@ -81,10 +84,7 @@ def _in_text(text: str, document: Document, annotations: Iterable[Annotation]) -
         if (start, end) not in moved:
             words = document.text[start:end]
             raise AnnotatorError(f"{words!r} is no longer in the reading text of {document.name}; update the source.")
-    return [
-        replace(said, mention=said.mention._make((said.mention.document, *moved[said.mention[1:]])))
-        for said in annotations
-    ]
+    return [replace(said, mention=Mention(document.name, *moved[said.mention[1:]])) for said in annotations]
 
 
 def _with_lines(text: str, notes: list[Noted]) -> list[TeiChange]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from importlib.metadata import version
+from pathlib import PurePath
 
 from annotator.errors import AnnotatorError
 from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.options import TeiOptions, VolumeDate
 from annotator.formats.tei.outline import Outline
 from annotator.formats.tei.tags import Noted
-from annotator.formats.tei.writing import REPLACEMENT, STRUCTURE, Edit, start_tag
+from annotator.formats.tei.writing import REPLACEMENT, STRUCTURE, Edit, as_content, start_tag
 
 _DATE_ID = f"{PROGRAM}-date"
 _OWN_LISTS = "annotator"
@@ -83,7 +84,8 @@ class Header:
             case "msdesc":
                 self._insert_before(holder, ("additional", "mspart", "msfrag"), history)
             case _:
-                self._append(holder, f"<sourceDesc><msDesc><msIdentifier/>{history}</msDesc></sourceDesc>")
+                identifier = f"<msIdentifier><msName>{as_content(PurePath(outline.file).stem)}</msName></msIdentifier>"
+                self._append(holder, f"<sourceDesc><msDesc>{identifier}{history}</msDesc></sourceDesc>")
 
     def _add_lists(self, header: int, lists: str) -> None:
         if earlier := own_lists(self._outline):

@@ -9,6 +9,8 @@ from annotator.formats.tei.vocabulary import COMMENTARY, EDITORS_DIVISIONS, EDIT
 LAYERED = COMMENTARY | {"back", "del", "div", "div1", "div2", "figure", "front", "note", "rdg"}
 
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
+_BREAK = re.compile(r"[<:][lp]b\b", re.IGNORECASE)
+_WEB_LINK = re.compile(r"target=.http")
 _NOTES_ARE_EDITORS = re.compile(
     r"(?:notes|anmerkungen|fu(?:ß|ss)noten|noten)\b[^.;]{0,60}\b(?:editor|herausgeber|bearbeiter|éditeur|uitgever)"
     r"|(?:editorial|editor's|editors') (?:foot)?notes",
@@ -37,7 +39,8 @@ class Layers:
             case "figure":
                 return ""
             case "front" | "back":
-                editors = self._of_manuscript and not re.search(r"[<:][lp]b\b", outline.markup(element))
+                matter = outline.markup(element)
+                editors = not _BREAK.search(matter) and (self._of_manuscript or bool(_WEB_LINK.search(matter)))
             case "div" | "div1" | "div2":
                 kind = tag.get("type").lower()
                 editors = kind.startswith(EDITORS_DIVISIONS) or self._by_editor(tag.get("resp"), kind)
@@ -59,7 +62,7 @@ class Layers:
             return True
         if kind in ("ed", "app") or kind.startswith(EDITORS_NOTES):
             return False
-        return bool(tag.get("place")) or not self._header_claims_notes
+        return bool(tag.get("place")) or not (self._of_manuscript or self._header_claims_notes)
 
     def _is_author(self, pointer: str) -> bool:
         outline = self._outline
@@ -82,7 +85,7 @@ class Layers:
 
     @cached_property
     def _of_manuscript(self) -> bool:
-        """Front and back matter without pages or lines is then the editor's."""
+        """What has no place, hand, page or line in the manuscript is then the editor's."""
         outline = self._outline
         described = any(
             outline.children(description, "mscontents", "physdesc") for description in outline.find("msdesc")

@@ -3,14 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection
+from operator import itemgetter
 from typing import NamedTuple
 
 from annotator.formats.tei.outline import CDATA, TCP_BREAKS
-from annotator.formats.tei.reading import Reading
-from annotator.formats.tei.vocabulary import ALTERNATIVES, BARRED, NAMED, PHRASES, SEALED
+from annotator.formats.tei.reading import Reading, trimmed
+from annotator.formats.tei.vocabulary import ALTERNATIVES, BARRED, CONTAINERS, NAMED, PHRASES, SEALED
 
 _HELD = PHRASES | set(NAMED) | {"", CDATA}
-_WRAPPED_WHOLE = SEALED | ALTERNATIVES | {CDATA}
+_NO_HOSTS = SEALED | ALTERNATIVES
+_WRAPPED_WHOLE = _NO_HOSTS | {CDATA}
+_READ_START = itemgetter(0)
 _IRREGULAR = re.compile(rf"\s\s+|&[^\s&;<]+;|[{TCP_BREAKS}]")
 
 
@@ -31,48 +34,50 @@ class Placer:
         self._dissolved = dissolved
         self._irregularities: dict[int, list[tuple[int, int, int, int]]] = {}
 
-    def place(self, start: int, end: int) -> list[Piece]:
+    def place(self, start: int, end: int) -> tuple[Piece, ...]:
         """As few pieces as the markup allows. The span neither starts nor ends with white space."""
         reading, outline = self._reading, self._outline
-        starts, runs, positions, partners = reading.starts, reading.runs, reading.positions, outline.partners
-        # An element's position is that before the white space in front of its words.
-        earliest = start
-        while earliest and reading.text[earliest - 1].isspace():
-            earliest -= 1
         pieces: list[Piece] = []
         last_slot = 0
-        for run in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
-            if not runs[run]:
-                continue
+        run = bisect_right(reading.starts, start) - 1
+        while run < len(reading.starts) and (at := reading.starts[run]) < end:
             first_slot = slot = reading.slots[run]
-            element = holder = self._standing(outline.holders[slot])
-            around = None
-            while element and element not in reading.asides:
-                name = outline.tags[element].name
-                opens, closes = positions[element], positions[partners[element]]
-                inside = opens >= earliest and closes <= end
-                sealed = element == holder and (name in SEALED or name in ALTERNATIVES)
-                if not inside and not sealed:
-                    break
-                parent = self._standing(outline.holders[partners[element]])
-                is_all = opens <= start and closes >= end
-                if name in _HELD and (sealed or not is_all or name in _WRAPPED_WHOLE):
-                    around, holder = element, parent
-                element = parent
-            if around is None:
-                first = self._offset(run, max(start - starts[run], 0), is_end=False)
-                last = self._offset(run, min(end - starts[run], len(runs[run])), is_end=True)
-            else:
+            around, holder = self._climb(self._standing(outline.holders[slot]), start, end)
+            if around:
                 first, last = outline.range(around)
-                first_slot, slot = around - 1, partners[around]
-            if pieces and pieces[-1].holder == holder and self._can_hold(last_slot, first_slot):
+                first_slot, slot = around - 1, outline.partners[around]
+            else:
+                first, last = self._range_in_run(run, start - at, end - at)
+            if first == last or outline.tags[holder].name in BARRED:
+                slot = last_slot
+            elif pieces and pieces[-1].holder == holder and self._can_hold(last_slot, first_slot):
                 pieces[-1] = Piece(pieces[-1].start, last, holder)
-            elif outline.tags[holder].name not in BARRED:
+            else:
                 while pieces and first <= pieces[-1].start < last:
                     pieces.pop()
                 pieces.append(Piece(first, last, holder))
             last_slot = slot
-        return pieces
+            run += 1
+        return tuple(pieces)
+
+    def _climb(self, holder: int, start: int, end: int) -> tuple[int, int]:
+        """The outermost element around some text that the span takes in whole (or 0), and what holds that."""
+        reading, outline = self._reading, self._outline
+        around, element = 0, holder
+        while element and element not in reading.asides:
+            name = outline.tags[element].name
+            opens, closes = reading.positions[element], reading.positions[outline.partners[element]]
+            is_sealed = element == holder and name in _NO_HOSTS
+            # An element's position is that before the white space in front of its words.
+            if not is_sealed and (closes > end or trimmed(reading.text, opens, closes)[0] < start):
+                break
+            parent = self._standing(outline.parent(element))
+            is_whole_span = opens <= start and closes >= end
+            can_be_wrapped = name in _HELD and outline.name(parent) not in CONTAINERS
+            if can_be_wrapped and (not is_whole_span or name in _WRAPPED_WHOLE):
+                around, holder = element, parent
+            element = parent
+        return around, holder
 
     def _standing(self, element: int) -> int:
         while element in self._dissolved:
@@ -92,23 +97,26 @@ class Placer:
                 return False
         return True
 
-    def _offset(self, run: int, index: int, is_end: bool) -> int:
-        """The place in the file of a character of a run. One inside an entity takes in the whole reference."""
-        slot = self._reading.slots[run]
-        if run not in self._irregularities:
-            self._irregularities[run] = self._find_irregularities(slot)
-        found = self._irregularities[run]
-        nearest = (bisect_left if is_end else bisect_right)(found, index, key=lambda item: item[0]) - 1
-        _, read_end, raw_start, raw_end = found[nearest]
-        within = (raw_end if is_end else raw_start) if index < read_end else raw_end + index - read_end
-        return self._outline.offsets[2 * slot + 1] + within
+    def _range_in_run(self, run: int, start: int, end: int) -> tuple[int, int]:
+        """Where a part of a run is in the file. An edge inside an entity takes in the whole reference."""
+        words, slot = self._reading.runs[run], self._reading.slots[run]
+        start, end = start if start > 0 else 0, end if end < len(words) else len(words)
+        base = self._outline.offsets[2 * slot + 1]
+        if not (found := self._irregularities.get(run)):
+            found = self._irregularities[run] = self._find_irregularities(slot, words)
+        if len(found) == 1 or not words:
+            return base + found[0][3] + start, base + found[0][3] + end
+        _, read_end, raw_start, raw_end = found[bisect_right(found, start, key=_READ_START) - 1]
+        first = raw_start if start < read_end else raw_end + start - read_end
+        _, read_end, _, raw_end = found[bisect_left(found, end, key=_READ_START) - 1]
+        return base + first, base + raw_end + max(end - read_end, 0)
 
-    def _find_irregularities(self, slot: int) -> list[tuple[int, int, int, int]]:
+    def _find_irregularities(self, slot: int, words: str) -> list[tuple[int, int, int, int]]:
         """Where the run and the file differ in length: start and end in the one, and in the other."""
         raw = self._outline.texts[slot]
         shift = len(raw) - len(raw.lstrip())
         found = [(0, 0, shift, shift)]
-        if "&" in raw or "  " in raw or self._outline.is_tcp or not raw.isprintable():
+        if "&" in raw or not raw.startswith(words, shift):
             for match in _IRREGULAR.finditer(raw, shift):
                 length = 1 if match[0][0].isspace() else len(self._outline.decoded(match[0], slot))
                 found.append((match.start() - shift, match.start() - shift + length, *match.span()))

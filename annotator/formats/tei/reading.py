@@ -100,7 +100,7 @@ class Reading:
         self._at_break = False
         if self._owed > _JOIN or not self.runs or self.runs[-1][-1] not in HYPHENS:
             return False
-        before, hyphen = "".join(self._pieces[-3:])[-2:].rjust(2)
+        before, hyphen = "".join(self._pieces[-3:])[-2:-1], self.runs[-1][-1]
         if self._owed == _JOIN:
             compound = (before.islower() and following[0].isupper()) or before.isdigit()
             dropped = hyphen in "\u00ad¬" or not compound

@@ -25,7 +25,7 @@ def validate_tei(data: bytes, schema: StrPath) -> list[Problem]:
     validator = _compile(schema)
     if validator.validate(document):
         return []
-    return [Problem(error.line, error.message) for error in validator.error_log]  # type: ignore[attr-defined]
+    return [Problem(error.line, error.message) for error in validator.error_log]
 
 
 def _compile(schema: StrPath) -> "RelaxNG":

@@ -45,9 +45,13 @@ PHRASES = _names(
     term time title unclear undo unit val vocal w watermark width witdetail xptr xref"""
 )
 # What may hold text but no name, so that the name goes around it.
-SEALED = _names("am att c code depth dim ex g geo gi height ident idno locus m measuregrp oref pc pref tag val w width")
+SEALED = _names(
+    "am att c code depth dim dimensions ex g geo gi height ident idno locus locusgrp m measuregrp pc tag val w width"
+)
+# What may hold a phrase such as `q` or `ref`, but no name around it.
+CONTAINERS = (PARAGRAPHS - _names("ab byline closer dateline head opener p trailer")) | _names("cit ellipsis figure")
 # What takes no name, and fits in none.
-BARRED = _names("postbox postcode series")
+BARRED = _names("msname postbox postcode series")
 
 ELEMENTS = {"place": "placeName", "person": "persName", "org": "orgName", "role": "roleName", "date": "date"}
 GENERIC = _names("name rs")

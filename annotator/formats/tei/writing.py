@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.formats.tei.outline import ATTRIBUTE
 
-NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # The order of edits at one place.
 END_TAG, STRUCTURE, START_TAG, REPLACEMENT = range(4)
@@ -30,7 +30,7 @@ class Edit(NamedTuple):
 
 def splice(text: str, edits: Iterable[Edit], kept: Callable[[str], str] = str) -> str:
     """Apply the edits, and pass what lies between them through `kept`."""
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for start, _, _, end, new in sorted(edits):
         pieces += kept(text[done:start]), new
@@ -39,15 +39,20 @@ def splice(text: str, edits: Iterable[Edit], kept: Callable[[str], str] = str) -
     return "".join(pieces)
 
 
-def escaped(text: str) -> str:
+def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def as_content(text: str) -> str:
+    """A character that XML cannot hold is named in an empty element."""
+    return _NOT_XML.sub(lambda character: f'<g n="U+{ord(character[0]):04X}"/>', _escaped(text))
 
 
 @lru_cache(maxsize=4096)
 def attribute(key: str, value: str, quote: str = '"') -> str:
     if not _KEY.fullmatch(key):
         raise AnnotatorError(f"{key!r} cannot be the name of an attribute; choose one such as ref.")
-    written = NOT_XML.sub("\ufffd", escaped(value)).translate(_IN_ATTRIBUTE)
+    written = _NOT_XML.sub("\ufffd", _escaped(value)).translate(_IN_ATTRIBUTE)
     written = written.replace("&apos;", "'") if quote == '"' else written.replace("&quot;", '"')
     return f"{key}={quote}{written}{quote}"
 

@@ -1,0 +1,48 @@
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.text.alignment import carry
+
+
+def follow(old, new, words, occurrence=0):
+    start = [index for index in range(len(old)) if old.startswith(words, index)][occurrence]
+    return carry(old, new, [(start, start + len(words))]).get((start, start + len(words)))
+
+
+def test_a_span_moves_with_its_words():
+    assert follow("zu Neu Ulm hin", "Wir zogen zu Neu\n  Ulm hin", "Neu Ulm") == (13, 22)
+    assert follow("die Ulmer Bürger", "alle Ulmer", "Ulm") == (5, 8)
+
+
+def test_changed_or_deleted_words_are_not_carried():
+    assert follow("zu Ulm hin", "zu Vlm hin", "Ulm") is None
+    assert follow("zu Ulm hin", "zu Ulmen hin", "Ulm") is None
+    assert follow("zu Neu Ulm hin", "zu Neu bei Ulm hin", "Neu Ulm") is None
+
+
+def test_a_namesake_does_not_inherit():
+    old, new = "He took a Bath at noon. She rode to Bath that day.", "She rode to Bath that day."
+    assert (follow(old, new, "Bath"), follow(old, new, "Bath", 1)) == (None, (12, 16))
+
+
+def test_a_moved_paragraph_keeps_its_spans():
+    first, second = "Von Ulm zogen wir über die Alb.", "Am dritten Tag kamen wir gen Bern hinein."
+    new = f"{second}\n\n{first}"
+    assert [new[slice(*follow(f"{first}\n\n{second}", new, name))] for name in ("Ulm", "Bern")] == ["Ulm", "Bern"]
+
+
+def test_a_long_text_that_repeats_itself():
+    old = "Item gen Ulm zwei Gulden fuer Wein und Brot. " * 1000
+    assert carry(old, f"Anno 1600. {old} Summa", [(22509, 22512)]) == {(22509, 22512): (22520, 22523)}
+
+
+@given(st.integers())
+def test_words_that_survive_edits_are_found_at_their_own_place(seed):
+    dice = random.Random(seed)
+    words = [f"w{dice.randrange(900):03}" for _ in range(200)]
+    kept = [index for index in range(200) if dice.random() > 0.1]
+    carried = carry(" ".join(words), " ".join(words[index] for index in kept), [(5 * i, 5 * i + 4) for i in kept])
+    right = sum(carried.get((5 * old, 5 * old + 4)) == (5 * new, 5 * new + 4) for new, old in enumerate(kept))
+    assert right >= len(kept) - 2
