@@ -109,13 +109,17 @@ def _from_table(name: str, text: str, id_field: str | None) -> Iterator[Record]:
             table.value(row, "title"),
             written,
             *read_years(written),
-            genre=table.value(row, "genre"),
+            genre=_genre(table.value(row, "genre")),
             author=author,
             birth=read_years(table.value(row, "birth")).earliest or birth,
             death=read_years(table.value(row, "death")).latest or death,
         )
         if ids or record.earliest or record.latest:
             yield record
+
+
+def _genre(written: str) -> str:
+    return unicodedata.normalize("NFKC", written).lower().rstrip(".")
 
 
 def _marc_field(written: str) -> tuple[str, str]:
@@ -138,7 +142,7 @@ def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...]) -> Record
         first(("245", "a")),
         written,
         *years,
-        genre=first(("655", "a")) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
+        genre=_genre(first(("655", "a"))) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
         author=first(("100", "a")),
         birth=birth,
         death=death,

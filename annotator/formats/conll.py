@@ -59,7 +59,11 @@ class _Tokens:
 
     def finish(self) -> Transcript:
         self.transcript.add("\n")
-        self.transcript.names = list({name[:3]: name for name in reversed(self.transcript.names)}.values())[::-1]
+        # Two columns may give the same name, of which the first has the link.
+        unique: dict[tuple[int, int, str], Name] = {}
+        for name in self.transcript.names:
+            unique.setdefault(name[:3], name)
+        self.transcript.names = list(unique.values())
         return self.transcript
 
 
@@ -88,7 +92,8 @@ def _is_name_tag(cell: str) -> bool:
 
 
 def read_hipe(source: Source) -> Transcript:
-    tokens, header = _Tokens(), []
+    tokens = _Tokens()
+    header: list[str] = []
     for number, line in _lines(source):
         cells = [cell.strip() for cell in line.split("\t")]
         row = dict(zip(header, cells, strict=False))
@@ -114,24 +119,30 @@ def read_hipe(source: Source) -> Transcript:
 
 def export_conll(document: Document, annotations: Iterable[Annotation]) -> bytes:
     """CoNLL-2002 with IOB2 tags for the accepted names. It cannot nest them, so the outer one is written."""
-    names = _outermost(annotations, document.name)
-    text, lines = document.text, []
-    place, last_place, last_end, last = 0, -1, 0, ("", "")
-    for start, end in _tokens(text, sorted({edge for name in names for edge in name[:2]})):
-        while place < len(names) and names[place].end <= start:
-            place += 1
-        token, tag = _BREAK_IN_WORD.sub("", text[start:end]) or text[start:end].strip(), "O"
-        if place < len(names) and names[place].start <= start:
-            label = names[place].label
-            tag = f"{'I' if place == last_place else 'B'}-{_WRITTEN.get(label) or '_'.join(label.upper().split())}"
-            last_place = place
+    text, last_end = document.text, 0
+    lines: list[str] = []
+    before = last = ""
+    for start, end, tag in _tagged(text, _outermost(annotations, document.name)):
+        token = _BREAK_IN_WORD.sub("", text[start:end]) or text[start:end].strip()
         # A full stop after a short word or a number is likely that of an abbreviation.
-        ends_sentence = last[1] in ".!?" and len(last[0]) > 3 and last[0].isalpha() and token[0].isupper()
+        ends_sentence = last in ".!?" and len(before) > 3 and before.isalpha() and token[0].isupper()
         if lines and tag[0] != "I" and (ends_sentence or text.count("\n", last_end, start) > 1):
             lines.append("\n")
         lines.append(f"{token} {tag}\n")
-        last_end, last = end, (last[1], token)
+        before, last, last_end = last, token, end
     return "".join(lines).encode(errors="replace")
+
+
+def _tagged(text: str, names: list[Name]) -> Iterator[tuple[int, int, str]]:
+    starts, previous = [name.start for name in names], None
+    for start, end in _tokens(text, sorted({*starts, *(name.end for name in names)})):
+        place = bisect_right(starts, start) - 1
+        if place < 0 or names[place].end <= start:
+            yield start, end, "O"
+        else:
+            kind = _WRITTEN.get(label := names[place].label) or "_".join(label.upper().split())
+            yield start, end, f"{'I' if place == previous else 'B'}-{kind}"
+            previous = place
 
 
 def _outermost(annotations: Iterable[Annotation], document: str) -> list[Name]:

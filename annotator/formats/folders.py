@@ -12,9 +12,9 @@ from annotator.formats.signatures import is_hocr
 IMAGE_SUFFIXES = {"jpg", "jpeg", "jp2", "png", "tif", "tiff", "gif", "bmp", "webp"}
 # The richest first. Transkribus exports each kind into a subfolder of that name.
 _KINDS = ("page", "alto", "hocr", "txt")
-_ROOTS = {"PcGts": "page", "alto": "alto", "mets": "companion"}
+_ROOTS = {"PcGts": "page", "alto": "alto", "mets": "companion", "trpDoc": "companion"}
 _MARKUP_SUFFIXES = {"xml", "alto", "page", "hocr", "html", "xhtml", "htm"}
-_COMPANION_STEMS = {"metadata", "mets", "doc", "readme", "license", "licence", "checksum", "volume-rights"}
+_COMPANION_STEMS = {"metadata", "mets", "log", "readme", "license", "licence", "checksum", "volume-rights"}
 _LITTER = re.compile(r"\.|~\$|(?:__MACOSX|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _HEAD = 8192
 _TRIED = 20

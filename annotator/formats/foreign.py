@@ -19,7 +19,7 @@ _HEAD = 4096
 _SIGNATURES = (
     (rb"PK\x03\x04.{26}mimetype.{,64}opendocument\.text", "an OpenDocument text (ODT)", _AS_DOCX),
     (rb"PK\x03\x04.{26}mimetype.{,64}epub", "an EPUB book", "convert it to plain text"),
-    (rb"PK\x03\x04|Rar!\x1a|7z\xbc\xaf|.{257}ustar|\x28\xb5\x2f\xfd", "an archive", _UNPACK),
+    (rb"PK\x03\x04|Rar!\x1a|7z\xbc\xaf|.{257}ustar(?:  )?\0|\x28\xb5\x2f\xfd", "an archive", _UNPACK),
     (rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY", "compressed, though its name does not say so", _UNPACK),
     (rb"\xd0\xcf\x11\xe0", "an old or locked Word or Excel file (DOC, XLS)", _AS_DOCX),
     (rb"\{\\rtf", "rich text (RTF)", _AS_DOCX),
@@ -41,6 +41,7 @@ _SIGNATURES = (
         "a GeoNames dump",
         GAZETTEER_ADVICE,
     ),
+    (rb"[^\n]*NE-COARSE-", "HIPE TSV in an altered layout", "save it with its own headings, tabs and no quotes"),
     (rb"[^\n]*\btitle_source\b", "a Linked Places table", GAZETTEER_ADVICE),
 )
 _ROOTS = {

@@ -21,7 +21,7 @@ def read_hocr(source: Source) -> Transcript:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
     root = etree.fromstring(decode(source.name, source.data, source.options.encoding).encode(), parser)
     # The parser of HTML stops at a limit in silence.
-    if root is None or parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    if root is None or parser.error_log.filter_from_fatals():
         raise AnnotatorError(f"{source.name} is damaged, or nests deeper than {MAX_DEPTH} elements; run the OCR again.")
     # These hold the readings that the engine thought less likely.
     etree.strip_elements(root, "del", with_tail=False)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from operator import itemgetter
+from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.formats.safe_xml import malformed
@@ -61,7 +62,7 @@ def _decode(data: bytes, leader: str) -> str:
 def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
     from lxml import etree
 
-    parser = etree.XMLPullParser(tag="{*}record", resolve_entities="internal", no_network=True, load_dtd=False)
+    parser: Any = etree.XMLPullParser(tag="{*}record", resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
     unread = 0
     try:
         for chunk in chunks:

@@ -21,14 +21,14 @@ def read_pages(source: Source) -> Transcript:
 
 
 def _number(file: PurePosixPath, count: int) -> str:
-    return str(file.parent / str(int(file.stem) if file.stem.isdecimal() else count))
+    return str(file.parent / ((file.stem.lstrip("0") or "0") if file.stem.isdecimal() else str(count)))
 
 
 def _page(volume: Source, file: str, data: bytes) -> Transcript:
     name = f"{volume.name}/{file}"
     if file.lower().endswith(".txt"):
         text = decode(name, data, volume.options.encoding) if data else ""
-        return Transcript(text.replace("\r\n", "\n").replace("\r", "\n").replace("\f", ""))
+        return Transcript("".join(line + "\n" for line in text.splitlines()))
     kind = recognise(name, data).name
     if kind not in ("page", "alto", "hocr"):
         raise AnnotatorError(f"{name} is a damaged page; mend it, or take it out of the folder.")
