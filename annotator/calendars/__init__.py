@@ -1,8 +1,27 @@
 """Written dates and numerals to days and years."""
 
+from annotator.calendars.attributes import has_day, tei_attributes, with_dates
 from annotator.calendars.days import Calendar
+from annotator.calendars.documents import choices, choose_reading, confirmed_dates, read_dates, typed_reading
 from annotator.calendars.finding import find_dates
 from annotator.calendars.reading import Reading, read_date
 from annotator.calendars.settings import NewYear, Reckoning, reckoning_of, set_reckoning
 
-__all__ = ["Calendar", "NewYear", "Reading", "Reckoning", "find_dates", "read_date", "reckoning_of", "set_reckoning"]
+__all__ = [
+    "Calendar",
+    "NewYear",
+    "Reading",
+    "Reckoning",
+    "choices",
+    "choose_reading",
+    "confirmed_dates",
+    "find_dates",
+    "has_day",
+    "read_date",
+    "read_dates",
+    "reckoning_of",
+    "set_reckoning",
+    "tei_attributes",
+    "typed_reading",
+    "with_dates",
+]

@@ -38,7 +38,10 @@ def _stretches(text: str, language: str) -> Iterator[tuple[int, int]]:
 
     def continues(index: int, gap: int) -> bool:
         start, end = spans[index]
-        return not _BREAK.search(text, spans[gap][1], spans[gap + 1][0]) and bool(terms(text[start:end], language))
+        found = terms(text[start:end], language)
+        # What merely resembles a name is one only if it is written as one.
+        doubtful = found and found[0].guessed and found[0].kind in "MF" and text[start].islower() and end - start < 8
+        return bool(found) and not doubtful and not _BREAK.search(text, spans[gap][1], spans[gap + 1][0])
 
     done = -1
     for anchor, (start, end) in enumerate(spans):
@@ -72,15 +75,13 @@ def _once(token: Token) -> Kind | None:
 
 
 def _convinces(said: Wording) -> bool:
-    tokens = said.tokens
-    year = said.year if said.year and said.year in _YEARS else None
+    sure = {token.kind for token in said.tokens if not token.guessed}
+    figures = [token.value for token in said.tokens if token.script is not Script.WORDS]
+    has_year = bool(said.year and said.year in _YEARS and said.year % 1000)
     if said.month:
-        return said.day is not None or bool(year or said.feast)
+        return (said.day in figures) or (Kind.MONTH in sure and (said.day is not None or has_year or bool(said.feast)))
     if said.feast:
-        return said.marked and (bool(year) or not any(token.guessed for token in tokens) or said.weekday is not None)
+        return said.marked and bool(has_year or said.weeks or Kind.SAINT in sure or Kind.NAME in sure)
     if said.day is not None:
-        return said.marked
-    if said.reigns and said.regnal_year:
-        return True
-    in_figures = any(token.value == year and (token.script is not Script.WORDS) for token in tokens)
-    return bool(year and year % 1000 and (said.marked or in_figures))
+        return said.marked and said.day in figures
+    return bool(said.reigns and said.regnal_year) or (has_year and (said.marked or said.year in figures))

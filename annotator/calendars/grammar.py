@@ -9,7 +9,9 @@ from annotator.calendars.feasts import named_feast
 from annotator.calendars.scanning import Token, join
 from annotator.calendars.vocabulary import Kind, Script
 
-_FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2, Kind.MIDDLE: 15}
+LAST_YEAR = 2100
+
+_FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2}
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
 # Both ends were counted: the eighth day is a week later.
 _COUNTED_DAYS = {8: 7, 15: 14}
@@ -69,7 +71,7 @@ class _Words:
         first, last = min(self.used), max(self.used) + 1
         while first and self.kinds[first - 1] in "SETfY":
             first -= 1
-        while self.kinds[last : last + 1] in ("D", "E", "Y", "d"):
+        while self.kinds[last : last + 1] in ("D", "E", "Y"):
             last += 1
         return self.tokens[first:last]
 
@@ -80,13 +82,13 @@ class _Words:
 def _letter(token: Token) -> str:
     if token.kind is not Kind.NUMBER:
         return token.kind
-    return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z"
+    return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z" if token.value <= LAST_YEAR else "?"
 
 
 def parse(tokens: list[Token], language: str) -> Wording:
     words, said = _Words(_without_era(tokens)), Wording()
     while words.take("(i)(N)", "(N)([ih])"):
-        pass
+        words.used.clear()
     if style := words.take("(s)([on])", "([on])(s)", "(S)([on])$"):
         said.calendar = Calendar.JULIAN if any(token.kind is Kind.OLD for token in style) else Calendar.GREGORIAN
     _reign(words, said, language)
@@ -131,8 +133,9 @@ def _reign(words: _Words, said: Wording, language: str) -> None:
                 words.use(place + ordinal.end(), "R")
             said.reigns = numbered or reigns
             break
-    while taken := words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?", "(Y)?([NH])(Y)?R"):
-        said.regnal_year = said.regnal_year or next(token.value for token in taken if token.kind is Kind.NUMBER)
+    counts = list(iter(lambda: words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?"), []))
+    for token in counts[0] if counts else words.take("(Y)?([NH])(Y)?R"):
+        said.regnal_year = said.regnal_year or token.value
 
 
 def _day_of_month(words: _Words, said: Wording) -> None:
@@ -147,15 +150,18 @@ def _day_of_month(words: _Words, said: Wording) -> None:
             words.take("_(M)")
         elif said.second_day < said.day and said.day - said.second_day in range(10, 14):
             said.day, said.second_day = said.second_day, said.day
-    elif taken := words.take("([Nlpm])D?W?d*(M)"):
+    elif taken := words.take("(m)(M)"):
+        said.month, said.feast = taken[1].value, [f"{taken[1].value:02}-15"]
+    elif taken := words.take("([Nlp])D?W?d*(M)"):
         said.day, said.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[1].value
     elif taken := words.take("(M)W?D?([Nlp])(?!Y(?![NHZ]))"):
         said.day, said.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
     elif words.find("^[^FM]*$") and (taken := _in_figures(words)):
         said.day, said.month = taken[0].value, taken[1].value
     elif month := words.find("M"):
-        said.month = words.use(month.start()).value
-        if said.month == 5 and words.kinds[month.end() :].startswith(("D", "E")) and "F" not in words.kinds:
+        name, *following = words.use(month.start()), *words.tokens[month.end() :]
+        said.month = name.value
+        if said.month == 5 and following and following[0].kind in "DE" and following[0].start <= name.end + 1:
             said.feast = ["05-01"]
 
 
@@ -176,32 +182,32 @@ def _feast(words: _Words, said: Wording, language: str) -> None:
     ]
     for place in places:
         words.use(place, "W" if words.kinds[place] == "W" else "F")
-    if not rules and (found := words.find("(?<![WN])(N)[DE](?![AB]F)")) and not said.month:
+    if not rules and (found := words.find("(?<![WN])(N)[DE](?![AB]F|d)")) and not said.month:
         rule = _DAYS_AFTER_CHRISTMAS.get(words.tokens[found.start()].value)
-        if rule and words.find("W[AB]S?N[DE]|SN[DE]"):
+        if rule and language != "la" and words.tokens[found.start()].script is Script.WORDS:
             rules = [rule]
             words.use(found.start(), "F")
     if not rules and not said.feast:
         return
     said.feast = [rule for rule in rules if rule.startswith(f"{said.month or 0:02}-")] or rules or said.feast
-    said.marked = bool(words.find("[FS_][DE]|[DET]S?F|W"))
+    said.marked = bool(words.find("[F_][DE]|[DET]S?F|W.?.?.?F"))
     if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
         said.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
-    elif (octave := words.find("(?<![fYWZ])N(?=D?S*F)")) and words.tokens[octave.start()].value == 8:
+    elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and words.tokens[octave.start()].value == 8:
         words.use(octave.start())
-        said.shift = 0 if words.find("A_") and language == "la" else 7
-    elif words.find("[F_]D?E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
+        said.shift = 0 if "w" in words.kinds else 7
+    elif words.find("[F_][DRSN]*E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
         said.shift = -1
     elif words.find("TD?A?S*F") or words.find("^DAS*F"):
         said.shift = 1
 
 
 def _direction(token: Token) -> int:
-    return 1 if token.kind is Kind.AFTER else -1
+    return -1 if token.kind is Kind.BEFORE else 1
 
 
 def _weekday(words: _Words, said: Wording) -> None:
-    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[AB]S*F)"] if said.feast else [])]
+    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[ABw][SW]*F)"] if said.feast else [])]
     if found := next(filter(None, map(words.find, counted)), None):
         place = found.start(0) + found[0].index("N")
         if words.tokens[place].value <= 7:
@@ -210,7 +216,7 @@ def _weekday(words: _Words, said: Wording) -> None:
         said.weekday = words.use(found.start(), "W").value
     if said.weekday is None or not said.feast:
         return
-    if relation := words.take("W[^F]*?([AB])[^ABYZ]*[F_]"):
+    if relation := words.take("W[^F]*?([ABw])[^ABYZ]*[F_]"):
         nth = words.take("(?<![YZ])(N)W", "W(N)_")
         said.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
     elif nth := words.take("(?<![YZ])(N)WF", "W(N)F"):
@@ -221,9 +227,9 @@ def _day_alone(words: _Words, said: Wording) -> None:
     """A day whose month, or a date whose day, is that of the date before."""
     if said.month:
         return
-    if taken := words.take("([Nl])D?[d=]", "([Nl])D", "(?<!Y)(N)W", "W(N)(?!Y)", "D(N)(?!Y)", "^(N)$"):
+    if taken := words.take("([Nl])D?W?[d=]", "([Nl])D", "(?<!Y)(N)W", "W(N)(?!Y)", "D(N)(?!Y)", "^(N)$"):
         said.day = _FROM_THE_END.get(taken[0].kind, taken[0].value)
-        said.marked = bool(words.find("_D?d"))
+        said.marked = bool(words.take("_D?(d)"))
     elif words.find("=D|^[=d]$|^T|TD"):
         said.same_day, said.shift = True, int("T" in words.kinds)
 
@@ -235,12 +241,12 @@ def _year(words: _Words, said: Wording, language: str) -> None:
             said.year, said.second_year = first, first + 1
             return
     has_day = said.day is not None or said.feast
-    start = words.find("Z") or words.find("(?<=Y)[NH]|[NH](?=Y)|H") or (has_day and words.find("N"))
-    if not start:
+    start = words.find("Z") or words.find("(?<=Y)[NH]|[NH](?=Y)|H") or (has_day and words.find("(?<=[_F])N"))
+    if not start or (not words.find("[YZH]") and words.tokens[start.start()].script is Script.WORDS):
         return
     year = words.use(start.start())
     said.marked = said.marked or "Y" in words.kinds
-    for later in re.finditer("[NHZ]", words.kinds[start.end() :]):
+    for later in re.finditer("[NHZ]", words.kinds[start.end() :].partition("R")[0]):
         place = start.end() + later.start()
         part = words.tokens[place]
         if year.script is Script.ARABIC and year.value > 1000:

@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar, Date, next_weekday, previous_weekday, weekday
 from annotator.calendars.feasts import feast_day, is_fixed
-from annotator.calendars.grammar import Wording, parse
-from annotator.calendars.scanning import scan
+from annotator.calendars.grammar import LAST_YEAR, Wording, parse
+from annotator.calendars.scanning import likeliest_language, scan
 from annotator.calendars.settings import NewYear, Reckoning
 from annotator.calendars.vocabulary import Kind
 from annotator.errors import AnnotatorError
 
 LONGEST_DATE = 1000
 
-_LAST_YEAR = 2100
 _LEAP_YEAR = 1600
 _NEARBY_YEARS = 60
 
@@ -27,6 +26,7 @@ class Reading:
     month: int | None = None
     day: int | None = None
     calendar: Calendar = Calendar.GREGORIAN
+    carried: bool = False  # the year is not in the date itself
     doubt: str = ""
     alternatives: tuple["Reading", ...] = ()
 
@@ -82,19 +82,9 @@ def read_date(
     except ValueError as error:
         known = f"{' or '.join(Calendar)}, and a new year in {', '.join(NewYear)}"
         raise AnnotatorError(f"{error}; choose the calendar {known}.") from error
-    best = None
-    for wording_language in sorted(tables.LANGUAGES, key=lambda other: other != language):
-        tokens = scan(text, wording_language)
-        if best and any(token.guessed for token in tokens):
-            continue
-        said = parse(tokens, wording_language)
-        reading = _Context(language or wording_language, reckoning, year, after).read(said)
-        rank = (bool(reading and reading.month and reading.day), len(tokens) if not language else 0)
-        if best is None or rank > best[0] or (reading and not best[1] and language not in tables.LANGUAGES):
-            best = rank, reading
-        if rank[0] and language:
-            break
-    return best[1] if best else None
+    written_in = likeliest_language(text, language)
+    said = parse(scan(text, written_in), written_in)
+    return _Context(language or written_in, reckoning, year, after).read(said)
 
 
 @dataclass(frozen=True)
@@ -105,9 +95,6 @@ class _Context:
     after: Reading | None
 
     def read(self, said: Wording) -> Reading | None:
-        if said.same_day:
-            day = self.after and self.after.day_number
-            return self.after and day and self._following(self.after, said.shift) or None
         if said.day is not None and said.month is None:
             said = self._with_carried_month(said)
         found = list(dict.fromkeys(self._candidates(said)))
@@ -116,13 +103,6 @@ class _Context:
             doubt = f"The text names a {_english('weekdays', said.weekday)}, which this day was not."
             found = fitting or [replace(one, doubt=doubt) for one in found]
         return replace(found[0], alternatives=tuple(found[1:])) if found else None
-
-    @staticmethod
-    def _following(before: Reading, days: int) -> Reading:
-        first, *others = (
-            Reading(*one.calendar.date((one.day_number or 0) + days), one.calendar) for one in before.readings
-        )
-        return replace(first, alternatives=tuple(others))
 
     def _with_carried_month(self, said: Wording) -> Wording:
         if not (self.after and self.after.month and said.day):
@@ -133,7 +113,11 @@ class _Context:
 
     def _candidates(self, said: Wording) -> Iterator[Reading]:
         has_day = said.day is not None or bool(said.feast)
-        if said.year is None and said.reigns and said.regnal_year:
+        if said.same_day:
+            for one in self.after.readings if self.after else ():
+                if one.day_number:
+                    yield Reading(*one.calendar.date(one.day_number + said.shift), one.calendar, carried=True)
+        elif said.year is None and said.reigns and said.regnal_year:
             yield from self._in_reigns(said, has_day)
         elif said.second_year and said.year:
             if has_day or said.month:
@@ -147,9 +131,11 @@ class _Context:
                 yield from self._in_written_year(said, stated, style)
             if not styles:
                 yield from self._in_year(said, stated)
+        elif not (has_day or said.month):
+            return
         elif year := self._carried_year(said):
-            yield from self._in_year(said, year) if has_day or said.month else ()
-        elif all(map(is_fixed, said.feast)) and not said.weeks and (has_day or said.month):
+            yield from (replace(one, carried=True) for one in self._in_year(said, year))
+        elif all(map(is_fixed, said.feast)) and not said.weeks:
             yield from (Reading(None, one.month, one.day) for one in self._in_year(said, _LEAP_YEAR + bool(said.feast)))
 
     def _near(self) -> int | None:
@@ -157,19 +143,21 @@ class _Context:
 
     def _stated_year(self, said: Wording) -> int | None:
         year, near = said.year, self._near()
-        if year is None or year > _LAST_YEAR:
+        if year is None:
             return None
         if year < 100:
             bare = not (said.marked or said.month or said.feast)
-            return None if bare or not near else near + (year - near + 50) % 100 - 50
+            return None if bare or not near or not 100 < near < LAST_YEAR else near + (year - near + 50) % 100 - 50
         return year + 1000 if year < 1000 and near and abs(year + 1000 - near) <= _NEARBY_YEARS else year
 
     def _carried_year(self, said: Wording) -> int | None:
         year = self._near()
-        if year and self.after and self.after.year and (self.after.month or 0) >= 11:
+        if not year or not 0 < year < LAST_YEAR:
+            return None
+        if self.after and self.after.year and (self.after.month or 0) >= 11:
             first = next(self._in_year(said, year), None)
             return year + bool(first and first.month and first.month <= 2)
-        return year if year and 0 < year <= _LAST_YEAR else None
+        return year
 
     def _in_written_year(self, said: Wording, year: int, style: NewYear) -> list[Reading]:
         def written(one: Reading) -> int:

@@ -15,7 +15,7 @@ WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂�
 # Any other slash is a virgule.
 _DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
 _SIGNS = "/,;"
-_BEFORE_A_NAME = "SABEWFDT"
+_BEFORE_A_NAME = "SABwEWFDT"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,18 @@ class Token:
 
 def terms(word: str, language: str) -> tuple[Term, ...]:
     return (Term(Kind.FILLER),) if word in _SIGNS else meaning(word, language)
+
+
+def likeliest_language(text: str, hint: str | None) -> str:
+    """The language that knows most of the words. Minutes in French may have a heading in German."""
+    words = WORD.findall(text)
+
+    def known(language: str) -> int:
+        return sum(_is_sure(found) and found[0].kind not in ".&" for found in (terms(word, language) for word in words))
+
+    if hint in tables.LANGUAGES and all(_is_sure(terms(word, hint)) for word in words):
+        return hint
+    return max(tables.LANGUAGES, key=lambda language: (known(language), language == hint))
 
 
 def scan(text: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:
@@ -64,16 +76,24 @@ def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[To
             found = (name,)
         elif language == "fr" and word[1].lower() == "sept" and last.script is Script.WORDS:
             found = (Term(Kind.NUMBER, 7),)
+        elif language == "en" and _is_plain_english(word, last):
+            found = ()
         for last in found or (Term(Kind.FILLER),):
             yield Token(*last, first, stop)
 
 
+def _is_plain_english(word: re.Match[str], last: Term) -> bool:
+    """Whether this is rather "I may march"."""
+    dated = last.script is not Script.WORDS or word.string.endswith("of ", 0, word.start())
+    return word[1] == "I" or (word[1] in ("may", "march") and not dated)
+
+
 def _mended(first: str, second: str, language: str) -> tuple[Term, ...]:
     """The meaning of a word with a stray space in it: "mit wuchen"."""
-    if not (first.isalpha() and second.isalpha()) or all(_is_sure(terms(half, language)) for half in (first, second)):
+    if min(len(first), len(second)) < 3 or all(_is_sure(terms(half, language)) for half in (first, second)):
         return ()
-    whole = meaning(first + second, language)
-    return whole if _is_sure(whole) and len(first + second) > 6 and min(len(first), len(second)) > 2 else ()
+    whole = meaning(first + second, language) if first[-1].isalpha() and second[0].isalpha() else ()
+    return whole if _is_sure(whole) and all(term.kind is whole[0].kind for term in whole) else ()
 
 
 def _is_sure(found: tuple[Term, ...]) -> bool:
@@ -98,10 +118,10 @@ def join(first: Token, second: Token, language: str) -> Token | None:
     small = a % 100
     if b == 100 and (0 < a < 20 or 1000 < a < 1010):
         value = a - small + 100 * small
-    elif Script.ARABIC in (first.script, second.script) and (small or first.script is second.script):
+    elif Script.ARABIC in (first.script, second.script) and (small or first.script is Script.ARABIC):
         return None
-    elif b == 1000 and a == 1:
-        value = b
+    elif b == 1000 and a in (1, 10, 11):
+        value = a * b
     elif language == "fr" and (small, b) == (4, 20):
         value = a - 4 + 80
     elif _fills_a_gap(a, b) or (language == "fr" and small in (60, 80) and 10 <= b < 20):

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     YEAR = "Y"
     AFTER = "A"
     BEFORE = "B"
+    WITHIN = "w"
     EVE = "E"
     MORROW = "T"
     SAME_DAY = "="
@@ -69,8 +70,7 @@ class Term(NamedTuple):
 STYLE = r"(?i:[sſ]t(?:[iy]lo?)?\.? ?[nv]|[sſ]\. ?[nv]|[noa]\. ?[sſ]t?)\b(?!\.? [A-Z])"
 _SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)(?:m?b(?:ris|re|er|r|ri)?)")
 _ARABIC = re.compile(r"(\d{1,4})(\D*)")
-_ROMAN = re.compile(r"([mdclxvijyɔↄ]+?)(|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nmr]?|de?n|en|th|m?e|i?e[s]?me|er)")
-_ROMAN_AND_WORD = re.compile(r"([mdclx]+?)((?:prim|sec|ter|qu|sex|sept|oct|non).+)")
+_ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|me|i?es?me|er")
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
 _NAMED_BY_KIND = {
     (Kind.WEEKDAY, 3): "Donnerstag",
@@ -81,11 +81,10 @@ _NAMED_BY_KIND = {
     (Kind.OLD, 0): "alte",
     (Kind.NEW, 0): "neue",
 }
-_ENDS_OF_COMPOUNDS = (Kind.DAY, Kind.EVE, Kind.WEEKDAY, Kind.YEAR, Kind.FILLER)
 
 
 class _Index:
-    """The words of one language and of Latin, with all names, under ever coarser keys. Without a language, the names."""
+    """All names, with the words of one language (if any) and of Latin, under ever coarser keys."""
 
     def __init__(self, language: str) -> None:
         self.folded: dict[str, Term] = {}
@@ -102,8 +101,10 @@ class _Index:
                 self.sounded.setdefault(sound(form), term)
                 if term.kind in (Kind.MONTH, Kind.WEEKDAY, Kind.NAME, Kind.FILLER):
                     self.stemmed.setdefault(stem(sound(form)), term)
-        self.ends = {sound(form): term for form, term in entries if term.kind in _ENDS_OF_COMPOUNDS}
-        self.long_sounds = [key for key in self.sounded if len(key) > 3]
+        self.ends = {
+            sound(form): term for form, term in entries if term.kind in "DEWY" or (term.kind == "." and len(form) > 4)
+        }
+        self.long_sounds = [key for key, term in self.sounded.items() if len(key) > (3 if term.kind in "MWF" else 5)]
 
     def exact(self, word: str, sounded: str) -> Term | None:
         return self.folded.get(fold(word)) or (self.sounded.get(sounded) if len(word) > 3 else None)
@@ -120,7 +121,7 @@ class _Index:
 
     def compound(self, sounded: str) -> tuple[Term, ...]:
         """Ostermontag, Jacobstag, Pfingstwoche."""
-        for cut in range(3, len(sounded) - 2):
+        for cut in range(len(sounded) - 3, 2, -1):
             if end := self.ends.get(sounded[cut:]):
                 head = self.inflected(sounded[:cut]) or self.inflected(sounded[: cut + 1])
                 if head and head.kind in (Kind.NAME, Kind.MONTH, Kind.WEEKDAY):
@@ -185,9 +186,9 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
 
 
 def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:
-    """Whether a listed word is rather a number: folding makes "dii" of "dy", and "drei" also names a feast."""
-    if term.kind is Kind.NAME:
-        return term.name == "drei" and bool(number_parts(sounded, language))
+    """Whether a listed word is rather a number: "neun" folds as "neuen" does, and "drei" also names a feast."""
+    if term.name == "drei" or (term.kind is Kind.NEW and not bare.endswith("en")):
+        return bool(number_parts(sounded, language))
     return len(bare) > 1 and bool(read_roman(bare)) and bare not in ("mi", "di")
 
 
@@ -197,10 +198,10 @@ def _in_words(sounded: str, language: str, misspelt: bool = False) -> tuple[Term
 
 
 def _in_letters(bare: str) -> tuple[Term, ...]:
-    if value := read_roman(bare):
-        return (Term(Kind.NUMBER, value, script=Script.ROMAN),)
-    for pattern in (_ROMAN, _ROMAN_AND_WORD):
-        if (found := pattern.fullmatch(bare)) and (value := read_roman(found[1])):
-            rest = _in_words(sound(found[2]), "la") if pattern is _ROMAN_AND_WORD else ()
-            return (Term(Kind.NUMBER, value, script=Script.ROMAN), *rest)
+    """A Roman numeral, perhaps with an ending or with its last part in Latin words: XXIIo, Lquarto."""
+    for cut in range(len(bare) - len(bare.lstrip("mdclxvijyɔↄ")), 0, -1):
+        if value := read_roman(bare[:cut]):
+            rest = _in_words(sound(bare[cut:]), "la")
+            if rest or _ROMAN_ENDING.fullmatch(bare[cut:]):
+                return (Term(Kind.NUMBER, value, script=Script.ROMAN), *rest)
     return ()

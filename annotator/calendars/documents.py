@@ -1,0 +1,116 @@
+"""The dates of one document, read in order, and the user's choice where there are several readings."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import lru_cache
+
+from annotator.calendars.days import Calendar
+from annotator.calendars.finding import find_dates
+from annotator.calendars.reading import Reading, read_date
+from annotator.calendars.settings import reckoning_of
+from annotator.errors import AnnotatorError
+from annotator.text import Annotation, Change, Ledger, Mention, State
+
+CHOICES = "date-reading"
+
+_WHEN = re.compile(r"(\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+_found_dates = lru_cache(maxsize=8)(find_dates)
+
+
+def confirmed_dates(ledger: Ledger, document: str) -> list[Annotation]:
+    return [one for one in ledger.decided_in(document) if one.label == "date" and one.state is State.ACCEPTED]
+
+
+def read_dates(
+    ledger: Ledger, document: str, year: int | None = None, dates: Iterable[Annotation] | None = None
+) -> dict[Mention, Reading]:
+    """The readings of `dates`, by default the confirmed ones, in text order. What cannot be read is left out.
+
+    A missing year or month is that of the date before, whether that is tagged or not. `year`, the document's own,
+    only gives the century of a short year, as a book tells of other years than that of its printing.
+    """
+    source, reckoning, chosen = ledger.documents[document], reckoning_of(ledger, document), choices(ledger)
+    wanted = {one.mention: one for one in (confirmed_dates(ledger, document) if dates is None else dates)}
+
+    def read(mention: Mention, after: Reading | None, year: int | None) -> Reading | None:
+        text = ledger.written(mention)
+        return read_date(
+            text, source.language, year, calendar=reckoning.calendar, new_year=reckoning.new_year, after=after
+        )
+
+    readings, last = {}, None
+    for mention in sorted([*wanted, *_untagged(ledger, document, sorted(wanted))]) if wanted else ():
+        reading = read(mention, last, year)
+        if reading and reading.carried and not last:
+            reading = read(mention, None, None)
+        if mention in wanted:
+            reading = chosen.get(mention) or _as_edited(wanted[mention], reading) or reading
+            if reading:
+                readings[mention] = reading
+        if reading and reading.year:
+            last = reading
+    return readings
+
+
+def _untagged(ledger: Ledger, document: str, tagged: list[Mention]) -> Iterable[Mention]:
+    source, decided = ledger.documents[document], ledger.decisions("date")
+    for start, end in _found_dates(source.text, source.language):
+        mention = Mention(document, start, end)
+        before = bisect_left(tagged, end, key=lambda other: other.start)
+        rejected = mention in decided and decided[mention].state is State.REJECTED
+        if not rejected and not (before and tagged[before - 1].end > start):
+            yield mention
+
+
+def _as_edited(date: Annotation, reading: Reading | None) -> Reading | None:
+    """The day that the edition gives. It is in the source's calendar unless it is plainly converted."""
+    given = date.attributes.get("when-custom") or date.attributes.get("when", "")
+    ours = reading.readings if reading else []
+    same = [one for one in ours if one.when == given] or [one for one in ours if one.gregorian == given]
+    if same:
+        return Reading(same[0].year, same[0].month, same[0].day, same[0].calendar)
+    return _from_when(given.partition("T")[0], reading.calendar if reading else Calendar.GREGORIAN)
+
+
+def _from_when(when: str, calendar: Calendar) -> Reading | None:
+    if not (parts := _WHEN.fullmatch(when)):
+        return None
+    year, month, day = (None if part is None else int(part) for part in parts.groups())
+    if not year or year > 9000 or (month is not None and not 1 <= month <= 12):
+        return None
+    fits = month is None or day is None or 1 <= day <= calendar.month_length(year, month)
+    return Reading(year, month, day, calendar) if fits else None
+
+
+def typed_reading(when: str, calendar: Calendar) -> Reading:
+    if reading := _from_when(when.strip(), calendar):
+        return reading
+    raise AnnotatorError(
+        f"{when!r} is no date in the {calendar.title()} calendar; write it as 1648, 1648-05 or 1648-05-03."
+    )
+
+
+def choices(ledger: Ledger) -> dict[Mention, Reading]:
+    return {
+        Mention(*choice["mentions"]["date"]): typed_reading(choice["when"], Calendar(choice["calendar"]))
+        for choice in ledger.records(CHOICES).values()
+    }
+
+
+def choose_reading(ledger: Ledger, mention: Mention, reading: Reading | None) -> None:
+    """Settle what a date means, or with None leave it open again."""
+    stored = ledger.records(CHOICES)
+    records: dict[tuple[str, str], object] = {
+        (CHOICES, key): None for key, choice in stored.items() if Mention(*choice["mentions"]["date"]) == mention
+    }
+    if reading:
+        if not reading.year:
+            raise AnnotatorError(f"{reading} has no year; type the whole date.")
+        key = next(f"{number}" for number in range(len(stored), 2 * len(stored) + 1) if f"{number}" not in stored)
+        records[CHOICES, key] = {
+            "mentions": {"date": list(mention)},
+            "when": reading.when,
+            "calendar": reading.calendar,
+        }
+    ledger.commit(Change(f"Read “{ledger.written(mention)}” as {reading or 'before'}", records=records))
