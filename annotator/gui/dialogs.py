@@ -1,6 +1,6 @@
 """The few ways in which the window asks."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.errors import AnnotatorError
+from annotator.gui.tables import Column, Table
 from annotator.gui.widgets import column, label, literal
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Form(QDialog):
     def __init__(self, window: QWidget, title: str, explanation: str = "", confirm: str = "OK") -> None:
         super().__init__(window, windowTitle=title, minimumWidth=480)
         self._apply: Callable[[], object] = lambda: None
+        self._first: QWidget | None = None
         self._fields = QFormLayout()
         self._fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.problem = label(style="heading", wrap=True)
@@ -46,6 +48,7 @@ class Form(QDialog):
         self.problem.hide()
 
     def add(self, title: str, field: W) -> W:
+        self._first = self._first or field
         if title:
             field.setAccessibleName(title)
             self._fields.addRow(label(title), field)
@@ -64,16 +67,16 @@ class Form(QDialog):
     def add_ticks(self, title: str, options: Mapping[str, str], ticked: Iterable[str]) -> Callable[[], tuple[str, ...]]:
         """Gives a function that tells which keys are ticked."""
         boxes = {key: QCheckBox(literal(text), checked=key in ticked) for key, text in options.items()}
-        self.add(title, QWidget()).setLayout(column(*boxes.values(), spacing=2))
+        group = self.add(title, QWidget())
+        group.setLayout(column(*boxes.values(), spacing=2))
+        group.setFocusProxy(next(iter(boxes.values())))
         return lambda: tuple(key for key, box in boxes.items() if box.isChecked())
 
     def ask(self, apply: Callable[[], object] = lambda: None) -> bool:
         """If `apply` refuses what was entered, the dialog stays open and says why."""
         self._apply = apply
-        if self._fields.rowCount() == 0:
-            self.buttons.setFocus()
-        else:
-            self.focusNextChild()
+        if self._first:
+            self._first.setFocus()
         accepted = self.exec() == QDialog.DialogCode.Accepted
         self.deleteLater()
         return accepted
@@ -86,6 +89,14 @@ class Form(QDialog):
             self.problem.show()
         else:
             super().accept()
+
+
+def show_table(window: QWidget, title: str, explanation: str, columns: Sequence[Column[T]], rows: Iterable[T]) -> None:
+    form, table = Form(window, title, explanation, confirm=""), Table(title, columns)
+    form.add("", table.filter_field("Filter"))
+    form.add("", table).set_rows(rows)
+    form.resize(920, 560)
+    form.ask()
 
 
 def pick(parent: QWidget, options: Mapping[str, Callable[[], object]], at: QPoint | None = None) -> None:

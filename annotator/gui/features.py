@@ -8,6 +8,7 @@ from annotator.gui.panels import Panel
 FEATURES = (
     "documents.opening",
     "documents.exporting",
+    "documents.tei",
     "documents.safety",
     "documents.shelf",
     "documents.source",

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu, as_shown
-from annotator.gui.dialogs import Form
+from annotator.gui.dialogs import Form, show_table
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.tables import Column, Table
+from annotator.gui.tables import Column
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -42,13 +42,8 @@ def _show_shortcuts(window: "Window") -> None:
         Column("Key", lambda command: as_shown(command.key), 130),
         Column("Where", _where, 130),
     ]
-    form, table = Form(window, "Shortcuts", confirm=""), Table("Shortcuts", columns)
-    form.add("", table.filter_field("Filter"))
-    form.add("", table).set_rows(
-        sorted(window.commands.commands.values(), key=lambda c: list(Menu).index(Menu(c.menu)))
-    )
-    form.resize(760, 600)
-    form.ask()
+    commands = sorted(window.commands.commands.values(), key=lambda command: list(Menu).index(Menu(command.menu)))
+    show_table(window, "Shortcuts", "", columns, commands)
 
 
 def _switch_guide(window: "Window") -> None:

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from annotator.files import sample
 from annotator.gui.reading.panel import TextPanel
@@ -15,7 +15,7 @@ from annotator.gui.worker import Worker
 from annotator.project import data_folder
 from annotator.text import Mention
 
-PATIENCE = 120_000
+PATIENCE = 8_000
 
 
 class User:
@@ -69,6 +69,7 @@ class User:
             seen.append(asking)
             try:
                 self._give(waiting.pop(0), asking)
+                assert not asking.isVisible()
             except BaseException as failure:
                 failures.append(failure)
                 asking.close()
@@ -81,6 +82,10 @@ class User:
         timer.stop()
         if failures:
             raise failures[0]
+
+    def choosing(self, text):
+        """The answer to a dialog whose first field is a choice."""
+        return lambda form: (form.findChild(QComboBox).setCurrentText(text), self.press("Return"))
 
     def find(self, written, number=0):
         document = self.window.session.document
@@ -151,7 +156,7 @@ def kent(tmp_path):
 
 @pytest.fixture
 def letter(tmp_path):
-    """Written for these tests. 𝔄 counts as two in Qt, and the lines end in CR LF."""
+    """Written for these tests. 𝔄 counts as two in Qt."""
     path = tmp_path / "letter.txt"
     text = (
         "𝔄m Montag ſind wir von Bamberg gen Nürnberg geritten / vnd haben den Herrn Fugger nicht gefunden.\r\n"

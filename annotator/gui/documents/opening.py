@@ -11,9 +11,9 @@ from annotator.files import sample
 from annotator.formats import FORMATS, ReadOptions
 from annotator.formats.volumes import find_volumes
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import Form, choose_file, choose_files, choose_folder, choose_target, pick
+from annotator.gui.dialogs import choose_file, choose_files, choose_folder, choose_target, pick, show_table
 from annotator.gui.documents import safety, source
-from annotator.gui.tables import Column, Table
+from annotator.gui.tables import Column
 from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import SUFFIX, Incoming, Project
@@ -135,12 +135,7 @@ def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress)
 
 
 def _report(window: "Window", problems: list[str]) -> None:
-    def show_all() -> None:
-        form = Form(window, "Files that were left out", confirm="")
-        form.add("", Table[str]("Problems", [Column("Why", str)])).set_rows(problems)
-        form.resize(900, 400)
-        form.ask()
-
+    show_all = partial(show_table, window, "Files that were left out", "", [Column[str]("Why", str)], problems)
     if len(problems) == 1:
         window.notify(problems[0])
     elif problems:

@@ -27,7 +27,8 @@ def watch_over(window: "Window") -> None:
 
     def first_look() -> None:
         back_up()
-        source.look_for_changes(window, session.project.documents)
+        finding = partial(source.find_changed, session.project, session.project.documents)
+        window.tasks.run("", finding, partial(source.offer_new_versions, window))
 
     for interval, call in (
         (100, first_look),

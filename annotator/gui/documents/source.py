@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotator.formats import LAYERS, ReadOptions
+from annotator.formats import LAYERS, ReadOptions, layers_of
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_file
-from annotator.gui.tables import Column, Table
+from annotator.gui.dialogs import Form, choose_file, show_table
+from annotator.gui.notices import Choices
+from annotator.gui.tables import Column
 from annotator.gui.wording import counted, one_line
 from annotator.progress import Progress
-from annotator.project import Incoming, Unmoved
+from annotator.project import Incoming, Project, Unmoved
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
@@ -33,27 +34,20 @@ ENCODINGS = {
 }
 
 
-def look_for_changes(window: "Window", names: Sequence[str]) -> None:
-    sources = window.session.project.sources
-
-    def work(progress: Progress) -> list[str]:
-        changed = []
-        for done, name in enumerate(names):
-            progress(done, len(names))
-            if name in window.session.project.ledger.documents and sources.has_changed(name):
-                changed.append(name)
-        return changed
-
-    window.tasks.run("", work, partial(offer_new_versions, window))
+def find_changed(project: Project, names: Sequence[str], progress: Progress) -> list[str]:
+    changed = []
+    for done, name in enumerate(names):
+        progress(done, len(names))
+        if name in project.ledger.documents and project.sources.has_changed(name):
+            changed.append(name)
+    return changed
 
 
-def offer_new_versions(window: "Window", names: Sequence[str], **more: Callable[[], object]) -> None:
+def offer_new_versions(window: "Window", names: Sequence[str], outcome: str = "", more: Choices | None = None) -> None:
     if names:
-        others = f" and {counted(len(names) - 1, 'other')}" if len(names) > 1 else ""
-        text = (
-            f"The file of {names[0]}{others} has changed since it was read. You still see the text that you worked on."
-        )
-        window.notify(text, {"Take the new version": partial(_reread, window, names), **more})
+        others = f" and of {counted(len(names) - 1, 'other')}" if len(names) > 1 else ""
+        text = f"{outcome}The file of {names[0]}{others} has changed; you still see the text that you worked on."
+        window.notify(text, {"Take the new version": partial(_reread, window, names), **(more or {})})
 
 
 def ask_encoding(window: "Window", current: str, apply: Callable[[str], object]) -> None:
@@ -96,10 +90,7 @@ def _list_unmoved(window: "Window", unmoved: list[Unmoved]) -> None:
         Column("Was", lambda lost: f"{lost.state} {lost.label}", 130),
     ]
     explanation = "These words are not in the present text. Search for them and decide again where they now stand."
-    form = Form(window, "Decisions that could not be moved", explanation, confirm="")
-    form.add("", Table("Decisions", columns)).set_rows(unmoved)
-    form.resize(900, 420)
-    form.ask()
+    show_table(window, "Decisions that could not be moved", explanation, columns, unmoved)
 
 
 def _unmoved(window: "Window") -> list[Unmoved]:
@@ -124,7 +115,7 @@ def _choose_language(window: "Window") -> None:
 
 def _choose_encoding(window: "Window") -> None:
     name = window.session.name
-    options = window.session.project.sources.stored(name).options
+    _, options = window.session.project.sources.reading(name)
     if not options.encoding:
         window.notify(f"The file of {name} states its own encoding, so there is none to choose.")
         return
@@ -134,12 +125,13 @@ def _choose_encoding(window: "Window") -> None:
 def _choose_layers(window: "Window") -> None:
     name = window.session.name
     stored = window.session.project.sources.stored(name)
-    if stored.format != "tei":
-        window.notify(f"Only TEI has layers, and {name} is not TEI.")
+    layers = {layer: LAYERS[layer] for layer in layers_of(stored)}
+    if len(layers) < 2:
+        window.notify(f"{name} has no layers to choose from: no notes, commentary, deletions or variants in TEI.")
         return
     form = Form(window, "Layers", "Choose what to read and review. The other layers are exported as they are.")
-    ticked = form.add_ticks("", LAYERS, stored.options.layers)
-    if form.ask() and set(ticked()) != set(stored.options.layers):
+    ticked = form.add_ticks("", layers, stored.options.layers)
+    if form.ask() and set(ticked()) != layers.keys() & stored.options.layers:
         _reread(window, [name], replace(stored.options, layers=ticked()))
 
 

@@ -58,7 +58,7 @@ class TextPanel(Panel):
         document = self.session.document
         if document is not self._described:
             self._described = document
-            encoding = self.session.project.sources.stored(document.name).options.encoding if document else ""
+            encoding = self.session.project.sources.reading(document.name)[1].encoding if document else ""
             self._encoding.setText(literal(ENCODINGS.get(encoding, encoding).partition(" (")[0]))
             self._encoding.setVisible(bool(encoding))
         self._name.setText(document.name if document else "Add texts with the File menu, or drop them here.")

@@ -1,15 +1,18 @@
-"""The advanced settings of the label in review."""
+"""The advanced settings of the label in review, and the search for better ones."""
 
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialogButtonBox, QDoubleSpinBox, QSpinBox
 
-from annotator.gui.commands import Command, Menu
+from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form
 from annotator.gui.wording import label_title
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
+    from annotator.review import Found, Review
 
 
 def _edit(window: "Window") -> None:
@@ -45,4 +48,27 @@ def _edit(window: "Window") -> None:
     form.ask(apply)
 
 
-COMMANDS = [Command("settings", "Advanced settings…", "Ctrl+,", Menu.LEARNING, _edit)]
+def _search(window: "Window") -> None:
+    from annotator.review import search_modules
+
+    review = window.session.review
+    offer = partial(_offer, window, review)
+    window.tasks.run_apart("Trying combinations of clues", search_modules, review.snapshot(), done=offer)
+
+
+def _offer(window: "Window", review: "Review", found: "Found") -> None:
+    def use() -> None:
+        review.settings = replace(review.settings, modules=found.settings.modules)
+
+    if not found.is_better:
+        window.notify("No combination of clues did better than the present one, on decisions that it had not seen.")
+        return
+    gain = 1 - found.error_after / found.error_before
+    text = f"A combination of {len(found.settings.modules)} clues erred {gain:.0%} less, on decisions that it had not seen."
+    window.notify(text, {"Use it": use})
+
+
+COMMANDS = [
+    Command("settings", "Advanced settings…", "Ctrl+,", Menu.LEARNING, _edit),
+    Command("search-modules", "Search for the best clues", "F9", Menu.LEARNING, _search, has_document),
+]

@@ -1,15 +1,17 @@
 """Other ways to teach than by cards: reference terms, similar words, dictionaries, and other projects' lessons."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_file, choose_target
+from annotator.gui.dialogs import Form, choose_file, choose_target, pick
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.tables import Column, Table
 from annotator.gui.theme import text_font
-from annotator.gui.wording import counted, one_line
+from annotator.gui.wording import counted, label_title, one_line
+from annotator.text import Change
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -84,7 +86,41 @@ def _load_lessons(window: "Window") -> None:
         window.say(f"The proposals now draw on {counted(count, 'decision')} from {path.name}.")
 
 
+def _add_dictionary(window: "Window") -> None:
+    from annotator.project.dictionaries import adding_dictionary
+
+    ledger, label = window.session.project.ledger, window.session.label
+
+    def add(change: Change) -> None:
+        ledger.commit(change)
+        [dictionary] = change.records.values()
+        window.say(f"Added {counted(len(dictionary['entries']), 'entry', 'entries')}; their hits are only proposed.")
+
+    if path := choose_file(window, f"Add a word list or a gazetteer: {label_title(label)}"):
+        window.tasks.run(f"Reading {path.name}", lambda _: adding_dictionary(path, label), add)
+
+
+def _dictionaries(window: "Window") -> list[str]:
+    return list(window.session.project.ledger.records("dictionary"))
+
+
+def _remove_dictionary(window: "Window") -> None:
+    from annotator.project.dictionaries import removing_dictionary
+
+    commit = window.session.project.ledger.commit
+    pick(window, {name: partial(commit, removing_dictionary(name)) for name in _dictionaries(window)})
+
+
 COMMANDS = [
+    Command("dictionary", "Add a word list or gazetteer…", "F4", Menu.LEARNING, _add_dictionary),
+    Command(
+        "remove-dictionary",
+        "Remove a word list or gazetteer…",
+        "Shift+F4",
+        Menu.LEARNING,
+        _remove_dictionary,
+        lambda window: bool(_dictionaries(window)),
+    ),
     Command("more-like", "More like this…", "F3", Menu.LEARNING, _more_like, lambda w: w.session.has_proposals),
     Command("terms", "Reference terms…", "Ctrl+T", Menu.LEARNING, _edit_terms, has_document),
     Command("save-lessons", "Save what was learned…", "Ctrl+J", Menu.LEARNING, _save_lessons),

@@ -1,0 +1,95 @@
+"""What an export does to the user's TEI: its elements, the list of changes, and validation."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QComboBox
+
+from annotator import formats
+from annotator.gui.commands import Command, Menu, has_document
+from annotator.gui.dialogs import Form, choose_file, show_table
+from annotator.gui.reviewing.labels import known_labels
+from annotator.gui.tables import Column
+from annotator.gui.wording import counted, label_title, one_line
+from annotator.project import TeiSettings
+
+if TYPE_CHECKING:
+    from annotator.formats import Problem, TeiChange
+    from annotator.gui.window import Window
+
+_HABIT = "as the edition does"
+_EXTRAS = {
+    "stand_off": "Lists of the places, persons and events (standOff)",
+    "date": "The date of the volume, marked as an estimate unless you set it",
+    "header": "A note in the header that this program was used",
+}
+
+
+def _edit_settings(window: "Window") -> None:
+    from annotator.formats.tei.vocabulary import ELEMENTS
+
+    exports = window.session.project.exports
+    now = exports.settings
+    form = Form(window, "TEI settings", "The element for each label. With rs and name, the label becomes the type.")
+    elements: dict[str, QComboBox] = {}
+    for label in known_labels(window):
+        usual = (_HABIT, ELEMENTS.get(label, "rs"), "rs", "name")
+        elements[label] = form.add_choice(label_title(label), {element: element for element in usual})
+        elements[label].setEditable(True)
+        elements[label].setCurrentText(now.elements.get(label, _HABIT))
+    extras = form.add_ticks("Also write", _EXTRAS, [extra for extra in _EXTRAS if getattr(now, extra)])
+
+    def apply() -> None:
+        typed = {label: box.currentText().strip() for label, box in elements.items()}
+        chosen = {label: element for label, element in typed.items() if element not in (_HABIT, "")}
+        exports.settings = TeiSettings(chosen, **dict.fromkeys(extras(), True))
+
+    form.ask(apply)
+
+
+def _list_changes(window: "Window") -> None:
+    name, writer = window.session.name, window.session.project.exports.writer()
+    columns: list[Column[TeiChange]] = [
+        Column("Line", lambda change: change.line, 70, right=True),
+        Column("Change", lambda change: change.action, 100),
+        Column("Words", lambda change: one_line(change.words), 200, quoted=True),
+        Column("Before", lambda change: one_line(change.before)),
+        Column("After", lambda change: one_line(change.after)),
+    ]
+
+    def show(changes: "list[TeiChange]") -> None:
+        explanation = f"An export of {name} makes {counted(len(changes), 'change')} to the markup, and no other."
+        show_table(window, "Changes in the TEI", explanation, columns, changes)
+
+    window.tasks.run("Listing the changes", lambda _: writer.tei_changes(name), show)
+
+
+def _validate(window: "Window") -> None:
+    name, writer = window.session.name, window.session.project.exports.writer()
+    if schema := choose_file(window, "Choose a RELAX NG schema", "Schemas (*.rng);;All files (*)"):
+        report = partial(_report, window, name, schema)
+
+        def check(tei: bytes) -> None:
+            window.tasks.run_apart("Validating", formats.validate_tei, tei, schema, done=report, watched=False)
+
+        window.tasks.run("Validating", lambda _: writer.tei(name), check)
+
+
+def _report(window: "Window", name: str, schema: Path, problems: "list[Problem]") -> None:
+    if not problems:
+        window.notify(f"The export of {name} is valid against {schema.name}.")
+        return
+    columns: list[Column[Problem]] = [
+        Column("Line", lambda problem: problem.line, 70, right=True),
+        Column("Objection", lambda problem: problem.message),
+    ]
+    text = f"{schema.name} has {counted(len(problems), 'objection')} to the export of {name}."
+    window.notify(text, {"Show them": partial(show_table, window, "Validation", text, columns, problems)})
+
+
+COMMANDS = [
+    Command("tei-settings", "TEI settings…", "Ctrl+F7", Menu.FILE, _edit_settings),
+    Command("changes", "List the changes in the TEI…", "F7", Menu.FILE, _list_changes, has_document),
+    Command("validate", "Validate against a schema…", "Shift+F7", Menu.FILE, _validate, has_document),
+]

@@ -1,0 +1,92 @@
+import multiprocessing
+import os
+import threading
+import time
+
+import pytest
+
+import annotator.review
+from annotator import AnnotatorError, Project
+from annotator.gui.worker import Worker
+from annotator.project import data_folder
+
+
+def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, user, franconia):
+    user.open(franconia).press("A", "R")
+    user.settle()
+    [process] = [child for child in multiprocessing.active_children() if child.name == "annotator worker"]
+    process.kill()
+    user.press("A")
+    user.settle()
+    with Project.open(user.project.path) as project:
+        project.review("place").retrain()
+        assert list(user.window.session.review.cards()) == list(project.review("place").cards())
+    assert user.notice == ""
+
+
+def test_ten_quick_decisions_queue_one_cycle_and_the_card_stays(user, franconia, monkeypatch):
+    user.open(franconia)
+    learn, cycles, gate = annotator.review.learn, [], threading.Event()
+
+    def held_back(snapshot):
+        cycles.append(snapshot)
+        gate.wait()
+        return learn(snapshot)
+
+    monkeypatch.setattr(annotator.review, "learn", held_back)
+    try:
+        user.press("A")
+        user.wait(lambda: cycles)
+        user.press(*"AARAARAARA", "Space")
+        hand = user.card.hand
+    finally:
+        gate.set()
+    user.settle()
+    assert len(cycles) == 2
+    assert len(cycles[1].accepted) == len(user.confirmed())
+    assert user.card.hand is hand
+    assert not hand.lines[0].ticked
+
+
+def test_long_work_shows_progress_and_is_cancelled_by_key(user):
+    results = []
+
+    def endless(progress):
+        while True:
+            progress(3, 10)
+
+    task = user.window.tasks.run("Counting", endless, results.append)
+    user.wait(lambda: task.done == 3)
+    user.press("Ctrl+.")
+    user.settle()
+    assert results == []
+
+
+def test_cancelling_ends_a_process_that_never_reports(real_worker, user):
+    results = []
+    user.window.tasks.run_apart("Waiting", time.sleep, 3600, done=results.append, watched=False)
+    user.wait(multiprocessing.active_children)
+    user.press("Ctrl+.")
+    user.settle()
+    assert results == []
+
+
+def test_work_that_kills_every_worker_is_given_up():
+    worker = Worker()
+    with pytest.raises(AnnotatorError, match="ended twice"):
+        worker.call(os._exit, 1)
+    assert worker.call(abs, -1) == 1
+    worker.close()
+
+
+def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):
+    user.open(letter).press("A")
+    confirmed = user.confirmed()
+    user.window.tasks.run("Dividing", lambda _: 1 / 0)
+    user.settle()
+    [report] = data_folder("reports").iterdir()
+    assert str(report) in user.notice
+    assert "ZeroDivisionError" in report.read_text()
+    report.unlink()
+    user.press("A")
+    assert set(user.confirmed()) > set(confirmed)

@@ -1,0 +1,67 @@
+from annotator.gui.tables import Table
+
+LETTER = "<TEI><text><body><p  n='1'>Von Bamberg gen Nürnberg.</p></body></text></TEI>"
+
+
+def tagged(user, tmp_path):
+    (path := tmp_path / "brief.xml").write_text(LETTER, "utf-8")
+    user.open(path).select("Bamberg")
+    user.press("A")
+    return path
+
+
+def test_the_element_is_chosen_and_the_change_is_listed(user, tmp_path):
+    tagged(user, tmp_path)
+    user.ask("Ctrl+F7", user.choosing("rs"))
+    changes = []
+    user.ask("F7", lambda form: (changes.extend(form.findChild(Table).rows), form.close()))
+    user.ask("Ctrl+E", tmp_path / "out.xml")
+    user.settle()
+    assert [change.words for change in changes] == ["Bamberg"]
+    assert (tmp_path / "out.xml").read_text("utf-8") == LETTER.replace("Bamberg", '<rs type="place">Bamberg</rs>')
+
+
+def test_a_stale_text_is_exported_only_when_asked(user, tmp_path):
+    tagged(user, tmp_path).write_text(LETTER.replace("Von", "Auß"), "utf-8")
+    user.ask("Ctrl+E", tmp_path / "out.xml")
+    user.settle()
+    assert "Nothing was exported" in user.notice
+    assert not (tmp_path / "out.xml").exists()
+    user.ask("F8", "2")
+    user.settle()
+    assert "Von <placeName>" in (tmp_path / "out.xml").read_text("utf-8")
+
+
+def test_the_source_is_never_overwritten(user, tmp_path, monkeypatch):
+    path = tagged(user, tmp_path)
+    monkeypatch.setattr("annotator.gui.dialogs._chosen", lambda *_: [path])
+    user.press("Ctrl+E")
+    user.settle()
+    assert "never overwritten" in user.notice
+    assert path.read_text("utf-8") == LETTER
+
+
+def test_all_documents_go_into_a_folder_of_their_own(user, letter, tmp_path):
+    tagged(user, tmp_path)
+    user.window.add([letter])
+    user.settle()
+    for _ in range(2):
+        user.ask("Ctrl+Shift+E", user.choosing("CoNLL, a file for each document"), tmp_path)
+        user.settle()
+    user.ask("Ctrl+Shift+E", user.choosing("Table of mentions"), tmp_path / "mentions.csv")
+    user.settle()
+    assert sorted(path.name for path in tmp_path.glob("conll-export*/*")) == ["brief.conll"] * 2 + ["letter.conll"] * 2
+    assert "Bamberg" in (tmp_path / "mentions.csv").read_text("utf-8")
+
+
+def test_a_schema_objects_to_the_new_tag(user, tmp_path):
+    (schema := tmp_path / "strict.rng").write_text(
+        '<element name="TEI" xmlns="http://relaxng.org/ns/structure/1.0"><element name="text"><element name="body">'
+        '<element name="p"><attribute name="n"/><text/></element></element></element></element>'
+    )
+    tagged(user, tmp_path)
+    user.ask("Shift+F7", schema)
+    user.wait(lambda: "objection" in user.notice)
+    user.press("Ctrl+Z")
+    user.ask("Shift+F7", schema)
+    user.wait(lambda: "is valid" in user.notice)

@@ -1,0 +1,90 @@
+import os
+import subprocess
+import sys
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QPlainTextEdit
+
+from annotator.gui import display, features, theme
+from annotator.gui.help import sheet
+from annotator.gui.preferences import Preferences
+from annotator.project import data_folder
+
+COMMANDS = [command for group in features.COMMAND_GROUPS for command in group]
+
+
+def test_every_command_has_a_key_of_its_own(qapp):
+    def may_meet(one, other):
+        pairs = [(a, b) for a in one.within for b in other.within]
+        return not pairs or any(issubclass(a, b) or issubclass(b, a) for a, b in pairs)
+
+    assert [command.id for command in COMMANDS if not QKeySequence(command.key).toString()] == []
+    for one, other in combinations(COMMANDS, 2):
+        assert one.id != other.id
+        assert QKeySequence(one.key) != QKeySequence(other.key) or not may_meet(one, other), (one.id, other.id)
+
+
+def test_the_sheet_of_shortcuts_is_fresh():
+    assert (Path(__file__).parents[2] / "docs" / "shortcuts.md").read_text("utf-8") == sheet(COMMANDS)
+
+
+def test_every_panel_is_named_and_fits_a_small_screen(user, letter):
+    user.open(letter)
+    for kind in features.PANELS:
+        panel = user.window.show_panel(kind)
+        user.settle()
+        needed = user.window.minimumSizeHint()
+        assert needed.width() <= 1366 and needed.height() <= 700, kind
+        for field in (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit):
+            for widget in panel.findChildren(field):
+                is_part = isinstance(widget.parent(), QAbstractItemView | QAbstractSpinBox | QComboBox)
+                assert widget.accessibleName() or is_part or not widget.isVisible(), (kind, widget)
+
+
+def test_a_name_that_looks_like_html_stays_text(user):
+    user.window.notify("<b>Ulm</b>")
+    [shown] = [label for label in user.window.findChildren(QLabel) if "Ulm" in label.text()]
+    assert shown.textFormat().name == "PlainText"
+
+
+@pytest.mark.parametrize("name", theme.THEMES)
+def test_the_themes_have_the_contrast_that_wcag_asks_for(name):
+    def luminance(colour):
+        parts = [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    def contrast(*pair):
+        return max(map(luminance, pair)) / min(map(luminance, pair))
+
+    colours = theme.THEMES[name]
+    grounds = (colours.window, colours.paper, colours.chosen, colours.notice)
+    assert min(contrast(ink, ground) for ink in (colours.ink, colours.quiet) for ground in grounds) >= 4.5
+    assert min(contrast(mark, colours.paper) for mark in colours.labels) >= 3
+
+
+@pytest.mark.parametrize("content", [b"", b"[1]", b'{"text_size": "large", "later": 1}'])
+def test_damaged_preferences_give_the_usual_ones(content):
+    (data_folder() / "window.json").write_bytes(content)
+    assert Preferences.load() == Preferences()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "xcb"}])
+def test_with_no_display_one_line_says_so(variables):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {key: value for key, value in os.environ.items() if key not in unset} | variables
+    command = [sys.executable, "-c", "from annotator.cli import main; main()"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True)
+    [line] = result.stderr.splitlines()
+    assert result.returncode == 1
+    assert "install" in line
+
+
+def test_a_missing_library_is_named():
+    error = "libxcb-cursor.so.0: cannot open shared object file: No such file or directory"
+    assert display.library_named_in(error) == "libxcb-cursor.so.0"
+    assert display.library_named_in("No module named 'numpy'") == ""

@@ -1,0 +1,40 @@
+from annotator.gui.lists.history import HistoryPanel
+from annotator.gui.lists.names import NamesPanel
+from annotator.gui.lists.search import SearchPanel
+
+
+def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):
+    user.open(letter).press("Ctrl+F")
+    user.type("bad kisingen")
+    user.wait(lambda: user.window.panel(SearchPanel).table.rows)
+    user.press("Down", "Ctrl+A", "A")
+    assert user.confirmed() == ["Bad Kiſſingen"] * 2
+    user.press("Ctrl+Z")
+    assert user.confirmed() == []
+
+
+def test_names_are_filtered_rejected_and_forgotten_in_bulk(user, letter):
+    user.open(letter).press("Ctrl+K")
+    user.type("bamberg")
+    table = user.window.panel(NamesPanel).table
+
+    def listed():
+        return [(group.written, group.standing, len(group.mentions)) for group in table.rows]
+
+    user.wait(lambda: listed() == [("Bamberg", "proposed", 3)])
+    user.press("Down", "R")
+    user.wait(lambda: listed() == [("Bamberg", "rejected", 3)])
+    user.press("U")
+    assert not user.project.ledger.decisions("place")
+
+
+def test_an_earlier_step_is_found_and_reversed(user, letter):
+    user.open(letter)
+    for written in ("Bamberg", "Fugger", "Nürnberg"):
+        user.select(written)
+        user.press("A")
+    user.press("Ctrl+H")
+    user.type("fugger")
+    assert len(user.window.panel(HistoryPanel).table.rows) == 1
+    user.press("Down", "U")
+    assert user.confirmed() == ["Bamberg", "Nürnberg"]
