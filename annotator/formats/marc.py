@@ -62,7 +62,8 @@ def _decode(data: bytes, leader: str) -> str:
 def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
     from lxml import etree
 
-    parser: Any = etree.XMLPullParser(tag="{*}record", resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
+    options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_blank_text": True}
+    parser: Any = etree.XMLPullParser(tag="{*}record", **options)
     unread = 0
     try:
         for chunk in chunks:
@@ -76,6 +77,8 @@ def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> It
                         for part in list(field.iterchildren("{*}subfield")) or [field]:
                             _add(fields, tag, field.get("ind2", ""), part.get("code", ""), part.text or "")
                 record.clear()
+                if (done := record.getprevious()) is not None and done.getparent() is not None:
+                    done.getparent().remove(done)
                 # OAI-PMH and SRU wrap each record in an element of the same name.
                 if len(fields) > 1:
                     unread = 0
