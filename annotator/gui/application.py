@@ -14,8 +14,7 @@ from annotator.gui.window import Window
 
 
 def launch(path: Path | None) -> int:
-    # Each call into Qt lets go of the interpreter, and a busy thread would keep it for 5 ms every time.
-    sys.setswitchinterval(0.0002)
+    prepare_interpreter()
     # Every decision is on disk already, so Ctrl+C in the terminal may simply end the program.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = _start_qt()
@@ -24,6 +23,11 @@ def launch(path: Path | None) -> int:
     open_at_launch(window, path)
     window.show()
     return application.exec()
+
+
+def prepare_interpreter() -> None:
+    # Each call into Qt lets go of the interpreter, and a busy thread would keep it for 5 ms every time.
+    sys.setswitchinterval(0.0002)
 
 
 def _start_qt() -> QApplication:

@@ -39,7 +39,7 @@ class Form(QDialog):
         self.problem = label(style="heading", wrap=True)
         self.buttons = QDialogButtonBox()
         if confirm:
-            self.buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+            self.buttons.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.addButton("Cancel" if confirm else "Close", QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -75,6 +75,7 @@ class Form(QDialog):
     def ask(self, apply: Callable[[], object] = lambda: None) -> bool:
         """If `apply` refuses what was entered, the dialog stays open and says why."""
         self._apply = apply
+        self.buttons.buttons()[0].setProperty("default", True)
         if self._first:
             self._first.setFocus()
         accepted = self.exec() == QDialog.DialogCode.Accepted

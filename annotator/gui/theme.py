@@ -54,6 +54,12 @@ _STYLE = """
 QPlainTextEdit#text, QListView#lines {{ border: none; }}
 QListView#shelf {{ border: none; background: transparent; }}
 QTableView {{ border: 1px solid {line}; }}
+QTableView::item {{ padding: 0 5px; }}
+QTableView::item:selected {{ background: {chosen}; color: {ink}; }}
+QLineEdit {{ border: 1px solid {line}; border-radius: 5px; padding: 4px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {quiet}; border-radius: 2px; background: {paper}; }}
 QHeaderView::section {{ background: {window}; color: {quiet}; border: none; border-bottom: 1px solid {line};
     padding: 3px 6px; }}
 QSplitter::handle {{ background: {line}; }}

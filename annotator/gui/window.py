@@ -12,6 +12,7 @@ from annotator.errors import AnnotatorError
 from annotator.gui import features, theme
 from annotator.gui.commands import Actions
 from annotator.gui.documents import opening
+from annotator.gui.documents.doorstep import Doorstep
 from annotator.gui.learner import Learner
 from annotator.gui.notices import Banner, Choices, TaskBar
 from annotator.gui.preferences import Preferences
@@ -19,7 +20,7 @@ from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.session import Session
 from annotator.gui.tasks import Tasks
-from annotator.gui.widgets import bound, column, label, row
+from annotator.gui.widgets import bound, column
 from annotator.gui.workspace import P, Workspace
 from annotator.project import Project
 from annotator.text import Mention
@@ -44,7 +45,8 @@ class Window(QMainWindow):
         self.commands = Actions(self, features.COMMAND_GROUPS)
         self.banner = Banner(self.perform, self.button("dismiss", "Close"))
         self._pages = QStackedWidget()
-        self._pages.addWidget(self._empty_page())
+        self.doorstep = Doorstep(self)
+        self._pages.addWidget(self.doorstep)
         self.setCentralWidget(QWidget())
         self.centralWidget().setLayout(column(self.banner, self._pages, spacing=0))
         self.statusBar().addPermanentWidget(TaskBar(self.tasks, self.link("cancel", "Cancel")))
@@ -180,10 +182,3 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, so that the file manager does not wait while the user is asked.
         self.tasks.post(lambda: opening.take_dropped(self, paths))
-
-    def _empty_page(self) -> QWidget:
-        invitation = label("Drop a text, a TEI file, a folder or a project here.", "quiet")
-        buttons = row(None, *map(self.button, ("open", "open-folder", "open-sample")), None)
-        page = QWidget()
-        page.setLayout(column(None, row(None, invitation, None), buttons, None, spacing=16))
-        return page

@@ -4,6 +4,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QCheckBox
 
 from annotator import Project
+from annotator.gui.documents.doorstep import Glimpse
 from annotator.gui.documents.opening import open_at_launch
 from annotator.gui.tables import Table
 from annotator.gui.window import Window
@@ -12,6 +13,7 @@ from annotator.project import list_backups
 
 def test_the_first_launch_shows_the_sample_and_the_next_what_was_left(user, franconia):
     open_at_launch(user.window, None)
+    assert "Franck" in user.window.findChild(Glimpse).toPlainText()
     user.settle()
     assert user.project.documents == ["franconia"]
 

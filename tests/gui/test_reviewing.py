@@ -60,6 +60,12 @@ def test_an_unticked_line_stays_undecided(user, letter):
     assert set(user.project.ledger.decisions("place")) == {first, third}
 
 
+def test_with_shift_the_unticked_lines_are_decided_too(user, letter):
+    card_for(user.open(letter), "Bamberg")
+    user.press("Space", "Shift+R")
+    assert states(user) == [("Bamberg", State.REJECTED)] * 3
+
+
 def test_the_mouse_does_what_the_keys_do(user, letter):
     first, _, third = card_for(user.open(letter), "Bamberg")
     lines = user.card.lines

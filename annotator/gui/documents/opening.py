@@ -37,7 +37,10 @@ class Opened:
 
 def open_at_launch(window: "Window", path: Path | None) -> None:
     last = next((project for project in map(Path, window.preferences.recent) if project.exists()), None)
-    open_path(window, path or last or sample(next(iter(SAMPLES))))
+    path = path or last or sample(next(iter(SAMPLES)))
+    if not _is_project(path) and not project_for(path).exists() and (path.is_file() or path.is_dir()):
+        window.doorstep.show_beginning(path)
+    open_path(window, path)
 
 
 def open_path(window: "Window", path: Path, options: ReadOptions | None = None) -> None:

@@ -85,11 +85,13 @@ def _on_card(id: str, title: str, key: str, run: Callable[["Window"], object], n
 PANELS = [CardPanel]
 COMMANDS = [
     _on_card("accept", "Accept the ticked lines", "A", partial(_accept, _ticked), _ticked),
+    _on_card("accept-every", "Accept every line, ticked or not", "Shift+A", partial(_accept, _all)),
     _on_card("accept-line", "Accept only this line", "O", partial(_accept, _in_focus)),
     _on_card(
         "accept-as", "Accept with another label…", "L", lambda w: pick_label(w, w.panel(CardPanel), _accept_as), _ticked
     ),
     _on_card("reject", "Reject the ticked lines", "R", partial(_reject, _ticked), _ticked),
+    _on_card("reject-every", "Reject every line, ticked or not", "Shift+R", partial(_reject, _all)),
     _on_card("reject-line", "Reject only this line", "X", partial(_reject, _in_focus)),
     _on_card("skip", "Skip this card", "S", _skip),
     Command(

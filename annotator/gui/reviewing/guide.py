@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _STEPS = {
     ("accept", "reject", "skip"): "Accept, reject or skip. Each answer teaches.",
     ("tick",): "Untick a line that differs; ↑ and ↓ lead to it.",
+    ("reject-every",): "Reject the unticked lines too.",
     ("grow-left", "grow-right"): "Take in a word that belongs to the name.",
     ("undo",): "Undo. There is nothing to save.",
     ("dismiss",): "Back to the card, after tagging in the text.",

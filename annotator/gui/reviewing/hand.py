@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from annotator.text import Change, Ledger, Mention, State, spelling
+from annotator.text import Change, Ledger, Mention, State, fold
 from annotator.text.ledger import REVIEWED
 
 if TYPE_CHECKING:
     from annotator.review import Card
 
-_REACH = 80
+_REACH = 40
+_ALIKE = 85  # per cent: street goes with streete, but der not with den
 
 
 @dataclass(eq=False)
@@ -44,17 +45,18 @@ class Hand:
         ]
 
     def move_edge(self, line: Line, end: bool, step: int) -> None:
-        """Move its start or its end by one word or sign, and that of every line that reads the same after it."""
+        """Move its start or its end by one word or sign, and that of every line with much the same word there."""
+        from rapidfuzz.fuzz import ratio
 
-        def move(mention: Mention) -> tuple[str, str]:
-            return self._reading(mention), self._reading(self._moved(mention, end, step))
+        def passed(mention: Mention) -> str:
+            edges = (each.end if end else each.start for each in (mention, self._moved(mention, end, step)))
+            return fold(self._ledger.written(Mention(mention.document, *sorted(edges))))
 
-        wanted = move(line.mention)
-        for alike in [each for each in self.lines if move(each.mention) == wanted]:
-            alike.mention = self._moved(alike.mention, end, step)
-
-    def _reading(self, mention: Mention) -> str:
-        return spelling(self._ledger.written(mention))
+        name, word = fold(self._ledger.written(line.mention)), passed(line.mention)
+        for each in self.lines:
+            likenesses = ratio(fold(self._ledger.written(each.mention)), name), ratio(passed(each.mention), word)
+            if min(likenesses) >= _ALIKE:
+                each.mention = self._moved(each.mention, end, step)
 
     def _moved(self, mention: Mention, end: bool, step: int) -> Mention:
         from annotator.text.tokens import tokenize

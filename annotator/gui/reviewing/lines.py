@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionButton, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator.gui.reading.painting import paint_proposed
 from annotator.gui.reviewing.hand import Hand, Line
@@ -19,6 +19,7 @@ _TICK = 30  # the width of the column of ticks
 class LineList(QListView):
     moved = Signal(object)  # to a Line
     edited = Signal()
+    focus_changed = Signal()
 
     def __init__(self, ledger: Ledger, size: int) -> None:
         super().__init__(objectName="lines", accessibleName="Mentions on the card", uniformItemSizes=True)
@@ -64,6 +65,14 @@ class LineList(QListView):
         if current.isValid():
             self.moved.emit(self.lines[current.row()])
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus_changed.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus_changed.emit()
+
     def keyboardSearch(self, search: str) -> None:
         """A stray letter must not move the focus to another line."""
 
@@ -90,7 +99,7 @@ class _Model(QAbstractListModel):
         self.lines = lines
         self.endResetModel()
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: Index | None = None) -> int:
         return len(self.lines)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -117,7 +126,7 @@ class _Delegate(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.chosen if view.hasFocus() else theme.window))
             painter.drawRoundedRect(area, 4, 4)
-        self._paint_tick(painter, area, line.ticked)
+        _paint_tick(painter, area, line.ticked)
 
         before, name, after = in_context(view.ledger, line.mention)
         room = area.adjusted(_TICK, 0, -6, 0)
@@ -135,11 +144,11 @@ class _Delegate(QStyledItemDelegate):
         painter.drawText(left + width + 2, baseline, metrics.elidedText(after, Qt.TextElideMode.ElideRight, side))
         painter.restore()
 
-    def _paint_tick(self, painter: QPainter, area: QRect, ticked: bool) -> None:
-        tick = QStyleOptionButton()
-        tick.initFrom(self._view)
-        tick.rect = QRect(area.left() + 7, area.center().y() - 6, 15, 15)
-        tick.state = QStyle.StateFlag.State_Enabled | (
-            QStyle.StateFlag.State_On if ticked else QStyle.StateFlag.State_Off
-        )
-        self._view.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, tick, painter)
+
+def _paint_tick(painter: QPainter, area: QRect, ticked: bool) -> None:
+    theme, box = colours(), QRectF(area.left() + 7.5, area.center().y() - 5.5, 13, 13)
+    painter.setPen(QColor(theme.accent if ticked else theme.quiet))
+    painter.setBrush(QColor(theme.accent if ticked else theme.paper))
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(QPen(QColor(theme.paper), 1.8))
+    painter.drawPolyline([box.topLeft() + QPointF(x, y) for x, y in ((3, 7), (5.5, 9.5), (10, 3.5))])

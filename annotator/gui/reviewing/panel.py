@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
 
 from annotator.errors import AnnotatorError
@@ -21,7 +22,19 @@ if TYPE_CHECKING:
     from annotator.review import Card
 
 _BUTTONS = {"accept": "Accept {}", "accept-line": "Only this", "reject": "Reject {}", "skip": "Skip"}
-_MORE = ("reject-line", "accept-as", "tick", "tick-all", "grow-left", "grow-right", "shrink-left", "shrink-right")
+_MORE = (
+    "accept-every",
+    "accept-as",
+    "reject-every",
+    "reject-line",
+    "tick",
+    "tick-all",
+    "grow-left",
+    "grow-right",
+    "shrink-left",
+    "shrink-right",
+)
+_ROOM_FOR_GUIDE = 560
 
 
 class CardPanel(Panel):
@@ -50,6 +63,7 @@ class CardPanel(Panel):
         self._lay_out()
         self.lines.moved.connect(self._point_at)
         self.lines.edited.connect(self._show_edits)
+        self.lines.focus_changed.connect(self._show_counts)
         self.session.changed.connect(self._follow)
         self.session.navigated.connect(self._follow_label)
         self.session.learned.connect(self.invalidate)
@@ -61,8 +75,11 @@ class CardPanel(Panel):
             self.draw(follow=self.lines.hasFocus() and not self.session.resumed)
         self._taken_back = ""
         self._label.setText(f"{literal(label_title(self.session.label))} ▾")
-        self._guide.setVisible(not self.host.preferences.knows_keys)
+        self._show_guide()
         self._tally.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_guide()
 
     def draw(self, follow: bool = True) -> None:
         """Take the next card."""
@@ -132,13 +149,16 @@ class CardPanel(Panel):
         self.why.setText(why)
 
     def _show_counts(self) -> None:
-        hand, ticked = self.hand, len(self.hand.ticked) if self.hand else 0
-        self._count.setText(
-            f"{counted(len(hand.lines), 'mention')} · {likelihood(hand.card.confidence)}" if hand else ""
-        )
+        """The buttons name their keys only while those keys reach the card."""
+        lines, ticked = len(self.lines.lines), len(self.hand.ticked) if self.hand else 0
+        count = counted(lines, "mention") if ticked == lines else f"{ticked:,} of {lines:,} ticked"
+        self._count.setText(f"{count} · {likelihood(self.hand.card.confidence)}" if self.hand else "")
         for command, button in self._buttons.items():
-            title = _BUTTONS[command].format(f"{ticked:,}" if ticked > 1 else "").strip()
-            button.setText(f"{title} ({self.host.commands[command].shortcut().toString()})")
+            key = f" ({self.host.commands[command].shortcut().toString()})" if self.lines.hasFocus() else ""
+            button.setText(_BUTTONS[command].format(f"{ticked:,}" if ticked > 1 else "").strip() + key)
+
+    def _show_guide(self) -> None:
+        self._guide.setVisible(not self.host.preferences.knows_keys and self.height() > _ROOM_FOR_GUIDE)
 
     def _lay_out(self) -> None:
         more = QPushButton("More", focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="More commands for the card")

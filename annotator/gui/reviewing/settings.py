@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QDoubleSpinBox, QSpinBox
 
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form
-from annotator.gui.wording import label_title
+from annotator.gui.wording import counted, label_title
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -44,7 +44,9 @@ def _edit(window: "Window") -> None:
         review.settings = ReviewSettings()
         form.reject()
 
-    form.buttons.addButton("Back to the usual", QDialogButtonBox.ButtonRole.ResetRole).clicked.connect(reset)
+    usual = form.buttons.addButton("Back to the usual", QDialogButtonBox.ButtonRole.ResetRole)
+    usual.setAutoDefault(False)
+    usual.clicked.connect(reset)
     form.ask(apply)
 
 
@@ -63,8 +65,8 @@ def _offer(window: "Window", review: "Review", found: "Found") -> None:
     if not found.is_better:
         window.notify("No combination of clues did better than the present one, on decisions that it had not seen.")
         return
-    gain = 1 - found.error_after / found.error_before
-    text = f"A combination of {len(found.settings.modules)} clues erred {gain:.0%} less, on decisions that it had not seen."
+    gain, clues = 1 - found.error_after / found.error_before, counted(len(found.settings.modules), "clue")
+    text = f"A combination of {clues} erred {gain:.0%} less, on decisions that it had not seen."
     window.notify(text, {"Use it": use})
 
 

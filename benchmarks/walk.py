@@ -1,0 +1,130 @@
+"""A seeded random walk through the window, which notes for each action what it should do to the project."""
+
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from annotator import Mention, Project
+from annotator.gui.reading.panel import TextPanel
+from annotator.gui.reviewing.panel import CardPanel
+from annotator.gui.window import Window
+
+Call = Callable[[Project], object]
+
+
+def wait(condition: Callable[[], object], seconds: float = 600) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        breathe()
+        time.sleep(0.002)
+
+
+def breathe() -> None:
+    """One turn of the event loop."""
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def press(window: Window, key: str) -> None:
+    QTest.keySequence(window.focusWidget(), QKeySequence(key))
+    breathe()
+
+
+def open_and_wait(window: Window, path: Path) -> None:
+    former = window.session if window.has_project else None
+    window.open(path)
+    wait(lambda: window.has_project and window.session is not former)
+
+
+def contents(project: Project) -> object:
+    ledger = project.ledger
+    decisions = {label: dict(ledger.decisions(label)) for label in ledger.labels()}
+    records = {topic: dict(ledger.records(topic)) for topic in ledger.topics() if ledger.records(topic)}
+    return decisions, records, len(ledger.undoable), len(ledger.redoable)
+
+
+class Walk:
+    def __init__(self, window: Window, seed: int) -> None:
+        self.window, self.chance = window, random.Random(seed)
+        self.calls: list[Call] = []
+
+    def step(self) -> None:
+        actions = {self.decide: 40, self.edit_card: 20, self.tag: 12, self.untag: 6, self.undo: 10, self.redo: 5}
+        actions |= {self.look_around: 6, self.switch_label: 0.5, self.mark_reviewed: 0.3, self.reopen: 0.3}
+        self.chance.choices(list(actions), list(actions.values()))[0]()
+
+    def replay(self, project: Project) -> None:
+        for call in self.calls:
+            call(project)
+
+    def decide(self) -> None:
+        card, label = self._card(), self.window.session.label
+        key = self.chance.choice(["A", "A", "R", "O", "X", "Shift+R"])
+        lines = card.lines.lines
+        if key in "OX":
+            lines = [card.lines.current] if lines else []
+        elif key in "AR":
+            lines = [line for line in lines if line.ticked]
+        accept = [line.mention for line in lines if key in "AO"]
+        reject = [line.proposed for line in lines if key not in "AO" or line.mention != line.proposed]
+        self._do(key, lambda project: project.review(label).decide(accept, reject))
+
+    def edit_card(self) -> None:
+        self._card()
+        self._do(self.chance.choice(["Down", "Down", "Up", "Space", "Left", "Right", "Shift+Left", "S", "Shift+S"]))
+
+    def tag(self) -> None:
+        session, pane = self.window.session, self.window.show_panel(TextPanel).pane
+        text = session.project.text(session.name)
+        start = text.find(" ", self.chance.randrange(len(text) - 200)) + 1
+        end = text.find(" ", start + self.chance.randint(1, 12))
+        if text[start:end].strip():
+            pane.select(start, end)
+            mention, label = Mention(session.name, start, end), mark.label if (mark := pane.mark()) else session.label
+            self._do("A", lambda project: project.names.tag([mention], label))
+
+    def untag(self) -> None:
+        pane = self.window.show_panel(TextPanel).pane
+        self._do(self.chance.choice("NP"))
+        if mark := pane.mark():
+            self._do("R", lambda project: project.names.reject([mark]))
+
+    def undo(self) -> None:
+        self._do("Ctrl+Z", lambda project: project.ledger.undoable and project.undo())
+
+    def redo(self) -> None:
+        self._do("Ctrl+Shift+Z", lambda project: project.ledger.redoable and project.redo())
+
+    def look_around(self) -> None:
+        self._do(
+            self.chance.choice(["Ctrl+PgDown", "Ctrl+H", "Ctrl+K", "Ctrl+F", "Ctrl+W", "Ctrl+W", "Ctrl++", "Ctrl+0"])
+        )
+
+    def switch_label(self) -> None:
+        self.window.session.show_label(self.chance.choice(["place", "person"]))
+
+    def mark_reviewed(self) -> None:
+        name = self.window.session.name
+        self._do("Ctrl+Shift+R", lambda project: project.mark_reviewed(name, not project.is_reviewed(name)))
+
+    def reopen(self) -> None:
+        open_and_wait(self.window, self.window.session.project.path)
+
+    def _card(self) -> CardPanel:
+        wait(lambda: self.window.session.has_proposals)
+        panel = self.window.show_panel(CardPanel)
+        breathe()
+        return panel
+
+    def _do(self, key: str, call: Call | None = None) -> None:
+        press(self.window, key)
+        if call:
+            self.calls.append(call)

@@ -1,0 +1,222 @@
+"""How quick the window is, and whether it does what the API does: python -m benchmarks.window CORPORA_FOLDER
+
+It needs a display; on a server, start it with xvfb-run. Memory is read from /proc, so on Linux only.
+"""
+
+import argparse
+import json
+import lzma
+import os
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtWidgets import QApplication
+
+from annotator import Project
+from annotator.gui.application import prepare_interpreter
+from annotator.gui.lists.history import HistoryPanel
+from annotator.gui.lists.names import NamesPanel
+from annotator.gui.lists.search import SearchPanel
+from annotator.gui.reviewing.panel import CardPanel
+from annotator.gui.window import Window
+from benchmarks.walk import Walk, breathe, contents, open_and_wait, press, wait
+
+SIZES = (7_600, 76_000, 760_000)
+LETTERS = (100, 1000)
+
+# Each ends its process when the text has first been painted.
+_BARE = """
+import os, sys
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
+class Text(QPlainTextEdit):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+application = QApplication([])
+text = Text()
+text.setPlainText(open(sys.argv[1], encoding="utf-8").read())
+text.resize(1366, 700)
+text.show()
+application.exec()
+"""
+_OURS = """
+import os, sys
+from annotator.cli import main
+from annotator.gui.documents.doorstep import Glimpse
+from annotator.gui.reading.pane import TextPane
+def end_after_painting(kind):
+    paint = kind.paintEvent
+    kind.paintEvent = lambda text, event: (paint(text, event), text.document().isEmpty() or os._exit(0))
+end_after_painting(TextPane)
+if "--glimpse" in sys.argv:
+    end_after_painting(Glimpse)
+main(sys.argv[1:2])
+"""
+
+
+def write_texts(corpora: Path, folder: Path) -> dict[str, Path]:
+    """German travel accounts and other books, joined or cut to size. A letter has 300 words."""
+    words: list[str] = []
+    for corpus in ("de-erara", "de-dta"):
+        with lzma.open(corpora / "dating" / f"{corpus}.jsonl.xz", "rt", encoding="utf-8") as volumes:
+            while len(words) < max(SIZES) and (line := volumes.readline()):
+                words += json.loads(line)["body"].replace("\n", "\n ").split(" ")
+                words = [word for word in words if word.strip()]
+
+    def write(path: Path, start: int, count: int) -> Path:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(" ".join(words[start : start + count]).replace("\n ", "\n"), "utf-8")
+        return path
+
+    texts = {f"{size:,} words": write(folder / f"book-{size}.txt", 0, size) for size in SIZES}
+    for count in LETTERS:
+        letters = [write(folder / f"letters-{count}" / f"letter-{n}.txt", n * 300, 300) for n in range(count)]
+        texts[f"{count:,} documents"] = letters[0].parent
+    return texts
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def megabytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+
+
+def launch(path: Path, repeats: int = 5) -> str:
+    """A new text shows its beginning first, and all of it once it is in a project."""
+
+    def run(home: str, script: str, *arguments: Path | str) -> float:
+        # With bytecode, as after an installation.
+        variables = {"ANNOTATOR_HOME": home, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{path}-bytecode"}
+        command = [sys.executable, "-c", script, *arguments]
+        return seconds(lambda: subprocess.run(command, env=os.environ | variables, check=True))
+
+    times = []
+    for _ in range(repeats + 1):
+        with TemporaryDirectory() as home, TemporaryDirectory() as other:
+            bare = run(home, _BARE, path if path.is_file() else path / "letter-0.txt")
+            times.append((bare, run(other, _OURS, path, "--glimpse"), run(home, _OURS, path), run(home, _OURS, path)))
+    bare, *ours = map(statistics.median, zip(*times[1:], strict=True))
+    told = zip(("new: beginning", "new: whole", "known"), ours, strict=True)
+    return f"bare {bare:.2f} s, " + ", ".join(f"{name} {time:.2f} s ({time / bare:.1f}x)" for name, time in told)
+
+
+def keys(window: Window, path: Path, count: int = 200) -> str:
+    """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
+    open_and_wait(window, path)
+    card, chance, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
+    wait(lambda: card.hand)
+    while card.hand and len(delays) < count:
+        due = time.perf_counter() + chance.uniform(0.15, 0.35)
+        wait(lambda due=due: time.perf_counter() >= due)
+        learning += window.learner.busy
+        press(window, "A" if card.hand.card.confidence > 0.7 else "Shift+R")
+        breathe()
+        delays.append(1000 * (time.perf_counter() - due))
+    cuts = statistics.quantiles(delays, n=100, method="inclusive")
+    return (
+        f"median {cuts[49]:.0f} ms, 99% {cuts[98]:.0f} ms, worst {max(delays):.0f} ms "
+        f"({len(delays)} keys, {learning} during learning)"
+    )
+
+
+def features(window: Window, path: Path) -> str:
+    def listed(kind: type, text: str = "") -> None:
+        panel = window.show_panel(kind)
+        if text:
+            panel.field.setText(text)
+        wait(lambda: panel.table.rows)
+
+    def export() -> None:
+        with TemporaryDirectory() as folder:
+            exports = window.session.project.exports
+            task = window.tasks.run("Exporting", lambda progress: exports.to_folder("tei", folder, progress=progress))
+            wait(lambda: task not in window.tasks.running)
+
+    steps = {
+        "open": lambda: open_and_wait(window, path),
+        "first card": lambda: wait(lambda: window.panel(CardPanel).hand),
+        "50 cards and a cycle": lambda: (
+            [press(window, "A") for _ in range(50)],
+            wait(lambda: not window.learner.busy),
+        ),
+        "names": lambda: listed(NamesPanel),
+        "search": lambda: listed(SearchPanel, "vnd"),
+        "history": lambda: listed(HistoryPanel),
+        "zoom": lambda: press(window, "Ctrl++"),
+        "undo": lambda: press(window, "Ctrl+Z"),
+        "export": export,
+        "reopen": lambda: open_and_wait(window, path),
+    }
+    before = megabytes()
+    times = ", ".join(f"{name} {seconds(step):.2f} s" for name, step in steps.items())
+    return f"{times}; {before} to {megabytes()} MB"
+
+
+def walk(window: Window, paths: list[Path], actions: int = 5000) -> str:
+    def create(name: str) -> Project:
+        project = Project.create(Path(os.environ["ANNOTATOR_HOME"], name))
+        for path in paths:
+            project.add_file(path)
+        return project
+
+    window.show_project(create("walked.annot"), "Walk")
+    walked, memory = Walk(window, seed=0), []
+    for done in range(1, actions + 1):
+        walked.step()
+        if done % (actions // 5) == 0:
+            memory.append(megabytes())
+    with create("replayed.annot") as project:
+        walked.replay(project)
+        same = contents(project) == contents(window.session.project)
+        steps = len(project.ledger.steps)
+    errors = len(list(Path(os.environ["ANNOTATOR_HOME"]).glob("reports/*")))
+    return f"{actions} actions, {steps} steps, {errors} errors, {'same' if same else 'DIFFERENT'} project, MB {memory}"
+
+
+def in_new_window(measure: Callable[..., str], subject: object) -> str:
+    with TemporaryDirectory() as home:
+        os.environ["ANNOTATOR_HOME"] = home
+        window = Window()
+        window.show()
+        window.activateWindow()
+        wait(window.isActiveWindow)
+        try:
+            return measure(window, subject)
+        finally:
+            window.close()
+            window.deleteLater()
+            breathe()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--parts", default="launch,keys,features,walk")
+    parser.add_argument("--only", default="", help="the beginning of a size, such as 760,000")
+    arguments = parser.parse_args()
+    prepare_interpreter()
+    QApplication([])
+    parts = {"launch": launch, "keys": lambda path: in_new_window(keys, path)}
+    parts["features"] = lambda path: in_new_window(features, path)
+    with TemporaryDirectory() as folder:
+        texts = write_texts(arguments.corpora, Path(folder))
+        for part in arguments.parts.split(","):
+            if part == "walk":
+                print("walk:", in_new_window(walk, [texts[f"{size:,} words"] for size in SIZES[:2]]))
+            for name, path in texts.items():
+                if part in parts and name.startswith(arguments.only):
+                    print(f"{part}, {name}: {parts[part](path)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
