@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from annotator.calendars import gregorian_days
 from annotator.lexicons import Place, name_key, shipped_gazetteer
 from annotator.register.entity import Entity, alphabetical, by_spelling
 from annotator.register.grouping import Grouper
@@ -14,21 +15,24 @@ GUESS = "guess:"
 def compile_entities(ledger: Ledger, label: str, homes: Homes, grouper: Grouper) -> list[Entity]:
     """In alphabetical order."""
     members: defaultdict[str, list[Mention]] = defaultdict(list)
-    grouped = _days(homes) if label == "date" else _groups(homes, grouper)
+    grouped = _days(ledger, homes) if label == "date" else _groups(homes, grouper)
     for mention in homes.names:
         members[homes.sure.get(mention) or homes.guessed.get(mention) or grouped[mention]].append(mention)
     entities = (_entity(ledger, label, homes, id, mentions) for id, mentions in members.items())
     return sorted(entities, key=lambda entity: (alphabetical(entity.name), entity.mentions[0]))
 
 
-def _days(homes: Homes) -> dict[Mention, str]:
-    """Dates that are spelled nearly alike are different days."""
-    return {m: GUESS + name.attributes.get("when", homes.spellings[m]) for m, name in homes.names.items()}
+def _days(ledger: Ledger, homes: Homes) -> dict[Mention, str]:
+    """Dates go by their day, since two that are spelled nearly alike are different days."""
+    days: dict[Mention, str] = {}
+    for document in {mention.document for mention in homes.names}:
+        days |= gregorian_days(ledger, document)
+    return {mention: GUESS + days.get(mention, written) for mention, written in homes.spellings.items()}
 
 
 def _groups(homes: Homes, grouper: Grouper) -> dict[Mention, str]:
     owners = {written: min(bearers) for written, bearers in homes.claims.items()}
-    ids = {}
+    ids: dict[str, str] = {}
     for group in grouper.groups(homes.spellings, owners):
         ids |= dict.fromkeys(
             group, next((owners[written] for written in group if written in owners), GUESS + min(group))

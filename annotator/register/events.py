@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from annotator.calendars import Calendar, gregorian_days, typed_reading
 from annotator.errors import AnnotatorError
-from annotator.register.days import checked_day, day_of
 from annotator.register.entity import shown
 from annotator.text import Change, Ledger, Mention, State
 
@@ -26,7 +26,7 @@ _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 class Event:
     """To edit one, accept a copy made with `dataclasses.replace`.
 
-    `when` is a day that the user typed. `day` is that, or else the day of the date: YYYY, YYYY-MM, YYYY-MM-DD or "".
+    `when` is a Gregorian day that the user typed. `day` is that, or else its date's: YYYY, YYYY-MM, YYYY-MM-DD or "".
     `origin` is the date for which it was proposed.
     """
 
@@ -50,9 +50,10 @@ class Events:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def accepted(self) -> list[Event]:
+    def accepted(self, document: str | None = None) -> list[Event]:
         """By day, and those without one last."""
-        return self._by_day([event for event in self._decided() if event.state == State.ACCEPTED])
+        events = (event for event in self._decided() if document in (None, event.mentions[0].document))
+        return self._by_day([event for event in events if event.state == State.ACCEPTED])
 
     def rejected(self) -> list[Event]:
         return self._by_day([event for event in self._decided() if event.state == State.REJECTED])
@@ -73,7 +74,7 @@ class Events:
         for event in events:
             if not event.mentions:
                 raise AnnotatorError("The event has no actor, date or place; choose at least one.")
-        self._decide("Accept", [replace(each, when=checked_day(each.when), state=State.ACCEPTED) for each in events])
+        self._decide("Accept", [replace(each, when=_checked(each.when), state=State.ACCEPTED) for each in events])
 
     def reject(self, *events: Event) -> None:
         self._decide("Reject", [replace(event, state=State.REJECTED) for event in events])
@@ -98,9 +99,9 @@ class Events:
             yield Event(**mentions, summary=record["summary"], when=record["when"], state=State(record["state"]), id=id)
 
     def _by_day(self, events: list[Event]) -> list[Event]:
-        dated = (
-            replace(each, day=each.when or (day_of(self._ledger, each.date) if each.date else "")) for each in events
-        )
+        documents = {event.date.document for event in events if event.date}
+        days = {date: day for document in documents for date, day in gregorian_days(self._ledger, document).items()}
+        dated = (replace(each, day=each.when or (days.get(each.date, "") if each.date else "")) for each in events)
         return sorted(dated, key=lambda event: (not event.day, event.day, event.mentions))
 
     def _names(self, document: str, role: str) -> list[Mention]:
@@ -136,6 +137,10 @@ def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
         if end - start <= _REACH and not _PARAGRAPH_END.search(text, start, end):
             distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 4, 0), end))
     return min(distances, key=distances.__getitem__, default=None)
+
+
+def _checked(when: str) -> str:
+    return typed_reading(when, Calendar.GREGORIAN).when if when.strip() else ""
 
 
 def _record(event: Event) -> dict[str, Any]:

@@ -1,44 +1,52 @@
 """A spelling at several removes from the letter, so that near and far variants can both be measured."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from annotator.calendars.numerals import read_roman
 from annotator.lexicons import given_name_roots, lexicon, name_key, stop_words
-from annotator.text import spelling
+from annotator.text import fold, spelling
 
-# Applied in this order to a word in which v and j still stand apart from u and i.
-_SOUNDS = [
-    (re.compile(letters), sound)
-    for letters, sound in (
-        (r"ph|pf|^v(?=[aeioulr])|(?<=[aeioulrn])v(?=[aeio])", "f"),
-        (r"t?sch|sh|ch$(?<=sch)", "s"),
-        (r"c(?=[eiy])|t[sz]|[zç]|x$", "s"),
-        (r"[ck]+h*|gh?|qu?", "k"),
-        (r"x", "ks"),
-        (r"(?<=[aeou])w(?![aio])|v", "u"),
-        (r"(?<=.)h", ""),
-        (r"[jy]", "i"),
-        (r"p", "b"),
-        (r"d", "t"),
-        (r"m(?=[bf])|m$", "n"),
-        (r"[ae]i|ie", "i"),
-        (r"[aeo]u|u[eio]", "u"),
-        (r"(?<=[ao])e", ""),
-        (r"(.)\1+", r"\1"),
-    )
-]
-_MARKLESS = str.maketrans("äàáâãåæöòóôõøœüùúûůëèéêïìíîÿý", "aaaaaaaoooooooUUUUUeeeeiiiiyy".lower())
-_WORD = re.compile(r"[^\W_]+")
+# Each table is applied in its order, to a word in which v and j still stand apart from u and i.
+_FRENCH = (
+    (r"^h|(?<=[aeiou])[sl](?=[cdfmnptv])|(?<=[aeiouy])[lsxztd]+$|(?<=[nr])[sztd]+$|(?<=i)er$", ""),
+    (r"e?au|ou", "o"),
+    (r"[ae]i?[nm](?![aeiouyn])", "en"),
+    (r"(?<!s)ch|g(?=[eiy])", "s"),
+    (r"gu(?=[aeiy])", "g"),
+    (r"w", "v"),
+    (r"[ae][iy]", "e"),
+)
+_GERMANIC = (
+    (r"(.)\1+", r"\1"),
+    (r"ph|pf|^v(?=[aeiouylr])|(?<=[aeioulrnst])v(?=[aeioy])", "f"),
+    (r"t?sch|sh|c(?=[eiy])|t[sz]|c?z|x$", "s"),
+    (r"[ck]+h*|gh?|qu?", "k"),
+    (r"x", "ks"),
+    (r"(?<=[aeou])w(?![aiy])|v", "u"),
+    (r"(?<=.)h", ""),
+    (r"[jy]", "i"),
+    (r"p", "b"),
+    (r"d", "t"),
+    (r"m(?=[bf])|mb?$", "n"),
+    (r"[ae]i|ie", "i"),
+    (r"[aeo]u|u[eio]", "u"),
+    (r"(?<=[ao])e", ""),
+    (r"(.)\1+", r"\1"),
+)
+_LIGATURES = str.maketrans({"æ": "a", "œ": "o", "ø": "o", "ꝛ": "r", "ʒ": "z"})
 _MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")
-_ENDING = re.compile(r"(?<=...)(?:iens(?:is|en|i)|ens(?:is|en|i)|is(?:e[nrs]?)|e[nrs]s?|[aeiou][ns]?|i[aeu][ns]?|s)$")
-_VOWELS = re.compile(r"(?<=.)[aeiou]|^[aeiou]+")
-_NUMBER = re.compile(r"\d+|(?<=\s)[IVX]+\b")
-_SAINT = re.compile(r"s|st|ste|sant[aeio]?|san[ck]t\w{0,2}|sainc?te?|sint|sent|san")
+_WORD = re.compile(r"[^\W_]+|,")
+_ENDING = re.compile(r"(?<=...)(?:i?ens(?:is|en|i)|ise[nrs]?|e[nr]s|e[nrs]?|i?[aoi]|u[ns]|s)$")
+_CASE_ENDING = re.compile(r"(?:e?[ns]|e)$")
+_VOWELS = re.compile(r"^h|[aeiou]")
+_ROMAN = re.compile(r"(?<=\s)[IVX]+\b(?!\. \w)")
+_SAINT = re.compile(r"s|ste?|sann?c?k?tt?\w{0,2}|sainc?te?|sint|sent|san")
 _SIDE = re.compile(
-    r"(?P<upper>ob[e]?r|ouer|uper|haut|high)|(?P<lower>[ui]n[dt]e?r|nie?de?r|neder|lower|bas\b|base\b)"
-    r"|(?P<new>n[eu]u?w|neu|nieu|nou[aeo])|(?P<old>alt|old|oud|uieu|elter)|(?P<great>gros|great|grand|grot)"
+    r"(?P<upper>obe?r|ouer|uper|haut|high)|(?P<lower>un[dt]e?r|nie?de?r|neder|lower|base?$)"
+    r"|(?P<new>n[eu]u?w|neu|nieu|nou)|(?P<old>alt|old|oud|uieu|elter)|(?P<great>gros|great|grand|grot)"
     r"|(?P<little>klein|litle|petit|iung|iunior|iounger)|(?P<north>nor[dt])|(?P<south>sud|sout|zuid)"
     r"|(?P<east>ost|east)|(?P<west>west)"
 )
@@ -46,67 +54,72 @@ _SIDE = re.compile(
 
 class Form(NamedTuple):
     key: str  # as the lexicons have it
-    letters: str  # the same without spaces
     sound: str
-    core: str  # the sound without titles, function words and words such as "town"
+    core: str  # the sound without function words, and without titles or words such as "town" before the name
     stem: str  # the core without its ending
     frame: str  # the consonants of the stem
+    head: str  # the stem of what stands before a comma or a preposition
     words: tuple[str, ...]  # the stems of the core's words
-    number: int  # as in Otto II; 0 if none
+    number: str  # as in Otto II
     side: str  # as in Upper or New
 
 
 @lru_cache(maxsize=1 << 16)
-def sound_of(word: str) -> str:
+def sound_of(word: str, language: str) -> str:
     """Alike for what scribes of different dialects heard alike: Bregenz and Pregentz, Speyr and Spir."""
-    for letters, sound in _SOUNDS:
+    if _SAINT.fullmatch(word):
+        return "st"
+    for letters, sound in _rules(language):
         word = letters.sub(sound, word)
     return word
 
 
-@cache
-def _generic_words(label: str) -> frozenset[str]:
-    kinds = {"place": ["place_head", "role"], "person": ["role"]}.get(label, [])
-    function_words = (word for language in ("de", "en", "fr", "nl", "la") for word in stop_words(language))
-    return frozenset(word for kind in kinds for word in lexicon(kind)).union(w for w in function_words if len(w) < 5)
-
-
 @lru_cache(maxsize=1 << 17)
-def form_of(written: str, label: str) -> Form:
-    words = _WORD.findall(_MARKS.sub("", spelling(written)).translate(_MARKLESS)) or [written]
-    generic = _generic_words(label)
-    telling = [word for word in words if name_key(word) not in generic] or words
-    if label == "person":
-        telling = _personal(words, generic)
-    core = ["st" if _SAINT.fullmatch(word) else sound_of(word) for word in telling]
-    key, stems = name_key(written), tuple(_ENDING.sub("", word) for word in core)
-    number, side = _NUMBER.search(written), _SIDE.match(name_key(telling[0]))
+def form_of(written: str, label: str, language: str) -> Form:
+    written = _ROMAN.sub(lambda numeral: str(read_roman(numeral[0]) or numeral[0]), written)
+    plain = _MARKS.sub("", unicodedata.normalize("NFKD", spelling(written))).translate(_LIGATURES)
+    words = _WORD.findall(plain) or [plain]
+    named = _from_the_name(words, label)
+    links = [i for i, word in enumerate(named) if i and fold(word) in _function_words()]
+    telling = [sound_of(word, language) for i, word in enumerate(named) if i not in links]
+    stem = _ENDING.sub("", "".join(telling))
+    side = _SIDE.match(fold(named[0]))
     return Form(
-        key=key,
-        letters=key.replace(" ", ""),
-        sound="".join(map(sound_of, words)),
-        core="".join(core),
-        stem=(stem := _ENDING.sub("", "".join(core))),
+        key=name_key(written),
+        sound="".join(sound_of(word, language) for word in words if word != ","),
+        core="".join(telling),
+        stem=stem,
         frame=_VOWELS.sub("", stem),
-        words=stems,
-        number=(read_roman(number[0]) or int(number[0][:9]) if number[0].isdigit() else read_roman(number[0]) or 0)
-        if number
-        else 0,
+        head=_ENDING.sub("", "".join(telling[: links[0]])) if links else stem,
+        words=tuple(_ENDING.sub("", word) for word in telling),
+        number=next(filter(str.isdigit, words), ""),
         side=(side and side.lastgroup) or "",
     )
 
 
-def _personal(words: list[str], generic: frozenset[str]) -> list[str]:
-    """The name without the titles before it. A trade that follows a given name is a surname: Hans Müller."""
-    roots, trades = given_name_roots(), lexicon("role")
-    keys = [name_key(word) for word in words]
-    given = [roots.get(key) or roots.get(re.sub(r"(en|s|n)$", "", key)) for key in keys]
-    start = next((i for i, name in enumerate(given) if name), None)
-    if start is None:
-        return [word for word, key in zip(words, keys, strict=True) if key not in generic] or words
-    named = list(zip(words, keys, given, strict=True))[start:]
-    return [
-        name or word
-        for i, (word, key, name) in enumerate(named)
-        if name or key not in generic or (i == 1 and key in trades)
-    ]
+@cache
+def _rules(language: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(letters), sound) for letters, sound in (_FRENCH if language == "fr" else ()) + _GERMANIC]
+
+
+@cache
+def _function_words() -> frozenset[str]:
+    """Only the short ones, and none that also ends the name of a place."""
+    words = {word for language in ("de", "en", "fr", "nl", "la") for word in stop_words(language) if len(word) < 5}
+    return frozenset({*words, ",", "sub", "sous", "soubs", "prope", "unter", "deuant"} - {"s", *lexicon("place_head")})
+
+
+def _from_the_name(words: list[str], label: str) -> list[str]:
+    """The words from where the name itself begins. A person's given names are put in their standard form."""
+    keys = [fold(word) for word in words]
+    if label == "person":
+        roots = given_name_roots()
+        given = [roots.get(key) or roots.get(_CASE_ENDING.sub("", key)) for key in keys]
+        if start := [i for i, root in enumerate(given) if root][:1]:
+            return [root or word for root, word in zip(given, words, strict=True)][start[0] :]
+    kinds = {"place": ("place_head", "role"), "person": ("role",)}.get(label, ())
+    for i, key in enumerate(keys):
+        bare = {key, _CASE_ENDING.sub("", key)}
+        if key not in _function_words() and not any(word in lexicon(kind) for kind in kinds for word in bare):
+            return words[i:]
+    return words

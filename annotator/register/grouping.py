@@ -1,64 +1,98 @@
-"""Spellings into groups, by average linkage over the pairs that may belong together."""
+"""Spellings into groups: first by their likeness, then by the gazetteers and as abbreviations."""
 
 import heapq
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 
-from annotator.register.likeness import Usage, likely_pairs
+from annotator.lexicons import DICTIONARY, Place
+from annotator.register.likeness import Likeness, Link, shipped_likeness
+from annotator.register.usage import Usage
 from annotator.text import Ledger, Mention
 
-_ENOUGH = 0.35
+Groups = list[list[int]]
 
-Link = tuple[int, int, float]
+_ENOUGH = 0.6
+# Below 1, since the far ends of a large group are unlike each other and still belong together.
+_DILUTION = 0.75
+_PROMINENT = 0.6
+_SHORTEST_ABBREVIATION = 3
 
 
 class Grouper:
     """Keeps the likeness of the spellings for as long as the mentions stay the same."""
 
-    def __init__(self, ledger: Ledger, label: str) -> None:
+    def __init__(self, ledger: Ledger, label: str, likeness: Likeness | None = None) -> None:
         self._ledger = ledger
         self._label = label
-        self._compared: Mapping[Mention, str] = {}
-        self._spellings: list[str] = []
-        self._links: list[Link] = []
+        self._likeness = likeness or shipped_likeness(label)
+        self._compared: object = None
 
-    def groups(self, spellings: Mapping[Mention, str], owners: Mapping[str, str]) -> list[list[str]]:
-        """Spellings with different `owners` never share a group."""
-        if spellings != self._compared:
-            mentions = defaultdict(list)
-            for mention, written in spellings.items():
-                mentions[written].append(mention)
-            self._spellings = sorted(mentions)
-            self._links = likely_pairs(Usage(self._ledger, [mentions[each] for each in self._spellings]), self._label)
-            self._compared = spellings
-        clusters = average_linkage(self._links, [owners.get(written, "") for written in self._spellings])
-        return [[self._spellings[member] for member in cluster] for cluster in clusters]
+    def groups(self, mentions: Mapping[Mention, str], owners: Mapping[str, str]) -> list[list[str]]:
+        """`mentions` has the spelling of each, in reading order. Spellings with different `owners` stay apart."""
+        if not mentions:
+            return []
+        if (question := (mentions, list(self._ledger.records(DICTIONARY).values()))) != self._compared:
+            self._usage = Usage(self._ledger, self._label, mentions)
+            self._links = self._likeness.links(self._usage)
+            self._compared = question
+        usage = self._usage
+        owner = [owners.get(written, "") for written in usage.spellings]
+        groups = _joined([[number] for number in range(len(owner))], self._links, owner)
+        groups = _joined(groups, _same_places(usage, groups), owner)
+        groups = _joined(groups, _abbreviations(usage, groups), owner)
+        return [[usage.spellings[member] for member in group] for group in groups]
 
 
-def average_linkage(links: Iterable[Link], owners: Sequence[str], enough: float = _ENOUGH) -> list[list[int]]:
-    """Join the two most alike groups while any are alike enough. A pair without a link counts as 0."""
-    members, owner = [[member] for member in range(len(owners))], list(owners)
-    sums: list[dict[int, float]] = [{} for _ in owners]
+def _joined(groups: Groups, links: Iterable[Link], owners: Sequence[str]) -> Groups:
+    """Average linkage: join the most alike while any are alike enough. A pair without a link counts as 0."""
+    groups, sizes = list(groups), [1] * len(groups)
+    owner = [max(owners[member] for member in group) for group in groups]
+    sums: list[dict[int, float]] = [{} for _ in groups]
     queue = []
     for a, b, likeness in links:
         sums[a][b] = sums[b][a] = likeness
-        if likeness > enough:
+        if likeness > _ENOUGH:
             queue.append((-likeness, a, b))
     heapq.heapify(queue)
-
-    def mean(a: int, b: int) -> float:
-        return sums[a][b] / (len(members[a]) * len(members[b]))
-
     while queue:
         priority, a, b = heapq.heappop(queue)
-        if b not in sums[a] or mean(a, b) != -priority or (owner[a] and owner[b] and owner[a] != owner[b]):
+        is_current = b in sums[a] and sums[a][b] / (sizes[a] * sizes[b]) == -priority
+        if not is_current or (owner[a] and owner[b] and owner[a] != owner[b]):
             continue
-        members[a], members[b], owner[a] = members[a] + members[b], [], owner[a] or owner[b]
+        groups[a], groups[b] = groups[a] + groups[b], []
+        sizes[a], owner[a] = sizes[a] + sizes[b], owner[a] or owner[b]
         del sums[a][b], sums[b][a]
         for other in sums[b]:
             sums[a][other] = sums[other][a] = sums[a].get(other, 0) + sums[other].pop(b)
         sums[b] = {}
-        for other in sums[a]:
-            if mean(a, other) > enough:
-                heapq.heappush(queue, (-mean(a, other), a, other))
-    return [cluster for cluster in members if cluster]
+        for other, total in sums[a].items():
+            if total > _ENOUGH * (pairs := sizes[a] * sizes[other]) ** _DILUTION:
+                heapq.heappush(queue, (-total / pairs, a, other))
+    return [group for group in groups if group]
+
+
+def _same_places(usage: Usage, groups: Groups) -> Iterator[Link]:
+    """Herbipolis and Würzburg: groups that a gazetteer knows, above all, as one prominent place."""
+    bearers: defaultdict[Place, list[int]] = defaultdict(list)
+    for number, group in enumerate(groups):
+        votes: defaultdict[Place, float] = defaultdict(float)
+        for member in group:
+            for place in usage.places[member]:
+                votes[place] += place.prominence * len(usage.mentions[member])
+        if votes and (best := max(votes, key=votes.__getitem__)).prominence >= _PROMINENT:
+            bearers[best].append(number)
+    return ((a, b, 1.0) for numbers in bearers.values() for a, b in combinations(numbers[:20], 2))
+
+
+def _abbreviations(usage: Usage, groups: Groups) -> Iterator[Link]:
+    """Würtzb. and Würtzburg: a group whose name breaks off, and is the beginning of just one other."""
+    names = sorted((usage.forms[member].key, number) for number, group in enumerate(groups) for member in group)
+    for number, group in enumerate(groups):
+        short = max(group, key=lambda member: len(usage.mentions[member]))
+        key = usage.forms[short].key
+        if usage.is_abbreviated[short] and len(key) >= _SHORTEST_ABBREVIATION and not usage.places[short]:
+            begun = names[bisect_left(names, (key,)) : bisect_left(names, (f"{key}\U0010ffff",))]
+            if len(longer := {other for _, other in begun} - {number}) == 1:
+                yield number, longer.pop(), 1.0

@@ -49,7 +49,8 @@ class Homes:
             elif pointer := self.pointers.get(mention):
                 self.sure[mention] = heirs.get(pointer, pointer)
                 self.claims[self.spellings[mention]].add(self.sure[mention])
-        self._follow_spellings(label)
+        if label != "date":
+            self._follow_spellings(label)
 
     def _edition_pointers(self) -> dict[Mention, str]:
         """A pointer such as "#p1" may mean something else in the next file. Where the names differ, it is set apart."""
@@ -57,7 +58,7 @@ class Homes:
         for mention, name in self.names.items():
             if pointer := pointer_of(name.attributes):
                 users[pointer][mention.document].append(mention)
-        pointers = {}
+        pointers: dict[Mention, str] = {}
         for pointer, documents in users.items():
             known: set[str] = set()
             for document, mentions in documents.items():

@@ -72,13 +72,13 @@ def _section(register: Register) -> Iterator[str]:
 
 
 def _entry(ledger: Ledger, entity: Entity, variants: list[str]) -> str:
-    place = entity.place
-    linked = ", ".join(filter(None, [place.name != entity.name and place.name, place.country])) if place else ""
-    remarks = "; ".join(filter(None, [linked, entity.unidentified and "not identified", entity.note]))
+    remarks = ["not identified" if entity.unidentified else "", entity.note]
+    if place := entity.place:
+        remarks[0] = ", ".join(part for part in (place.name, place.country) if part and part != entity.name)
     parts = [
         f"<b>{escape(entity.name)}</b>{_MARK * entity.needs_review}",
-        variants and f"({', '.join(variants)})",
-        remarks and f"<i>[{escape(remarks)}]</i>",
+        f"({', '.join(variants)})" if variants else "",
+        f"<i>[{escape('; '.join(filter(None, remarks)))}]</i>" if any(remarks) else "",
         escape(pages_of(ledger, entity.mentions)) or f"{len(entity.mentions)}×",
     ]
-    return " ".join(part for part in parts if isinstance(part, str) and part)
+    return " ".join(filter(None, parts))

@@ -1,97 +1,66 @@
-"""How likely two spellings are to name the same thing."""
+"""How likely two spellings are to name the same thing: a logistic regression on their measures."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz import distance, process
 
-from annotator.lexicons import lexicon
-from annotator.register.forms import Form, form_of
-
-Pairs = NDArray[np.int64]
-Scores = NDArray[np.float32]
+from annotator.errors import AnnotatorError
+from annotator.files import resource
+from annotator.register.evidence import Measure, candidate_pairs, measures
+from annotator.register.usage import Usage
 
 FORMAT = 1
-_WINDOW = 8
+
+Link = tuple[int, int, float]
+
+_NEGLIGIBLE = 0.01
+_SAME_CORE = 0.8
+# A project's own rate of variants is trusted this far, and counts against this many pairs at the model's rate.
+_ADAPTATION = 0.7
+_PRIOR_PAIRS = 200
 
 
-class Usage:
-    def __init__(self, ledger, mentions):
-        self.written = [ledger.written(own[0]) for own in mentions]
+class Likeness(NamedTuple):
+    """`rate` is the share of true pairs among those that it learned from."""
+
+    weights: Mapping[str, float]
+    bias: float
+    rate: float
+
+    def links(self, usage: Usage) -> list[Link]:
+        """The pairs of spellings, by number, that may belong together, and how likely that is."""
+        if len(usage.forms) < 2 or not (pairs := candidate_pairs(usage.forms)).size:
+            return []
+        measured = measures(usage, pairs)
+        odds = np.exp(self.bias + sum(self.weights[name] * values for name, values in measured.items()))
+        odds *= self._variety(odds) ** _ADAPTATION
+        # The same core is the same name in any project, unless it is one word of a person's.
+        is_same = (measured["core"] == 1) & (measured["two phrases"] | (usage.label != "person"))
+        likeness = np.maximum(odds / (1 + odds), _SAME_CORE * is_same)
+        kept = likeness > _NEGLIGIBLE
+        return list(zip(*pairs[:, kept].tolist(), likeness[kept].tolist(), strict=True))
+
+    def _variety(self, odds: Measure) -> float:
+        """How much likelier a variant is here. Charters have many of each name, while a diary names most places once.
+
+        This is the re-estimation of a prior by Saerens, Latinne and Decaestecker.
+        """
+        factor = 1.0
+        for _ in range(30):
+            true_pairs = float((1 - 1 / (1 + odds * factor)).sum())
+            rate = (true_pairs + _PRIOR_PAIRS * self.rate) / (len(odds) + _PRIOR_PAIRS)
+            factor = rate / (1 - rate) * (1 - self.rate) / self.rate
+        return factor
 
 
-def likely_pairs(usage: Usage, label: str) -> list[tuple[int, int, float]]:
-    forms = [form_of(written, label) for written in usage.written]
-    if len(forms) < 2:
-        return []
-    pairs = candidate_pairs(forms)
-    likeness = 1 / (1 + np.exp(15 * (0.8 - evidence(forms, pairs, label)[:, [0, 2, 4]].mean(axis=1))))
-    return list(zip(*pairs[:, likeness > 0.03].tolist(), likeness[likeness > 0.03].tolist(), strict=True))
-
-
-def candidate_pairs(forms: Sequence[Form]) -> Pairs:
-    """The forms that stand near each other in any of several orders, so that the work grows as the list does."""
-    orders: list[Iterable[tuple[str, int]]] = [
-        ((form.sound, i) for i, form in enumerate(forms)),
-        ((form.stem[::-1], i) for i, form in enumerate(forms)),
-        ((f"{form.frame} {form.stem}", i) for i, form in enumerate(forms)),
-        ((f"{word} {form.stem}", i) for i, form in enumerate(forms) for word in {form.stem, *form.words[:4]}),
-    ]
-    codes = []
-    for order in orders:
-        ranked = np.array([i for _, i in sorted(order)], dtype=np.int64)
-        for step in range(1, _WINDOW + 1):
-            a, b = ranked[:-step], ranked[step:]
-            codes.append((np.minimum(a, b) * len(forms) + np.maximum(a, b))[a != b])
-    return np.stack(np.divmod(np.unique(np.concatenate(codes)), len(forms)))
-
-
-def evidence(forms: Sequence[Form], pairs: Pairs, label: str) -> Scores:
-    """One row of measures for each pair; the same whichever comes first."""
-
-    def both(values: Iterable[Any], kind: type = object) -> Any:
-        return np.array(list(values), dtype=kind)[pairs]
-
-    def compare(views: Any, scorer: Any = distance.Levenshtein.normalized_similarity) -> Scores:
-        return process.cpdist(*views, scorer=scorer, dtype=np.float32)
-
-    def least_and_most(values: Any) -> list[Scores]:
-        return [values.min(axis=0), values.max(axis=0)]
-
-    letters, stems = both(form.letters for form in forms), both(form.stem for form in forms)
-    cores = both(form.core for form in forms)
-    frames, sides = both(form.frame for form in forms), both(form.side for form in forms)
-    first, last = (both(form.words[i] for form in forms) for i in (0, -1))
-    second = both(form.words[:2][-1] for form in forms)
-    lengths = both((len(form.stem) for form in forms), np.float32)
-    shorter = np.maximum(lengths.min(axis=0), 1)
-    start, end = (compare(stems, scorer.similarity) for scorer in (distance.Prefix, distance.Postfix))
-    known = lexicon("place") if label == "place" else lexicon("given_name")
-    columns = [
-        compare(letters),
-        compare(letters, distance.JaroWinkler.similarity),
-        compare(both(form.sound for form in forms)),
-        compare(cores),
-        compare(stems),
-        compare(stems, distance.JaroWinkler.similarity),
-        compare(stems, distance.LCSseq.similarity) / shorter,
-        np.minimum(compare(stems, distance.OSA.distance), 5) / 3,
-        compare(frames),
-        np.minimum(compare(frames, distance.OSA.distance), 3) / 2,
-        compare(both(form.stem[:3] for form in forms)),
-        compare(both(form.stem[:5] for form in forms)),
-        start / shorter,
-        end / shorter,
-        start > 0,
-        compare(first),
-        compare(second),
-        compare(last),
-        np.maximum(compare([first[0], second[1]]), compare([second[0], first[1]])),
-        sides[0] != sides[1],
-        *least_and_most(np.log1p(lengths) / 2),
-        *least_and_most(both((len(form.words) > 1 for form in forms), np.float32)),
-        *least_and_most(both((known.get(form.key, 0) > 0 for form in forms), np.float32)),
-    ]
-    return np.stack(columns, axis=1, dtype=np.float32)
+@cache
+def shipped_likeness(label: str) -> Likeness:
+    """Persons have a model of their own. That of places serves all other labels."""
+    path = resource("likeness", "weights.json")
+    models: Any = json.loads(path.read_bytes())
+    if models["format"] > FORMAT:
+        raise AnnotatorError(f"{path} has format {models['format']}, which is too new; install the program again.")
+    return Likeness(**models["person" if label == "person" else "place"])

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,16 @@ from annotator.lexicons import Gazetteer, Place, name_key, shipped_gazetteer, us
 from annotator.register.entity import Entity
 from annotator.register.register import Register
 
+T = TypeVar("T")
+
 TYPED = "typed"
 
 _EARTH_KM = 6371
 _NEAR_KM = 60
 _ALIKE = 0.72
 _SPELLINGS = 4
+# More than these say nothing new about where a text is at home.
+_DOCUMENTS, _LANDMARKS = 20, 2000
 
 _ANGLE = r"([+-]?\d{1,3}(?:[.,]\d+)?)°?(?: ?(\d\d?(?:[.,]\d+)?) ?['′’](?: ?(\d\d?(?:[.,]\d+)?) ?(?:\"|”|′′|''))?)?"
 _COORDINATES = re.compile(
@@ -94,7 +98,8 @@ class Linker:
         if self._revision == ledger.revision:
             return
         self._gazetteers: list[Gazetteer] = [user_gazetteer(ledger), shipped_gazetteer()]
-        places, weights, self._owners = [], [], []
+        places: list[Place] = []
+        weights, self._owners = [], []
         self._in_document: dict[str, list[int]] = defaultdict(list)
         for entity in self._register.entities():
             options = [entity.place] if entity.place else [] if entity.unidentified else self._bearers(entity)
@@ -110,8 +115,9 @@ class Linker:
         self._revision = ledger.revision
 
     def _ranked(self, likeness: Mapping[Place, float], entity: Entity | None) -> list[Candidate]:
-        documents = {mention.document for mention in entity.mentions} if entity else self._in_document
-        around = np.unique(np.array([i for name in documents for i in self._in_document.get(name, ())], dtype=int))
+        documents = dict.fromkeys(mention.document for mention in entity.mentions) if entity else self._in_document
+        landmarks = [self._in_document.get(name, []) for name in _thinned(list(documents), _DOCUMENTS)]
+        around = np.unique(np.concatenate([[], *(_thinned(each, _LANDMARKS) for each in landmarks)]).astype(int))
         around = around[self._ids[around] != hash(entity and entity.id)]
         candidates = []
         for place, alike in likeness.items():
@@ -125,6 +131,10 @@ class Linker:
                 candidate = Candidate(place, float(score), self._owners[around[nearest]].name, float(km[nearest]))
             candidates.append(candidate)
         return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _thinned(items: list[T], most: int) -> list[T]:
+    return items[:: len(items) // most + 1]
 
 
 def _keys(entity: Entity) -> list[str]:

@@ -2,26 +2,36 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from annotator.register.homes import Homes, is_local
 from annotator.text import Annotation, Ledger, Mention
 
+Changes = dict[Mention, Mapping[str, str]]
+
 _POINTING = ("ref", "key")
+# By label, with the revision. A library is exported one document at a time, and each needs the whole register.
+_KNOWN: WeakKeyDictionary[Ledger, dict[str, tuple[int, Changes]]] = WeakKeyDictionary()
 
 
 def with_edition_refs(ledger: Ledger, names: Iterable[Annotation]) -> list[Annotation]:
     """The names as an export should write them. No id is made up, and no guess of the program's is used."""
-    names = list(names)
-    changes = {label: _changes(Homes(ledger, label)) for label in {name.label for name in names} - {"date"}}
-    return [
-        replace(name, attributes={**name.attributes, **change})
-        if (change := changes.get(name.label, {}).get(name.mention))
-        else name
-        for name in names
-    ]
+    return [_with_change(name, _current_changes(ledger, name.label)) for name in names]
 
 
-def _changes(homes: Homes) -> dict[Mention, Mapping[str, str]]:
+def _with_change(name: Annotation, changes: Changes) -> Annotation:
+    change = changes.get(name.mention)
+    return replace(name, attributes={**name.attributes, **change}) if change else name
+
+
+def _current_changes(ledger: Ledger, label: str) -> Changes:
+    known = _KNOWN.setdefault(ledger, {})
+    if label not in known or known[label][0] != ledger.revision:
+        known[label] = ledger.revision, _changes(Homes(ledger, label))
+    return known[label][1]
+
+
+def _changes(homes: Homes) -> Changes:
     """A name that the user took from an entity of the edition loses that entity's pointer."""
     # For an entity, the attributes of one of its names: in each document, and under "" those that hold anywhere.
     models: dict[tuple[str, str], dict[str, str]] = {}
@@ -33,7 +43,7 @@ def _changes(homes: Homes) -> dict[Mention, Mapping[str, str]]:
             attributes = {key: value for key, value in homes.names[mention].attributes.items() if key in _POINTING}
             for scope in [mention.document] if is_local(pointer) else [mention.document, ""]:
                 models.setdefault((home, scope), attributes)
-    changes: dict[Mention, Mapping[str, str]] = {}
+    changes: Changes = {}
     for mention, home in homes.sure.items():
         if mention not in rightful:
             dropped = {key: "" for key in _POINTING if key in homes.names[mention].attributes}

@@ -1,23 +1,25 @@
 """The lists of places, persons, organisations and events for a TEI `standOff`."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from annotator.calendars import with_dates
 from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.options import XML_NAME
+from annotator.formats.tei.vocabulary import ELEMENTS
 from annotator.formats.tei.writing import as_content, start_tag
 from annotator.register.authorities import authority_of, is_address
-from annotator.register.entity import Entity, alphabetical, shown
+from annotator.register.entity import Entity, alphabetical, by_spelling, shown
 from annotator.register.events import Event, Events
-from annotator.register.homes import pointer_of
+from annotator.register.homes import is_local, pointer_of
 from annotator.register.references import with_edition_refs
 from annotator.register.register import Register
 from annotator.text import Annotation, Ledger, Mention, State
 
 _LISTED = ("place", "person", "org")
 _BY_PROGRAM = {"resp": f"#{PROGRAM}", "cert": "medium"}
-_DATING = ("when", "from", "to", "notBefore", "notAfter")
+_DATING = ("when", "from", "to", "notBefore", "notAfter", "when-custom", "datingMethod", "cert")
 
 
 def stand_off(
@@ -28,44 +30,61 @@ def stand_off(
     An entry that the user has not confirmed is marked as the program's. A spelling that the program has added to
     a confirmed entry is left out of it. A name keeps the edition's own `ref` or `key`.
     """
-    ledger, taken = register_of("place").ledger, set(ids_in_use)
-    lists, ids = [], {}
+    ledger = register_of("place").ledger
+    names = with_edition_refs(ledger, names)
+    ids, lists = _Ids(ids_in_use, names), []
+    targets: dict[tuple[Mention, str], str] = {}
     for label in _LISTED:
         entries = []
-        for entity in register_of(label).entities():
-            vouched = (mention for mention in entity.mentions if entity.is_guess or mention not in entity.guessed)
-            if mentions := [mention for mention in vouched if mention.document == document]:
-                id = _id_of(entity, taken)
-                ids |= {(mention, label): id for mention in mentions}
-                entries.append(_entry(entity, id, set(mentions)))
+        for entity, mentions in _vouched(register_of(label), names):
+            id = ids.of(entity)
+            targets |= {(mention, label): f"#{id}" for mention in mentions}
+            attributes = {"xml:id": id, **(_BY_PROGRAM if entity.is_guess else {})}
+            entries.append(_holding(label, "".join(_parts(entity, by_spelling(ledger, mentions))), attributes))
         lists.append(_list(label, entries))
-
-    def referring(name: Annotation) -> Annotation:
-        id = ids.get((name.mention, name.label)) if name.state == State.ACCEPTED else None
-        if not id or pointer_of(name.attributes):
-            return name
-        return replace(name, attributes={**name.attributes, "ref": f"#{id}"})
-
-    events = [event for event in Events(ledger).accepted() if event.mentions[0].document == document]
-    lists.append(_list("event", [_event(ledger, event, _new_id(f"event-{event.id}", taken), ids) for event in events]))
-    return "\n".join(filter(None, lists)), [referring(name) for name in with_edition_refs(ledger, names)]
-
-
-def _id_of(entity: Entity, taken: set[str]) -> str:
-    """A pointer that leads nowhere, as in an earlier export whose lists are now replaced, gets its target."""
-    own = (value[1:] for kind, value in entity.edition_ids if (kind, value[0]) == ("ref", "#"))
-    words = re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:6]
-    return _new_id(
-        next((id for id in own if XML_NAME.fullmatch(id) and id not in taken), "-".join([entity.label, *words])), taken
-    )
+    names = [
+        replace(name, attributes={**name.attributes, "ref": target})
+        if (target := targets.get((name.mention, name.label))) and not pointer_of(name.attributes)
+        else name
+        for name in names
+    ]
+    events = Events(ledger).accepted(document)
+    dated = with_dates(ledger, document, names) if events else []
+    accepted = {(name.mention, name.label): name for name in dated if name.state == State.ACCEPTED}
+    lists.append(_list("event", [_event(ledger, each, ids.new(f"event-{each.id}"), accepted) for each in events]))
+    return "\n".join(filter(None, lists)), names
 
 
-def _new_id(wanted: str, taken: set[str]) -> str:
-    id = wanted if wanted not in taken else f"{wanted}-{len(taken)}"
-    while id in taken:
-        id += "x"
-    taken.add(id)
-    return id
+def _vouched(register: Register, names: Iterable[Annotation]) -> list[tuple[Entity, list[Mention]]]:
+    found: dict[str, tuple[Entity, list[Mention]]] = {}
+    for mention in sorted(name.mention for name in names if name.label == register.label):
+        if (entity := register.entity_of(mention)) and (entity.is_guess or mention not in entity.guessed):
+            found.setdefault(entity.id, (entity, []))[1].append(mention)
+    return sorted(found.values(), key=lambda pair: alphabetical(pair[0].name))
+
+
+class _Ids:
+    """A pointer that leads nowhere, as in an earlier export whose lists are now replaced, gets its own target."""
+
+    def __init__(self, in_use: Collection[str], names: Iterable[Annotation]) -> None:
+        pointers = (pointer_of(name.attributes) for name in names)
+        wanted = {pointer.removeprefix("ref:#") for pointer in pointers if is_local(pointer)}
+        self._dangling = set(filter(XML_NAME.fullmatch, wanted)).difference(in_use)
+        self._taken = {*in_use, *wanted}
+
+    def of(self, entity: Entity) -> str:
+        for kind, value in entity.edition_ids:
+            if kind == "ref" and value[1:] in self._dangling:
+                self._dangling.remove(value[1:])
+                return value[1:]
+        return self.new("-".join([entity.label, *re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:6]]))
+
+    def new(self, wanted: str) -> str:
+        id = wanted
+        while id in self._taken:
+            id += f"-{len(self._taken)}"
+        self._taken.add(id)
+        return id
 
 
 def _element(name: str, text: str, **attributes: str) -> str:
@@ -80,20 +99,9 @@ def _list(kind: str, entries: list[str]) -> str:
     return _holding(f"list{kind.title()}", "\n" + "\n".join(entries) + "\n", {}) if entries else ""
 
 
-def _name_element(label: str) -> str:
-    return {"place": "placeName", "person": "persName", "org": "orgName"}[label]
-
-
-def _entry(entity: Entity, id: str, mentions: set[Mention]) -> str:
-    attributes = {"xml:id": id, **(_BY_PROGRAM if entity.is_guess else {})}
-    return _holding(entity.label, "".join(_parts(entity, mentions)), attributes)
-
-
-def _parts(entity: Entity, mentions: set[Mention]) -> Iterator[str]:
-    yield _element(_name_element(entity.label), entity.name, type="main")
-    for written, own in entity.spellings.items():
-        if written != entity.name and not mentions.isdisjoint(own):
-            yield _element(_name_element(entity.label), written, type="variant")
+def _parts(entity: Entity, spellings: Iterable[str]) -> Iterator[str]:
+    yield _element(ELEMENTS[entity.label], entity.name, type="main")
+    yield from (_element(ELEMENTS[entity.label], each, type="variant") for each in spellings if each != entity.name)
     if entity.label == "place" and entity.place and entity.place.lat is not None:
         yield _holding("location", _element("geo", f"{entity.place.lat:f} {entity.place.lon:f}"), {})
     if entity.unidentified:
@@ -107,24 +115,14 @@ def _parts(entity: Entity, mentions: set[Mention]) -> Iterator[str]:
         yield _element("idno", value, type="edition", subtype=kind)
 
 
-def _event(ledger: Ledger, event: Event, id: str, ids: dict[tuple[Mention, str], str]) -> str:
-    parts = []
-    for mention, labels in ((event.actor, ("person", "org")), (event.place, ("place",))):
+def _event(ledger: Ledger, event: Event, id: str, names: Mapping[tuple[Mention, str], Annotation]) -> str:
+    parts, dating = [], {"when": event.when}
+    for mention, labels in ((event.actor, ("person", "org")), (event.place, ("place",)), (event.date, ("date",))):
         if mention:
-            label = next(
-                (
-                    label
-                    for label in labels
-                    if mention in ledger.decisions(label) and ledger.decisions(label)[mention].state == State.ACCEPTED
-                ),
-                labels[0],
-            )
-            target = ids.get((mention, label))
-            parts.append(_element(_name_element(label), shown(ledger, mention), ref=f"#{target}" if target else ""))
-    dating = {"when": event.when} if event.when else {}
-    if event.date:
-        parts.append(_element("date", shown(ledger, event.date)))
-        if not dating and (date := ledger.decisions("date").get(event.date)):
-            dating = {key: value for key, value in date.attributes.items() if key in _DATING}
+            name = next(filter(None, (names.get((mention, each)) for each in labels)), Annotation(mention, labels[0]))
+            pointing = {key: name.attributes.get(key, "") for key in ("ref", "key")}
+            parts.append(_element(ELEMENTS[name.label], shown(ledger, mention), **pointing))
+            if name.label == "date" and not event.when:
+                dating = {key: value for key, value in name.attributes.items() if key in _DATING}
     label = _element("label", Events(ledger).describe(event))
     return _holding("event", label + _holding("desc", ", ".join(parts), {}), {"xml:id": id, **dating})

@@ -6,11 +6,11 @@ from annotator.errors import AnnotatorError
 from annotator.register import Event, Events
 from annotator.text import State
 
-CHRONICLE = """Anno [date:1525|when=1525-05-15] zog [person:Graf Georg von Wertheim] gen [Würzburg].
+CHRONICLE = """Anno [date:15. Maij 1525] zog [person:Graf Georg von Wertheim] gen [Würzburg].
 
-[org:Der Rath] zu [Ulm] schrieb [date:1519|when=1519].
+[org:Der Rath] zu [Ulm] schrieb [date:1519].
 
-[date:1530|when=1530] war ein kalter Winter."""
+[date:1530] war ein kalter Winter."""
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_events_are_proposed_by_day_within_a_paragraph(ledger):
     events = Events(ledger)
     assert [(event.day, events.describe(event)) for event in events.proposals()] == [
         ("1519", "Der Rath, Ulm, 1519"),
-        ("1525-05-15", "Graf Georg von Wertheim, Würzburg, 1525"),
+        ("1525-05-25", "Graf Georg von Wertheim, Würzburg, 15. Maij 1525"),
     ]
     assert events.accepted() == []
 

@@ -10,6 +10,7 @@ import pytest
 from lxml import etree, html
 
 from annotator import formats
+from annotator.calendars import with_dates
 from annotator.register import (
     Events,
     Linker,
@@ -26,7 +27,7 @@ from annotator.text import Annotation, Change, Ledger
 
 TEI = {"t": "http://www.tei-c.org/ns/1.0"}
 NOTE = '=<b>&"\x01'
-CHRONICLE = """<3>Anno [date:1525|when=1525-05-15] zog [person:Georg Truchsess] gen [Würzburg] vnd [Bamberg].
+CHRONICLE = """<3>Anno [date:15. Maij 1525] zog [person:Georg Truchsess] gen [Würzburg] vnd [Bamberg].
 <4>Zu [Wirtzburg] saß [org:der Rath], <7>vnd [Wirtzburg] lag bey ['s-Hertogenbosch], [Nirgendheim] vnd Wurtzburgk."""
 EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc/></teiHeader>
 <text><body><p xml:id="place-zell">
@@ -53,6 +54,7 @@ def register_of(ledger_of, accept):
 def exported(register_of, source):
     ledger = register_of("place").ledger
     xml, names = stand_off(register_of, "d0", ledger.decided_in("d0"), formats.ids_in_use(source))
+    names = with_dates(ledger, "d0", names)
     return formats.export_tei(source, ledger.documents["d0"], names, formats.TeiOptions(stand_off=xml))
 
 
@@ -72,7 +74,7 @@ def test_stand_off_tells_the_users_word_from_the_programs(register_of):
     assert find("//t:place[@resp]/@xml:id") == ["place-bamberg", "place-shertogenbosch"]
     assert find("//t:text//t:placeName[not(@ref)]/text()") == ["Wurtzburgk"]
     assert {pointer[1:] for pointer in find("//@ref | //@resp")} <= set(find("//@xml:id"))
-    assert find("//t:event/@when | //t:event//@ref") == ["1525-05-15", "#person-georg-truchsess", "#place-wurzburg"]
+    assert find("//t:event/@when | //t:event//@ref") == ["1525-05-25", "#person-georg-truchsess", "#place-wurzburg"]
     assert find("//t:event/t:label/text()") == [NOTE.removesuffix("\x01")]
 
 
@@ -166,7 +168,7 @@ def test_csv_has_links_but_no_suggestions_and_no_formulas(register_of):
     assert (lost["unidentified"], lost["note"]) == ("yes", f"'{NOTE}")
     (event,) = rows(events_csv(register_of))
     assert [event[key] for key in ("day", "actor", "longitude", "page")] == [
-        "1525-05-15",
+        "1525-05-25",
         "Georg Truchsess",
         "9.951",
         "3",
