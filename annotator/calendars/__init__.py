@@ -2,7 +2,14 @@
 
 from annotator.calendars.attributes import has_day, tei_attributes, with_dates
 from annotator.calendars.days import Calendar
-from annotator.calendars.documents import choices, choose_reading, confirmed_dates, read_dates, typed_reading
+from annotator.calendars.documents import (
+    choices,
+    choose_reading,
+    confirmed_dates,
+    gregorian_days,
+    read_dates,
+    typed_reading,
+)
 from annotator.calendars.finding import find_dates
 from annotator.calendars.reading import Reading, read_date
 from annotator.calendars.settings import NewYear, Reckoning, reckoning_of, set_reckoning
@@ -16,6 +23,7 @@ __all__ = [
     "choose_reading",
     "confirmed_dates",
     "find_dates",
+    "gregorian_days",
     "has_day",
     "read_date",
     "read_dates",

@@ -22,9 +22,7 @@ TEI_CONVENTION: Convention = (
 _DATING = ("when", "notBefore", "notAfter", "from", "to")
 
 
-def with_dates(
-    ledger: Ledger, document: str, annotations: Iterable[Annotation], year: int | None = None
-) -> list[Annotation]:
+def with_dates(ledger: Ledger, document: str, annotations: Iterable[Annotation]) -> list[Annotation]:
     """The annotations, with the day of each date in its attributes. One that has a day already keeps it.
 
     A date that the edition tagged and left without a day gets one only if the user chose it.
@@ -37,7 +35,7 @@ def with_dates(
     }
     if not open_dates:
         return annotations
-    readings, convention = read_dates(ledger, document, year, dates), convention_of(ledger.documents[document])
+    readings, convention = read_dates(ledger, document, dates), convention_of(ledger.documents[document])
     return [
         replace(one, attributes={**tei_attributes(readings[one.mention], convention), **one.attributes})
         if one.label == "date" and one.mention in open_dates and one.mention in readings

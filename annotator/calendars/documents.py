@@ -1,49 +1,43 @@
 """The dates of one document, read in order, and the user's choice where there are several readings."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import asdict
+from functools import lru_cache, partial
+from itertools import takewhile
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
 from annotator.calendars.reading import Reading, read_date
-from annotator.calendars.settings import reckoning_of
+from annotator.calendars.settings import YEAR, reckoning_of
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
 
 CHOICES = "date-reading"
 
 _WHEN = re.compile(r"(\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
-_found_dates = lru_cache(maxsize=8)(find_dates)
+_found_dates = lru_cache(maxsize=2048)(find_dates)
 
 
 def confirmed_dates(ledger: Ledger, document: str) -> list[Annotation]:
     return [one for one in ledger.decided_in(document) if one.label == "date" and one.state is State.ACCEPTED]
 
 
-def read_dates(
-    ledger: Ledger, document: str, year: int | None = None, dates: Iterable[Annotation] | None = None
-) -> dict[Mention, Reading]:
+def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None = None) -> dict[Mention, Reading]:
     """The readings of `dates`, by default the confirmed ones, in text order. What cannot be read is left out.
 
-    A missing year or month is that of the date before, whether that is tagged or not. `year`, the document's own,
-    only gives the century of a short year, as a book tells of other years than that of its printing.
+    A missing year or month is that of the date before, tagged or not, and at first the year that the user gave the
+    document.
     """
-    source, reckoning, chosen = ledger.documents[document], reckoning_of(ledger, document), choices(ledger)
+    source, reckoning, chosen = ledger.document(document), reckoning_of(ledger, document), choices(ledger)
     wanted = {one.mention: one for one in (confirmed_dates(ledger, document) if dates is None else dates)}
-
-    def read(mention: Mention, after: Reading | None, year: int | None) -> Reading | None:
-        text = ledger.written(mention)
-        return read_date(
-            text, source.language, year, calendar=reckoning.calendar, new_year=reckoning.new_year, after=after
-        )
-
+    year = ledger.records(YEAR).get(document)
+    read = partial(read_date, language=source.language, year=year, **asdict(reckoning))
     readings, last = {}, None
-    for mention in sorted([*wanted, *_untagged(ledger, document, sorted(wanted))]) if wanted else ():
-        reading = read(mention, last, year)
-        if reading and reading.carried and not last:
-            reading = read(mention, None, None)
+    dated = [*wanted, *_untagged(ledger, document, sorted(wanted))] if wanted else []
+    for mention in sorted(dated, key=lambda mention: (mention.start, -mention.end)):
+        reading = read(ledger.written(mention), after=last)
         if mention in wanted:
             reading = chosen.get(mention) or _as_edited(wanted[mention], reading) or reading
             if reading:
@@ -53,13 +47,23 @@ def read_dates(
     return readings
 
 
+def gregorian_days(ledger: Ledger, document: str) -> dict[Mention, str]:
+    """For each confirmed date that has a year, as much of YYYY-MM-DD as all its readings share."""
+    days = {}
+    for mention, reading in read_dates(ledger, document).items():
+        parts = zip(*(one.gregorian.split("-") for one in reading.readings), strict=False)
+        days[mention] = "-".join(part[0] for part in takewhile(lambda part: len(set(part)) == 1, parts))
+    return {mention: day for mention, day in days.items() if day[:1].isdigit()}
+
+
 def _untagged(ledger: Ledger, document: str, tagged: list[Mention]) -> Iterable[Mention]:
     source, decided = ledger.documents[document], ledger.decisions("date")
     for start, end in _found_dates(source.text, source.language):
         mention = Mention(document, start, end)
-        before = bisect_left(tagged, end, key=lambda other: other.start)
+        before = bisect_right(tagged, start, key=lambda other: other.start)
         rejected = mention in decided and decided[mention].state is State.REJECTED
-        if not rejected and not (before and tagged[before - 1].end > start):
+        # One that reaches beyond a tagged date may hold its year.
+        if not rejected and not (before and tagged[before - 1].end >= end):
             yield mention
 
 

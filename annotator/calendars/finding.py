@@ -12,7 +12,7 @@ from annotator.calendars.vocabulary import Kind, Script, listed
 _REACH = 40
 _ANCHORS = (Kind.MONTH, Kind.WEEKDAY, Kind.YEAR, Kind.DAY, Kind.EVE, Kind.FERIA, Kind.SAME_MONTH)
 _FIGURES = re.compile(r"1\d\d\d|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}", re.IGNORECASE)
-_BREAK = re.compile(r"\n\s*\n|[!?()\[\]]")
+_BREAK = re.compile(r"\n\s*\n|[!?()\[\]]|(?<=[^\W\dA-Z]{4}[^\W\dA-Zb])\.\s+$")
 _YEARS = range(1000, 2000)
 
 

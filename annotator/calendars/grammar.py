@@ -190,7 +190,7 @@ def _feast(words: _Words, said: Wording, language: str) -> None:
     if not rules and not said.feast:
         return
     said.feast = [rule for rule in rules if rule.startswith(f"{said.month or 0:02}-")] or rules or said.feast
-    said.marked = bool(words.find("[F_][DE]|[DET]S?F|W.?.?.?F"))
+    said.marked = bool(words.find("[F_][DE]|DSF|[ET]S?F|W.?.?.?F") or (language == "la" and words.find("DF")))
     if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
         said.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
     elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and words.tokens[octave.start()].value == 8:

@@ -14,6 +14,7 @@ from annotator.errors import AnnotatorError
 
 LONGEST_DATE = 1000
 
+_FIRST_YEAR = 100
 _LEAP_YEAR = 1600
 _NEARBY_YEARS = 60
 
@@ -115,7 +116,7 @@ class _Context:
         has_day = said.day is not None or bool(said.feast)
         if said.same_day:
             for one in self.after.readings if self.after else ():
-                if one.day_number:
+                if one.day_number and one.day_number > 0:
                     yield Reading(*one.calendar.date(one.day_number + said.shift), one.calendar, carried=True)
         elif said.year is None and said.reigns and said.regnal_year:
             yield from self._in_reigns(said, has_day)
@@ -147,12 +148,16 @@ class _Context:
             return None
         if year < 100:
             bare = not (said.marked or said.month or said.feast)
-            return None if bare or not near or not 100 < near < LAST_YEAR else near + (year - near + 50) % 100 - 50
+            return (
+                None
+                if bare or not near or not 2 * _FIRST_YEAR <= near < LAST_YEAR
+                else near + (year - near + 50) % 100 - 50
+            )
         return year + 1000 if year < 1000 and near and abs(year + 1000 - near) <= _NEARBY_YEARS else year
 
     def _carried_year(self, said: Wording) -> int | None:
         year = self._near()
-        if not year or not 0 < year < LAST_YEAR:
+        if not year or not _FIRST_YEAR <= year < LAST_YEAR:
             return None
         if self.after and self.after.year and (self.after.month or 0) >= 11:
             first = next(self._in_year(said, year), None)
@@ -163,7 +168,7 @@ class _Context:
         def written(one: Reading) -> int:
             return style.year_of(one.calendar.day(one.year or year, one.month or 6, one.day or 15), one.calendar)
 
-        years = [year] if style is NewYear.JANUARY else [other for other in (year, year + 1, year - 1) if other > 0]
+        years = [year] if style is NewYear.JANUARY else [year, year + 1, year - 1]
         found = [one for other in years for one in self._in_year(said, other) if written(one) == year]
         return found or list(self._in_year(said, year))
 

@@ -15,7 +15,7 @@ WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂�
 # Any other slash is a virgule.
 _DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
 _SIGNS = "/,;"
-_BEFORE_A_NAME = "SABwEWFDT"
+_BEFORE_A_NAME = "SABwEWFDTR"
 
 
 @dataclass(frozen=True, slots=True)

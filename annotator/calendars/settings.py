@@ -6,7 +6,7 @@ from enum import StrEnum
 from annotator.calendars.days import Calendar, Date
 from annotator.text import Change, Ledger
 
-TOPIC = "calendar"
+CALENDAR, YEAR = "calendar", "year"
 
 _REFORM = (1582, 10, 15)
 # From the first day on which some who wrote the language had changed their calendar, to the one on which all had.
@@ -74,10 +74,10 @@ class Reckoning:
 
 
 def reckoning_of(ledger: Ledger, document: str) -> Reckoning:
-    stored = ledger.records(TOPIC).get(document, {})
+    stored = ledger.records(CALENDAR).get(document, {})
     calendar, new_year = stored.get("calendar"), stored.get("new_year")
     return Reckoning(calendar and Calendar(calendar), new_year and NewYear(new_year))
 
 
 def set_reckoning(ledger: Ledger, documents: list[str], reckoning: Reckoning) -> None:
-    ledger.commit(Change("Set the calendar", records={(TOPIC, name): asdict(reckoning) for name in documents}))
+    ledger.commit(Change("Set the calendar", records={(CALENDAR, name): asdict(reckoning) for name in documents}))

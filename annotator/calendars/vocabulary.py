@@ -202,6 +202,7 @@ def _in_letters(bare: str) -> tuple[Term, ...]:
     for cut in range(len(bare) - len(bare.lstrip("mdclxvijyɔↄ")), 0, -1):
         if value := read_roman(bare[:cut]):
             rest = _in_words(sound(bare[cut:]), "la")
-            if rest or _ROMAN_ENDING.fullmatch(bare[cut:]):
+            is_article = cut == 1 and value >= 50 and not bare.endswith(("o", bare[0]))  # le, la, den, me
+            if rest or (_ROMAN_ENDING.fullmatch(bare[cut:]) and not is_article):
                 return (Term(Kind.NUMBER, value, script=Script.ROMAN), *rest)
     return ()

@@ -89,8 +89,10 @@ class Writer:
         return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
 
     def _mention_rows(self, name: str) -> Iterator[list[object]]:
+        from annotator.calendars import with_dates
+
         document = self._ledger.document(name)
-        for each in Names(self._ledger).confirmed_in(name):
+        for each in with_dates(self._ledger, name, Names(self._ledger).confirmed_in(name)):
             _, start, end = each.mention
             spans = ((start, end), (max(0, start - _CONTEXT), start), (end, end + _CONTEXT))
             words = (" ".join(document.text[first:last].split()) for first, last in spans)
@@ -98,6 +100,7 @@ class Writer:
             yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
 
     def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
+        from annotator.calendars import with_dates
         from annotator.register import stand_off, with_edition_refs
 
         document, source, settings = self._ledger.document(name), self._source_of(name), self._settings
@@ -108,6 +111,7 @@ class Writer:
             lists, names = "", with_edition_refs(self._ledger, names)
         names += [proposal for proposal in self._proposals if proposal.mention.document == name]
         date = self._volume_date(name) if settings.date else None
+        names = with_dates(self._ledger, name, names)
         return source, document, names, TeiOptions(settings.elements, settings.header, date, lists)
 
     def _volume_date(self, name: str) -> VolumeDate | None:

@@ -1,0 +1,81 @@
+import pytest
+
+from annotator import AnnotatorError, Mention, Project
+from annotator.calendars import (
+    Calendar,
+    Reckoning,
+    choose_reading,
+    gregorian_days,
+    read_dates,
+    set_reckoning,
+    typed_reading,
+)
+
+DIARY = "Anno 1645. Den 5. Maij zogen wir auß / vnd kamen den 7. dito gen Ulm."
+EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>T</title></titleStmt>
+<publicationStmt><p>P</p></publicationStmt><sourceDesc><p>S</p></sourceDesc></fileDesc></teiHeader>
+<text xml:lang="de"><body><p>Geben <date {}>den 3. Maij 1540</date>, <date>9. Maij</date> vnd den 8. Junij.</p></body></text></TEI>"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project.create(tmp_path / "dates.annot") as project:
+        yield project
+
+
+def confirm(project, name, *words):
+    starts = [project.text(name).index(written) for written in words]
+    mentions = [Mention(name, start, start + len(written)) for start, written in zip(starts, words, strict=True)]
+    project.names.tag(mentions, "date")
+    return mentions
+
+
+def exported(project, name):
+    return project.exports.writer().tei(name).decode()
+
+
+def test_two_readings_are_exported_as_a_range_until_the_calendar_is_set(project):
+    name = project.add_text("diary", DIARY, "de")
+    first, second = confirm(project, name, "5. Maij", "7. dito")
+    assert 'notBefore="1645-05-05" notAfter="1645-05-15"' in exported(project, name)
+    assert gregorian_days(project.ledger, name) == {first: "1645-05", second: "1645-05"}
+    set_reckoning(project.ledger, [name], Reckoning(Calendar.JULIAN))
+    tei = exported(project, name)
+    assert 'when="1645-05-17" when-custom="1645-05-07" datingMethod="#julian" calendar="#julian"' in tei
+    assert '<calendar xml:id="julian">' in tei
+    assert ",1645-05-17" in project.exports.writer().mentions().decode()
+
+
+def test_a_choice_is_kept_carries_over_and_can_be_undone(project):
+    name = project.add_text("diary", DIARY, "de")
+    first, second = confirm(project, name, "5. Maij", "7. dito")
+    for when in ("1644-05-05", "1646-05-05"):
+        choose_reading(project.ledger, first, typed_reading(when, Calendar.GREGORIAN))
+    assert read_dates(project.ledger, name)[second].when == "1646-05-07"
+    assert '<date when="1646-05-05">' in exported(project, name)
+    project.undo()
+    assert read_dates(project.ledger, name)[first].when == "1644-05-05"
+    choose_reading(project.ledger, first, None)
+    assert read_dates(project.ledger, name)[first].alternatives
+
+
+@pytest.mark.parametrize(
+    ("given", "added"),
+    [
+        ('when="1540-05-03"', 'when="1540-06-08"'),
+        ('when-custom="1540-05-03" datingMethod="#old"', 'when-custom="1540-06-08" datingMethod="#old"'),
+        ('when="1540-05-13"', 'when="1540-06-18"'),
+    ],
+)
+def test_an_edition_keeps_its_dates_and_its_convention(project, tmp_path, given, added):
+    (tmp_path / "edition.xml").write_text(EDITION.format(given), "utf-8")
+    name = project.add_file(tmp_path / "edition.xml")
+    confirm(project, name, "8. Junij")
+    tagged = f'<date {added} evidence="internal">8. Junij</date>'
+    assert exported(project, name) == EDITION.format(given).replace("8. Junij", tagged)
+
+
+def test_a_typed_day_must_exist_in_its_calendar():
+    assert typed_reading("1700-02-29", Calendar.JULIAN).gregorian == "1700-03-11"
+    with pytest.raises(AnnotatorError, match="Gregorian"):
+        typed_reading("1700-02-29", Calendar.GREGORIAN)
