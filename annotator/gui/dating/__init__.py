@@ -1,0 +1,1 @@
+"""When a document was printed, and the dating of a whole library."""

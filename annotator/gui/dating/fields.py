@@ -1,0 +1,56 @@
+"""The fields that say where a library's volumes and its catalogue are."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from annotator.errors import AnnotatorError
+from annotator.gui.dialogs import Form, choose_file, choose_folder
+from annotator.gui.widgets import row
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+_CATALOGUES = "Catalogues (*.csv *.tsv *.txt *.mrc *.marc *.xml);;All files (*)"
+
+
+class PathField(QWidget):
+    """A path that is typed or chosen."""
+
+    def __init__(self, form: Form, title: str, choose: Callable[[str], Path | None], path: Path | None, hint: str):
+        super().__init__()
+        self._title, self._choose = title, choose
+        self.text = QLineEdit(str(path or ""), accessibleName=title, placeholderText=hint, minimumWidth=340)
+        button = QPushButton("Choose…", autoDefault=False, accessibleName=f"Choose: {title}")
+        button.clicked.connect(self._browse)
+        self.setLayout(row(self.text, button))
+        self.setFocusProxy(self.text)
+        form.add(title, self)
+
+    def optional(self) -> Path | None:
+        return self.required() if self.text.text().strip() else None
+
+    def required(self) -> Path:
+        typed = self.text.text().strip()
+        if not typed:
+            raise AnnotatorError(f"“{self._title}” is empty; choose one.")
+        if not (path := Path(typed).expanduser()).exists():
+            raise AnnotatorError(f"{path} does not exist; check the path, or press “Choose…”.")
+        return path.absolute()
+
+    def _browse(self) -> None:
+        if path := self._choose(self._title):
+            self.text.setText(str(path))
+
+
+def folder_field(window: "Window", form: Form, path: Path | None) -> PathField:
+    return PathField(form, "Folder of volumes", partial(choose_folder, window), path, "")
+
+
+def catalogue_fields(window: "Window", form: Form, path: Path | None, id_field: str) -> tuple[PathField, QLineEdit]:
+    catalogue = PathField(form, "Catalogue", partial(choose_file, window, kinds=_CATALOGUES), path, "CSV or MARC")
+    hint = "The column, or a MARC field such as 035$a; usually found"
+    return catalogue, form.add("Volumes are named in", QLineEdit(id_field, placeholderText=hint))

@@ -1,0 +1,210 @@
+"""Dating a folder of volumes."""
+
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from annotator.gui.commands import Command, Menu
+from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field
+from annotator.gui.dating.timeline import Timeline
+from annotator.gui.dialogs import Form, choose_file, choose_target, show_table
+from annotator.gui.panels import Area, Panel
+from annotator.gui.tables import Column, Table
+from annotator.gui.tasks import Task
+from annotator.gui.widgets import column, label, row, soon
+from annotator.gui.wording import counted
+from annotator.progress import Progress
+from annotator.project import data_folder
+
+if TYPE_CHECKING:
+    from annotator.dating import Catalogue, Row
+    from annotator.formats.catalogues import Record
+    from annotator.gui.window import Window
+
+_SHOW_EVERY_MS = 700
+_CONTRADICTED, _PROPOSED = "contradicted", "year proposed"
+_COLUMNS: "list[Column[Row]]" = [
+    Column("Volume", lambda volume: volume.file, 170),
+    Column("Year", lambda volume: volume.year, 60),
+    Column("80% range", lambda v: v.year and f"{v.earliest}–{v.latest}", 100, order=lambda v: v.earliest),
+    Column("Chronon", lambda volume: volume.chronon, 100),
+    Column("Language", lambda volume: volume.language, 85),
+    Column("Evidence, or why there is no year", lambda volume: volume.problem or volume.evidence),
+    Column("Title", lambda volume: volume.title, 130),
+    Column("Catalogue", lambda volume: volume.catalogue, 90),
+    Column(
+        "Verdict",
+        lambda volume: f"{volume.verdict}: {volume.proposed}" if volume.proposed else volume.verdict,
+        150,
+        order=lambda volume: (volume.verdict != _CONTRADICTED, volume.verdict != _PROPOSED, -(volume.doubt or 0)),
+    ),
+]
+_FIRST_CATALOGUE_COLUMN = 6
+
+
+class Library(QObject):
+    """The latest run. It belongs to the window, so that it is still there when one of its volumes is opened."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.folder: Path | None = None
+        self.catalogue: Path | None = None
+        self.model: Path | None = None
+        self.id_field = ""
+        self.rows: list[Row] = []
+        self.records: Catalogue | None = None
+        self.task: Task | None = None
+        self.complete = False
+        self.last_opened = ""
+
+
+def library_of(window: "Window") -> Library:
+    return window.findChild(Library) or Library(window)
+
+
+class LibraryView(Panel):
+    title = "Library"
+    area = Area.VIEW
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.library = library_of(window)
+        self.table = Table("Volumes", _COLUMNS)
+        self.table.opened.connect(self._open)
+        self.timeline = Timeline(self.table, lambda volume: volume.year, lambda volume: volume.verdict == _CONTRADICTED)
+        self.summary = label(style="quiet", wrap=True)
+        self._next_rows = soon(self.session, self.invalidate, _SHOW_EVERY_MS)
+        titles = {"date-folder": "", "resume-dating": "Resume", "save-dates": "Save as CSV…", "unmatched": "Unmatched"}
+        buttons = [window.button(command, title) for command, title in titles.items()]
+        top = row(*buttons, self.table.filter_field("Filter the volumes"), window.button("train-dating"))
+        self.setLayout(column(top, self.summary, self.timeline, self.table, margin=10))
+        self.setFocusProxy(self.table)
+
+    def refresh(self) -> None:
+        library, rows = self.library, list(self.library.rows)
+        self.table.set_rows(rows)
+        for number in range(_FIRST_CATALOGUE_COLUMN, len(_COLUMNS)):
+            self.table.setColumnHidden(number, not library.catalogue)
+        if rows and not self.table.current:
+            self.table.selectRow(next((n for n, v in enumerate(self.table.rows) if v.file == library.last_opened), 0))
+        self.summary.setText(self._summary(rows))
+        if library.task in self.host.tasks.running:
+            self._next_rows.start()
+
+    def _summary(self, rows: "list[Row]") -> str:
+        library = self.library
+        if not library.folder:
+            return "Choose a folder to estimate when each of its volumes was printed, and to check a catalogue."
+        verdicts, dated = Counter(volume.verdict for volume in rows), sum(bool(volume.year) for volume in rows)
+        parts = [f"{library.folder.name}: {dated:,} of {counted(len(rows), 'volume')} dated by their printing"]
+        if library.records:
+            parts += [
+                f"{counted(verdicts[_PROPOSED], 'year')} proposed",
+                f"{counted(verdicts[_CONTRADICTED], 'record')} contradicted (hollow dots)",
+                f"{len(library.records.unmatched):,} unmatched",
+            ]
+        state = "Enter opens a volume." if library.complete else "Working…" if _runs(self.host) else "Not finished."
+        return f"{', '.join(parts)}. {state}"
+
+    def _open(self, volume: "Row") -> None:
+        if self.library.folder:
+            self.library.last_opened = volume.file
+            self.host.open(self.library.folder / volume.file)
+
+
+def _runs(window: "Window") -> bool:
+    return library_of(window).task in window.tasks.running
+
+
+def ask_and_date(window: "Window", model: Path | None = None) -> None:
+    library = library_of(window)
+    explanation = "Estimates when each volume was printed. With a catalogue, its years are set against the texts."
+    form = Form(window, "Date a folder", explanation, "Date")
+    folder = folder_field(window, form, library.folder)
+    catalogue, id_field = catalogue_fields(window, form, library.catalogue, library.id_field)
+    catalogue.text.setPlaceholderText("None; or CSV or MARC")
+    own_model = PathField(form, "Model", partial(choose_file, window), model or library.model, "The shipped models")
+
+    def apply() -> None:
+        paths = folder.required(), catalogue.optional(), own_model.optional()
+        (library.folder, library.catalogue, library.model), library.id_field = paths, id_field.text().strip()
+
+    if form.ask(apply):
+        _date(window)
+
+
+def _date(window: "Window") -> None:
+    library = library_of(window)
+    folder, catalogue, id_field, model = library.folder, library.catalogue, library.id_field, library.model
+    rows = library.rows = []
+    library.complete, library.records = False, None
+
+    def work(progress: Progress) -> None:
+        from annotator.dating import Catalogue, date_folder
+
+        assert folder
+        records = library.records = Catalogue(catalogue, folder, id_field or None) if catalogue else None
+        journal = data_folder() / "dates.journal"
+        dated = date_folder(folder, model=model, catalogue=records, jobs=None, journal=journal, progress=progress)
+        with closing(dated):
+            rows.extend(dated)
+
+    def done(_: None) -> None:
+        library.complete = True
+        window.panel(LibraryView).invalidate()
+
+    library.task = window.tasks.run("Dating the volumes", work, done)
+    window.show_panel(LibraryView).invalidate()
+
+
+def _save(window: "Window") -> None:
+    from annotator.dating import write_dates
+
+    library = library_of(window)
+    rows, records = library.rows, library.records
+    if path := choose_target(window, "Save the dates", "dates.csv"):
+        beside = ", and beside it the contradicted and the unmatched records" * bool(records)
+        said = f"Saved {counted(len(rows), 'volume')} to {path}{beside}."
+        window.tasks.run("Saving the dates", lambda _: write_dates(path, rows, records), lambda _: window.say(said))
+
+
+def _unmatched(window: "Window") -> "list[tuple[Record, str]]":
+    records = library_of(window).records
+    return records.unmatched if records else []
+
+
+def _show_unmatched(window: "Window") -> None:
+    columns: list[Column[tuple[Record, str]]] = [
+        Column("Id", lambda lost: " | ".join(lost[0].ids), 200),
+        Column("Title", lambda lost: lost[0].title),
+        Column("Date", lambda lost: lost[0].written, 90),
+        Column("Why", lambda lost: lost[1], 280),
+    ]
+    show_table(window, "Records without a volume", "", columns, _unmatched(window))
+
+
+def _can_resume(window: "Window") -> bool:
+    return bool(library_of(window).folder) and not library_of(window).complete and not _runs(window)
+
+
+PANELS = [LibraryView]
+COMMANDS = [
+    Command("library", "Library", "Ctrl+6", Menu.DATES, lambda window: window.show_panel(LibraryView)),
+    Command("date-folder", "Date a folder…", "Ctrl+Alt+F", Menu.DATES, ask_and_date, lambda w: not _runs(w)),
+    Command("resume-dating", "Resume dating the folder", "Ctrl+Alt+R", Menu.DATES, _date, _can_resume),
+    Command(
+        "save-dates", "Save the library as CSV…", "Ctrl+Alt+S", Menu.DATES, _save, lambda w: library_of(w).complete
+    ),
+    Command(
+        "unmatched",
+        "Records without a volume",
+        "Ctrl+Alt+U",
+        Menu.DATES,
+        _show_unmatched,
+        lambda w: bool(_unmatched(w)),
+    ),
+]

@@ -1,0 +1,146 @@
+"""When the shown document was printed, and why the program thinks so."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QSpinBox, QToolTip, QWidget
+
+from annotator.gui.background import BackgroundPanel
+from annotator.gui.commands import Command, Menu, has_document
+from annotator.gui.dialogs import Form
+from annotator.gui.panels import Area
+from annotator.gui.theme import colours
+from annotator.gui.widgets import column, label, row, soon, tooltip
+from annotator.project.dates import Dates
+from annotator.text import Ledger, Mention
+
+if TYPE_CHECKING:
+    from annotator.dating import Estimate
+    from annotator.gui.window import Window
+
+_AFTER_THE_TEXT_MS = 150
+_EVIDENCE_LINES = 5
+
+
+class Spread(QWidget):
+    """A bar for each chronon."""
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Spread over chronons")
+        self.setFixedHeight(54)
+        self.shares: dict[str, float] = {}
+
+    def show_shares(self, shares: dict[str, float]) -> None:
+        self.shares = shares
+        self.setVisible(bool(shares))
+        self.setAccessibleDescription("; ".join(f"{name}: {share:.0%}" for name, share in shares.items()))
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.shares:
+            name, share = list(self.shares.items())[len(self.shares) * event.x() // (self.width() + 1)]
+            QToolTip.showText(event.globalPos(), f"{name}: {share:.0%}")
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.shares:
+            return
+        names, ground = list(self.shares), self.height() - self.fontMetrics().height() - 2
+        width, most = self.width() / len(names), max(self.shares.values())
+        with QPainter(self) as painter:
+            for number, share in enumerate(self.shares.values()):
+                height = max(1, ground * share / most)
+                colour = colours().accent if share >= 0.01 else colours().quiet
+                painter.fillRect(QRectF(number * width, ground - height, width - 1, height), QColor(colour))
+            painter.setPen(QColor(colours().quiet))
+            for name, side in ((names[0], Qt.AlignmentFlag.AlignLeft), (names[-1], Qt.AlignmentFlag.AlignRight)):
+                painter.drawText(self.rect(), side | Qt.AlignmentFlag.AlignBottom, name)
+
+
+class DatePanel(BackgroundPanel["Estimate | None"]):
+    title = "Date"
+    area = Area.SIDE
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.estimate: Estimate | None = None
+        self._shown: Hashable = None
+        self.year, self.range, self.spread = label(), label(style="quiet", wrap=True), Spread()
+        self.year.setStyleSheet("font-size: 17pt; font-weight: 600")
+        self.evidence = QListWidget(objectName="shelf", accessibleName="Evidence for the date")
+        self.evidence.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.evidence.setStyleSheet("QListWidget { color: palette(link) }")
+        self.evidence.itemClicked.connect(self._go_to)
+        self.evidence.itemActivated.connect(self._go_to)
+        self.setFocusProxy(self.evidence)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        heading = row(label("Date of printing", "heading"), None, window.link("set-year", "Set…"))
+        self.setLayout(column(heading, self.year, self.range, self.spread, self.evidence, spacing=3))
+        self._estimating = soon(self.session, super().refresh, _AFTER_THE_TEXT_MS)
+
+    def subject(self) -> Hashable:
+        document = self.session.document
+        return (document.name, document.language, document.text) if document else ()
+
+    def refresh(self) -> None:
+        if self._shown != self.subject():
+            self._show_estimate(None)
+            self._estimating.start()
+        self._show_year()
+
+    def work(self, ledger: Ledger) -> Callable[[], "Estimate | None"]:
+        return partial(Dates(ledger).estimate, self.session.name) if self.session.document else lambda: None
+
+    def present(self, content: "Estimate | None") -> None:
+        self._show_estimate(content)
+        self._shown = self.subject()
+        self._show_year()
+
+    def _show_year(self) -> None:
+        own, estimate = self.session.project.dates.year(self.session.name), self.estimate
+        lines = ["Set by you."] if own else []
+        if estimate and estimate.year:
+            likely = f"{estimate.earliest}–{estimate.latest}" if estimate.earliest != estimate.latest else estimate.year
+            lines += [f"Estimated: {estimate.year}"] * bool(own)
+            lines += [f"80% range: {likely}", f"Chronon: {estimate.chronon}"]
+        elif estimate:
+            lines.append(estimate.problem.removeprefix("Cannot tell: ") if not own else estimate.problem)
+        guess = f"about {estimate.year}" if estimate and estimate.year else "Cannot tell" if estimate else "…"
+        self.year.setText(str(own or guess) if self.session.document else "")
+        self.range.setText("\n".join(line[:1].upper() + line[1:] for line in lines))
+
+    def _show_estimate(self, estimate: "Estimate | None") -> None:
+        self.estimate = estimate
+        self.spread.show_shares(estimate.spread if estimate else {})
+        self.evidence.clear()
+        for clue in estimate.evidence if estimate else ():
+            item = QListWidgetItem(clue.what, self.evidence)
+            item.setToolTip(tooltip(f"{clue.what}\nClick to see it in the text."))
+        lines = min(self.evidence.count(), _EVIDENCE_LINES)
+        self.evidence.setFixedHeight(lines * self.evidence.sizeHintForRow(0) + 4 if lines else 0)
+
+    def _go_to(self, item: QListWidgetItem) -> None:
+        if self.estimate:
+            clue = self.estimate.evidence[self.evidence.row(item)]
+            self.host.show_mention(Mention(self.session.name, clue.start, clue.end))
+
+
+def _set_year(window: "Window") -> None:
+    dates, name = window.session.project.dates, window.session.name
+    form = Form(window, "Year of the document", "Your year takes the place of the estimate in exports.")
+    year = form.add("Year", QSpinBox(maximum=9999, specialValueText="not set"))
+    year.setValue(dates.year(name) or 0)
+    year.selectAll()
+    form.ask(lambda: dates.set_year(name, year.value() or None))
+
+
+PANELS = [DatePanel]
+COMMANDS = [
+    Command("date", "Evidence for the date", "Ctrl+D", Menu.DATES, lambda w: w.show_panel(DatePanel), has_document),
+    Command("set-year", "Set the document's year…", "Ctrl+Shift+D", Menu.DATES, _set_year, has_document),
+]

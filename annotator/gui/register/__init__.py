@@ -1,0 +1,1 @@
+"""The register, the map, the written dates and the events."""

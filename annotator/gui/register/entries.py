@@ -1,0 +1,130 @@
+"""What the register and the map share: a table of entities, and the mentions of the one in focus."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from annotator.gui.background import BackgroundPanel
+from annotator.gui.panels import Area
+from annotator.gui.tables import Column, Table
+from annotator.gui.wording import in_context
+from annotator.text import Change, Ledger, Mention
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+    from annotator.lexicons import Place
+    from annotator.register import Entity, Register
+
+
+class Entry(NamedTuple):
+    entity: "Entity"
+    suggestion: "Place | None"
+
+    @property
+    def place(self) -> "Place | None":
+        return self.entity.place or self.suggestion
+
+    @property
+    def location(self) -> str:
+        if not self.place:
+            return "unidentified" if self.entity.unidentified else ""
+        return place_title(self.place) if self.entity.place else f"{place_title(self.place)}?"
+
+
+def place_title(place: "Place") -> str:
+    return ", ".join(filter(None, (place.name, place.country)))
+
+
+def position(place: "Place") -> str:
+    return "" if place.lat is None else f"{place.lat:.2f}, {place.lon:.2f}"
+
+
+def page_of(ledger: Ledger, mention: Mention) -> str:
+    page = ledger.documents[mention.document].page_at(mention.start)
+    return ", ".join(filter(None, (mention.document * (len(ledger.documents) > 1), page)))
+
+
+NAME: Column[Entry] = Column("Name", lambda entry: entry.entity.name, quoted=True)
+COUNT: Column[Entry] = Column("Mentions", lambda entry: len(entry.entity.mentions), 85, right=True)
+
+
+class EntriesPanel(BackgroundPanel[list[Entry]]):
+    title = "Register, Map"
+    area = Area.VIEW
+
+    def __init__(self, window: "Window", columns: Sequence[Column[Entry]]) -> None:
+        super().__init__(window)
+        ledger = self.session.project.ledger
+        self.label = "place"
+        self.entries: list[Entry] = []
+        self.followed: Mention | None = None  # whose entity is to have the focus when the next entries arrive
+        self.table = Table("Entries", columns)
+        self.mentions: Table[Mention] = Table(
+            "Mentions",
+            [
+                Column("Page", lambda mention: page_of(ledger, mention), 60, order=lambda mention: mention),
+                Column("", lambda mention: in_context(ledger, mention)[0], right=True, quoted=True),
+                Column("Mention", lambda mention: "".join(in_context(ledger, mention)[1:]), quoted=True),
+            ],
+        )
+        self.table.moved.connect(self._moved)
+        self.table.opened.connect(self.mentions.enter)
+        self.mentions.opened.connect(window.show_mention)
+        for table in (self.table, self.mentions):
+            table.selectionModel().selectionChanged.connect(window.update_commands)
+        self.session.changed.connect(self._follow_texts)
+        self.setFocusProxy(self.table)
+
+    @property
+    def register(self) -> "Register":
+        return self.session.project.register_of(self.label)
+
+    def subject(self) -> Hashable:
+        return super().subject(), self.label
+
+    def work(self, ledger: Ledger) -> Callable[[], list[Entry]]:
+        label = self.label
+
+        def entries() -> list[Entry]:
+            from annotator.register import Linker, Register
+
+            register = Register(ledger, label)
+            suggest = Linker(register).suggestion if label == "place" else lambda _: None
+            return [Entry(entity, suggest(entity)) for entity in register.entities()]
+
+        return entries
+
+    def present(self, content: list[Entry]) -> None:
+        self.entries = content
+        self.list_entries()
+
+    def listed(self) -> list[Entry]:
+        return self.entries
+
+    def list_entries(self) -> None:
+        followed = self.followed
+        self.table.set_rows(self.listed())
+        here = max(0, self.table.currentIndex().row())
+        self.table.selectRow(next((n for n, e in enumerate(self.table.rows) if followed in e.entity.mentions), here))
+        self._moved(self.table.current)
+
+    def step_on(self) -> None:
+        """At once, so that a quick second key does not act on the same entry."""
+        self.table.selectRow(min(self.table.currentIndex().row() + 1, len(self.table.rows) - 1))
+
+    def show_entry(self, entry: Entry | None) -> None:
+        self.mentions.clearSelection()
+        self.mentions.setCurrentIndex(self.mentions.rootIndex())
+        self.mentions.set_rows(entry.entity.mentions if entry else ())
+
+    def _moved(self, entry: Entry | None) -> None:
+        self.followed = entry.entity.mentions[0] if entry else None
+        self.show_entry(entry)
+
+    def _follow_texts(self, change: Change) -> None:
+        if change.documents:
+            self.present([])
+
+
+def entries_panel(window: "Window") -> EntriesPanel | None:
+    panels = window.workspace.panels.values()
+    return next((panel for panel in panels if isinstance(panel, EntriesPanel) and panel.isVisible()), None)

@@ -1,0 +1,127 @@
+"""Linking a place to the gazetteer."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit
+
+from annotator.errors import AnnotatorError
+from annotator.gui.commands import Command, Menu
+from annotator.gui.dialogs import Form
+from annotator.gui.register.entries import EntriesPanel, Entry, entries_panel, place_title, position
+from annotator.gui.tables import Column, Table
+from annotator.gui.tasks import Task
+from annotator.gui.widgets import soon
+from annotator.gui.wording import in_context
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+    from annotator.register import Candidate
+
+_TYPING_MS = 150
+_COLUMNS: "list[Column[Candidate]]" = [
+    Column("Place", lambda found: place_title(found.place)),
+    Column("Kind", lambda found: found.place.kind, 80),
+    Column("Nearest in your text", lambda f: f.near and f"{f.km:,.0f} km from {f.near}", order=lambda f: f.km),
+    Column("Position", lambda found: position(found.place), 115),
+    Column("Source", lambda found: found.place.source, 115),
+]
+
+
+class LinkForm(Form):
+    def __init__(self, panel: EntriesPanel, entry: Entry) -> None:
+        from annotator.register import Linker, Register
+
+        ledger, entity = panel.session.project.ledger, entry.entity
+        super().__init__(panel, f"Link {entity.name}", f"…{''.join(in_context(ledger, entity.mentions[0]))}…", "Link")
+        self._panel, self._entity = panel, entity
+        self._linker = Linker(Register(ledger.copy(), "place"))
+        self._search: Task | None = None
+        self._found: str | None = None
+        self.table = Table("Candidates", _COLUMNS)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.doubleClicked.connect(self.accept)
+        self.query = self.add("", self.table.leading_field("Search under another name"))
+        self.add("", self.table)
+        self.position = self.add("Or a position", QLineEdit(placeholderText="Latitude, longitude: 49.79, 9.95"))
+        self._searching = soon(self, self._start_search, _TYPING_MS)
+        self.query.textChanged.connect(lambda: self._searching.start())
+        self.finished.connect(self._stop_search)
+        self.resize(780, 480)
+        self._start_search()
+
+    def link(self) -> None:
+        from annotator.register import typed_place
+
+        if self.position.text().strip():
+            place = typed_place(self._entity.name, self.position.text())
+        elif self.table.current and self._found == self.query.text():
+            place = self.table.current.place
+        else:
+            raise AnnotatorError("No place is chosen; choose one in the list, or type a position.")
+        self._panel.register.link(self._entity, place)
+
+    def _start_search(self) -> None:
+        query, linker, entity = self.query.text(), self._linker, self._entity
+        if self._search in self._panel.host.tasks.running:
+            self._searching.start()
+            return
+
+        def show(candidates: "list[Candidate]") -> None:
+            self._found = query
+            self.table.set_rows(candidates)
+            self.table.selectRow(0)
+            self.problem.setText("The gazetteer has no such place. Try its modern name, or type its position.")
+            self.problem.setVisible(not candidates)
+
+        self._search = self._panel.host.tasks.run(
+            "", lambda _: linker.search(query, entity) if query.strip() else linker.candidates(entity), show
+        )
+
+    def _stop_search(self) -> None:
+        self._searching.stop()
+        if self._search:
+            self._search.cancel()
+
+
+def _link(panel: EntriesPanel, entry: Entry) -> None:
+    form = LinkForm(panel, entry)
+    if form.ask(form.link):
+        panel.step_on()
+
+
+def _link_suggested(panel: EntriesPanel, entry: Entry) -> None:
+    panel.register.link(entry.entity, entry.suggestion)
+    panel.host.say(f"Linked “{entry.entity.name}” to {entry.location.removesuffix('?')}.")
+    panel.step_on()
+
+
+def _give_up(panel: EntriesPanel, entry: Entry) -> None:
+    panel.register.mark_unidentified(entry.entity)
+    panel.step_on()
+
+
+def _reopen(panel: EntriesPanel, entry: Entry) -> None:
+    panel.register.link(entry.entity, None)
+
+
+def _command(
+    id: str, title: str, key: str, act: Callable[[EntriesPanel, Entry], None], needs: Callable[[Entry], object]
+) -> Command:
+    def run(window: "Window") -> None:
+        if (panel := entries_panel(window)) and panel.table.current:
+            act(panel, panel.table.current)
+
+    def enabled(window: "Window") -> bool:
+        panel = entries_panel(window)
+        return bool(panel and panel.label == "place" and panel.table.current and needs(panel.table.current))
+
+    return Command(id, title, key, Menu.REGISTER, run, enabled, within=(EntriesPanel,))
+
+
+COMMANDS = [
+    _command("link", "Link the place…", "L", _link, lambda entry: True),
+    _command("link-suggested", "Link it as suggested", "Y", _link_suggested, lambda entry: entry.suggestion),
+    _command("unidentified", "Mark it as unidentified", "U", _give_up, lambda entry: not entry.entity.unidentified),
+    _command("unlink", "Take its link away", "Shift+U", _reopen, lambda e: e.entity.place or e.entity.unidentified),
+]

@@ -1,0 +1,150 @@
+"""The register: its entries, and the spellings and mentions of one."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
+
+from annotator.gui.commands import Command, Menu
+from annotator.gui.register.entries import COUNT, NAME, EntriesPanel, Entry, place_title, position
+from annotator.gui.tables import Column, Table
+from annotator.gui.theme import text_font
+from annotator.gui.widgets import column, label, row
+from annotator.gui.wording import counted, label_title
+from annotator.text import Mention
+
+if TYPE_CHECKING:
+    from annotator.gui.window import Window
+
+_SHOWN: dict[str, Callable[[Entry], bool]] = {
+    "All entries": lambda entry: True,
+    "Groups to review": lambda entry: entry.entity.needs_review,
+    "Not yet linked": lambda entry: not (entry.entity.place or entry.entity.unidentified),
+}
+_LOCATION_COLUMN = 4
+
+
+def _standing(entry: Entry) -> str:
+    return "to review" if entry.entity.needs_review else "" if entry.entity.is_guess else "confirmed"
+
+
+class RegisterView(EntriesPanel):
+    title = "Register"
+
+    def __init__(self, window: "Window") -> None:
+        spellings: Column[Entry] = Column("Spellings", lambda entry: ", ".join(entry.entity.spellings), quoted=True)
+        location: Column[Entry] = Column("Linked to", lambda entry: entry.location, 140)
+        super().__init__(window, [NAME, COUNT, spellings, Column("Group", _standing, 85), location])
+        self.labels, self.shown = QComboBox(accessibleName="Label"), QComboBox(accessibleName="Entries to show")
+        self.labels.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.labels.activated.connect(self._choose_label)
+        self.shown.addItems(list(_SHOWN))
+        self.shown.currentIndexChanged.connect(self._choose_shown)
+        self.summary, self.name, self.details = label(style="quiet"), label(wrap=True), label(style="quiet", wrap=True)
+        self.name.setFont(text_font(19))
+        self.spellings: Table[str] = Table(
+            "Spellings",
+            [
+                Column("Spelling", lambda written: written, quoted=True),
+                Column("Mentions", lambda written: len(self._spelt.get(written, ())), 85, right=True),
+                Column("Put here by", self._grouper, 130),
+            ],
+        )
+        self._entry: Entry | None = None
+        self.spellings.selectionModel().selectionChanged.connect(self._show_mentions)
+        self._lay_out(window)
+
+    @property
+    def _spelt(self) -> dict[str, tuple[Mention, ...]]:
+        return dict(self._entry.entity.spellings) if self._entry else {}
+
+    def chosen_mentions(self) -> list[Mention]:
+        """The chosen lines, or else those of the chosen spellings."""
+        return self.mentions.selected() or (self.mentions.rows if self.spellings.has_selection() else [])
+
+    def refresh(self) -> None:
+        self.labels.clear()
+        for name in self.session.project.ledger.labels():
+            if name != "date":
+                self.labels.addItem(label_title(name), name)
+        self.labels.setCurrentIndex(max(0, self.labels.findData(self.label)))
+        self.label = self.labels.currentData()
+        self.table.setColumnHidden(_LOCATION_COLUMN, self.label != "place")
+        super().refresh()
+
+    def listed(self) -> list[Entry]:
+        waiting = sum(entry.entity.needs_review for entry in self.entries)
+        self.summary.setText(f"{counted(len(self.entries), 'entry', 'entries')}, {waiting:,} to review")
+        listed = list(filter(_SHOWN[self.shown.currentText()], self.entries))
+        return sorted(listed, key=lambda entry: -len(entry.entity.mentions)) if self.shown.currentIndex() else listed
+
+    def show_entry(self, entry: Entry | None) -> None:
+        self._entry = entry
+        self.spellings.setCurrentIndex(self.spellings.rootIndex())
+        self.spellings.set_rows(self._spelt)
+        self.name.setText(entry.entity.name if entry else "")
+        nothing = "Nothing is left in this list." if self.entries else "The names that you confirm are gathered here."
+        self.details.setText("\n".join(_details(entry)) if entry else nothing)
+        super().show_entry(entry)
+
+    def _grouper(self, written: str) -> str:
+        return "the program" if self._entry and self._entry.entity.is_guessed(written) else "you or the edition"
+
+    def _show_mentions(self) -> None:
+        spelt = self._spelt
+        self.mentions.setCurrentIndex(self.mentions.rootIndex())
+        self.mentions.set_rows(sorted(m for written in self.spellings.selected() or spelt for m in spelt[written]))
+        self.host.update_commands()
+
+    def _choose_label(self) -> None:
+        self.label = self.labels.currentData()
+        self.present([])
+        self.invalidate()
+
+    def _choose_shown(self) -> None:
+        self.followed = None
+        self.table.selectRow(0)
+        self.list_entries()
+
+    def _lay_out(self, window: "Window") -> None:
+        def buttons(titles: dict[str, str]) -> list[QWidget]:
+            return [window.button(command, title) for command, title in titles.items()]
+
+        whole = {"confirm-entry": "Confirm", "merge": "Merge…", "rename": "Rename…", "annotate": "Note, ids…"}
+        links = {"link": "Link…", "link-suggested": "Link as suggested", "unidentified": "Unidentified"}
+        parts = buttons({"split": "Split off…", "move-mention": "Move mention…"})
+        left, right, splitter = QWidget(), QWidget(), QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        left.setLayout(column(self.table, row(*buttons(whole | links), None), margin=4))
+        lists = column(self.name, self.details, self.spellings, self.mentions, row(*parts, None), margin=4)
+        lists.setStretch(2, 2)
+        lists.setStretch(3, 3)
+        right.setLayout(lists)
+        for side in (left, right):
+            splitter.addWidget(side)
+        splitter.setSizes([640, 480])
+        field = self.table.filter_field("Filter, in any spelling")
+        top = row(self.labels, self.shown, field, self.summary, window.button("export-index", "Index…"), margin=4)
+        layout = column(top, splitter, margin=6, spacing=2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+def _details(entry: Entry) -> list[str]:
+    entity, lines = entry.entity, []
+    if place := entry.place:
+        about = "; ".join(filter(None, (place.kind, position(place), place.source)))
+        lines.append(f"{'Linked to' if entity.place else 'Suggested, not linked:'} {place_title(place)} ({about})")
+    ids = [*entity.authorities, *(value for _, value in entity.edition_ids)]
+    return [*lines, *["Unidentified"] * entity.unidentified, *filter(None, ("  ".join(ids), entity.note[:300]))]
+
+
+def _review_groups(window: "Window") -> None:
+    window.show_panel(RegisterView).shown.setCurrentText("Groups to review")
+
+
+PANELS = [RegisterView]
+COMMANDS = [
+    Command("register", "Register", "Ctrl+2", Menu.REGISTER, lambda window: window.show_panel(RegisterView)),
+    Command("review-groups", "Review the groups of spellings", "Ctrl+Alt+G", Menu.REGISTER, _review_groups),
+]
