@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.terminal import progress_bar
+from annotator.cli.terminal import PATH, progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
 from annotator.dating.own_model import dated_volumes
 
-PATH = click.Path(path_type=Path, readable=False)
 _SKIPS_SHOWN = 10
 
 folder_argument = click.argument("folder", type=PATH)

@@ -2,7 +2,8 @@
 
 from annotator.dating.catalogue import Catalogue, Verdict
 from annotator.dating.chronons import DEFAULT_CHRONONS, Chronons, read_chronons
-from annotator.dating.estimate import Estimate, Evidence, date_text
+from annotator.dating.estimate import Estimate, date_text
+from annotator.dating.evidence import Evidence
 from annotator.dating.library import Row, date_folder
 from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, Quality, load_model
 from annotator.dating.own_model import Trained, train

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from annotator.dating.catalogue import Catalogue, Verdict, compare, volumes_in
 from annotator.dating.chronons import Chronons
-from annotator.dating.estimate import CannotTell, Dating
+from annotator.dating.estimate import Dating
 from annotator.dating.journal import Journal, digest, open_journal
+from annotator.dating.limits import CannotTell
 from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, load_model, shipped_path
 from annotator.dating.workers import Cluster, Crashed, Processes, Workers, cores
 from annotator.errors import AnnotatorError
@@ -20,7 +21,7 @@ from annotator.formats.catalogues import Record
 from annotator.formats.volumes import stamp
 from annotator.progress import Progress, unwatched
 
-_BATCH = 16
+_BATCH = 32
 _BATCH_BYTES = 8_000_000
 
 

@@ -76,7 +76,6 @@ class DatingModel:
                 file,
                 about=np.frombuffer(json.dumps(about).encode(), np.uint8),
                 hashes=self.style.vocabulary.hashes,
-                rarity=self.style.vocabulary.rarity,
                 levels=self.style.levels,
                 scale=self.style.scale,
                 bias=self.style.bias,
@@ -117,9 +116,9 @@ def _load(path: Path) -> DatingModel:
             )
         hashes, levels = arrays["hashes"].astype(np.uint32), arrays["levels"].astype(np.int8)
         terms, periods = len(hashes), len(arrays["bias"])
-        rarity, scale, bias, weights = (
+        scale, bias, weights = (
             np.asarray_chkfinite(arrays[name], np.float32).reshape(size)
-            for name, size in {"rarity": terms, "scale": terms, "bias": periods, "weights": SIGNS}.items()
+            for name, size in {"scale": terms, "bias": periods, "weights": SIGNS}.items()
         )
     first, last = map(int, about["years"])
     if not (terms and 1 < periods <= last - first + 1 <= _MAX_YEARS and about["usual_share"] > 0 and about["chronons"]):
@@ -130,7 +129,7 @@ def _load(path: Path) -> DatingModel:
         Chronons(tuple(sorted(map(int, about["chronons"])))),
         bool(about["portable"]),
         about["usual_share"],
-        Style(Vocabulary(hashes, rarity), levels.reshape(terms, periods), scale, bias),
+        Style(Vocabulary(hashes), levels.reshape(terms, periods), scale, bias),
         weights,
         Quality(**about["quality"]),
     )

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from annotator.dating.catalogue import Catalogue, volumes_in
 from annotator.dating.chronons import DEFAULT_CHRONONS, read_chronons
-from annotator.dating.estimate import MIN_WORDS
 from annotator.dating.model import Quality, load_model, shipped_model
-from annotator.dating.terms import Terms
+from annotator.dating.terms import MIN_WORDS, Terms
 from annotator.dating.volume import Volume
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing

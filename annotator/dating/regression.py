@@ -1,32 +1,34 @@
 """Learning style: ridge regression from terms to periods, solved in the dual."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
 from annotator.dating.style import SLOT_SHIFT, Floats, Style, Vocabulary
-from annotator.dating.terms import KINDS, Hashes
+from annotator.dating.terms import KINDS, Hashes, count_terms
 
-# The most words, pairs and trigrams kept. Rarer ones tell the subject rather than the time.
-_SIZES = (30_000, 30_000, 15_000)
-_MIN_TEXTS = 3
+# The most words, pairs and trigrams that are kept.
+_SIZES = (27_000, 24_000, 14_000)
 _PENALTY = 0.02
 _BIAS = 0.3
 _DENSE_COLUMNS = 4096
 
 
-def choose_vocabulary(texts: Sequence[Hashes], min_texts: int = _MIN_TEXTS) -> Vocabulary:
-    """From the distinct terms of each text."""
-    hashes, counts = np.unique(np.concatenate(texts), return_counts=True)
-    common = np.flatnonzero(counts >= min_texts)
+def choose_vocabulary(volumes: Iterable[list[Hashes]], min_volumes: float) -> Vocabulary:
+    """From the terms of each volume's copies."""
+    hashes, counts = np.unique(
+        np.concatenate([count_terms(np.concatenate(copies))[0] for copies in volumes]), return_counts=True
+    )
+    common = np.flatnonzero(counts >= min(min_volumes, counts.max()))
     common = common[np.argsort(-counts[common], kind="stable")]
     kept = np.concatenate([common[hashes[common] & 3 == kind][:size] for kind, size in zip(KINDS, _SIZES, strict=True)])
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     kept = kept[np.unique(hashes[kept] >> SLOT_SHIFT, return_index=True)[1]]
-    rarity = np.sqrt(1 + np.log(len(texts) / counts[kept]))
-    return Vocabulary(hashes[kept], rarity.astype(np.float16).astype(np.float32))
+    return Vocabulary(hashes[kept])
 
 
 def vectors(vocabulary: Vocabulary, texts: Iterable[Hashes]) -> sparse.csr_array:
@@ -52,6 +54,16 @@ class Ridge:
             block = self._inverse[np.ix_(without, without)]
             duals = duals - self._inverse[:, without] @ linalg.solve(block, duals[without], assume_a="pos")
         return self._terms @ duals.astype(np.float32), (_BIAS * duals.sum(0)).astype(np.float32)
+
+    def kinship(self, count: int) -> NDArray[np.intp]:
+        """Groups of the first `count` texts, two in each on average, that are more alike than the rest explains.
+
+        The inverse holds their partial correlations, which are high for one author or one series.
+        """
+        inverse = self._inverse[:count, :count]
+        scale = np.sqrt(inverse.diagonal())
+        distances = squareform(1 + inverse / scale / scale[:, None], checks=False).clip(0)
+        return hierarchy.fcluster(hierarchy.linkage(distances, "average"), count // 2, "maxclust")
 
 
 def _gram(terms: sparse.csr_array) -> NDArray[np.float64]:

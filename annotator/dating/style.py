@@ -6,43 +6,44 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.terms import Hashes
+from annotator.dating.terms import Hashes, count_terms
 
 Floats = NDArray[np.float32]
 
 # The lowest bits of a hash that do not choose its slot in the table.
-SLOT_SHIFT = 10
+SLOT_SHIFT = 12
 # The weight of words, pairs and trigrams in the likeness of two texts.
-_SHARES = np.array([0.4, 0.2, 0.4])
+_SHARES = np.array([0.45, 0.17, 0.38])
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """`hashes` are sorted, and no two share a slot."""
+    """No two of the `hashes` share a slot, and there are at most 65,536."""
 
     hashes: Hashes
-    rarity: Floats
 
     @cached_property
-    def _slots(self) -> NDArray[np.int32]:
-        slots = np.zeros(1 << 32 - SLOT_SHIFT, np.int32)
+    def _slots(self) -> NDArray[np.uint16]:
+        """Small enough to stay in the processor's cache."""
+        slots = np.zeros(1 << 32 - SLOT_SHIFT, np.uint16)
         slots[self.hashes >> SLOT_SHIFT] = np.arange(len(self.hashes))
         return slots
 
-    def find(self, hashes: Hashes) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    def find(self, hashes: Hashes) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
         """The row of each term, and whether the term is known at all."""
         rows = self._slots.take(hashes >> SLOT_SHIFT)
         return rows, self.hashes.take(rows) == hashes
 
     def known_share(self, hashes: Hashes) -> float:
-        return np.count_nonzero(self.find(hashes)[1]) / max(1, len(hashes))
+        return int(np.count_nonzero(self.find(hashes)[1])) / max(1, len(hashes))
 
-    def vector(self, hashes: Hashes) -> tuple[NDArray[np.int32], Floats]:
-        """Rows and values of the text's TF-IDF vector, in which each kind of term has a fixed length."""
-        distinct, counts = np.unique(hashes, return_counts=True)
-        rows, known = self.find(distinct)
-        rows, kinds = rows[known], (distinct[known] & 3).astype(np.intp)
-        values = (1 + np.log(counts[known], dtype=np.float32)) * self.rarity.take(rows)
+    def vector(self, hashes: Hashes) -> tuple[NDArray[np.uint16], Floats]:
+        """Rows and values of the text's vector of damped counts, in which each kind of term has a fixed length."""
+        distinct, counts = count_terms(hashes)
+        rows, is_known = self.find(distinct)
+        known = np.flatnonzero(is_known)
+        rows, kinds = rows.take(known), (distinct.take(known) & 3).astype(np.intp)
+        values = 1 + np.log(counts.take(known).astype(np.float32))
         lengths = np.bincount(kinds, values * values, len(_SHARES))
         return rows, values * np.sqrt(_SHARES / np.maximum(lengths, 1e-9)).astype(np.float32).take(kinds)
 
@@ -63,4 +64,4 @@ class Style:
     def leanings(self, hashes: Hashes, towards: Floats) -> Floats:
         """How far each term speaks for the periods that are positive in `towards`, and against the others."""
         rows, known = self.vocabulary.find(hashes)
-        return (self.levels[rows] @ towards) * self.scale[rows] * self.vocabulary.rarity[rows] * known
+        return (self.levels[rows] @ towards) * self.scale[rows] * known

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Hashes = NDArray[np.uint32]
 WORDS, PAIRS, TRIGRAMS = KINDS = range(3)
 
+MIN_WORDS = 50
 _PASSAGES = 12
 _PASSAGE_LENGTH = 4000
 SAMPLE_LENGTH = _PASSAGES * _PASSAGE_LENGTH
@@ -26,6 +27,8 @@ _SPACES = bytes.maketrans(b"\n\t\f\v", b"    ")
 _LETTERS = bytes(byte if byte > 127 or chr(byte).isalpha() else 32 for byte in range(256))
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _ODD, _OTHER_ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+# An odd number, shifted so that the product loses the fourth byte.
+_THREE_BYTES = np.uint32(0x3779B1 << 8)
 
 
 def passages(text: str) -> list[tuple[int, int]]:
@@ -43,6 +46,15 @@ def tidy(text: str) -> str:
 
 def sample(text: str) -> str:
     return "\n".join(text[start:end] for start, end in passages(text))[:SAMPLE_LENGTH]
+
+
+def count_terms(hashes: Hashes) -> tuple[Hashes, NDArray[np.intp]]:
+    """As `np.unique` with counts, in half its time: it picks by a mask, where `take` is quicker."""
+    ordered = np.sort(hashes)
+    is_edge = np.ones(len(ordered) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_edge[1:-1])
+    edges = np.flatnonzero(is_edge)
+    return ordered.take(edges[:-1]), edges[1:] - edges[:-1]
 
 
 class Terms:
@@ -64,7 +76,7 @@ class Terms:
     def all(self, portable: bool) -> Hashes:
         """Unless they are to be `portable`, the trigrams see ſ and line breaks as the transcriber left them."""
         data = self._plain if portable else self._written.encode(errors="replace")
-        trigrams = (_windows(data, np.uint32)[:-2] << 8) * np.uint32(0x9E3779B1) | TRIGRAMS
+        trigrams = _windows(data, np.uint32)[:-2].copy() * _THREE_BYTES | TRIGRAMS
         return np.concatenate([self.words, self.pairs, trigrams])
 
 

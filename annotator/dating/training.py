@@ -1,25 +1,22 @@
-"""Training a model on dated volumes, and measuring it on those left out."""
+"""Training a model on dated volumes: first their style, then, on volumes left out, how far to trust it."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
+from annotator.dating.calibration import Trial, calibrate
 from annotator.dating.chronons import DEFAULT_CHRONONS, Chronons
-from annotator.dating.cues import OPENING, find_years
-from annotator.dating.estimate import LEVELS, MIN_WORDS
-from annotator.dating.model import DatingModel, Quality
+from annotator.dating.cues import OPENING, Cue, find_years
+from annotator.dating.model import DatingModel
 from annotator.dating.noise import misread
 from annotator.dating.regression import Ridge, choose_vocabulary, quantised, vectors
-from annotator.dating.style import Floats
-from annotator.dating.terms import Terms
+from annotator.dating.style import Floats, Style
+from annotator.dating.terms import MIN_WORDS, Terms
 from annotator.dating.volume import Volume
-from annotator.dating.weighing import Timeline, probabilities, quantiles, signs
+from annotator.dating.weighing import Timeline, signs
 from annotator.errors import AnnotatorError
 from annotator.progress import Progress, unwatched
 from annotator.text.language import detect_language
@@ -29,16 +26,14 @@ _FOLDS = 10
 _MAX_PERIODS = 48
 # Years before the first volume and after the last that a model may still answer with.
 _MARGIN = 5
-_MAX_TRIALS = 7000
+# The most volumes of a fold, and of an archive, that are dated when it is left out. The ranges of a model with
+# several archives are thus set mostly by archives that it has not seen.
+_TRIED_OF_FOLD, _TRIED_OF_ARCHIVE = 120, 250
+# The share of volumes that must have a term. Rarer ones tell the subject rather than the time, most of all elsewhere.
+_MIN_SHARE, _MIN_PORTABLE_SHARE = 0.005, 0.025
+_STEPS = 3 * _FOLDS
 
-
-class _Trial(NamedTuple):
-    """A text dated by a style that has not seen its volume. It `counts` if it is that volume, whole."""
-
-    signs: Floats
-    year: int
-    fold: int
-    counts: bool
+Mask = NDArray[np.bool_]
 
 
 def fit(
@@ -48,122 +43,103 @@ def fit(
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> DatingModel:
-    """A `portable` model also learns each volume as OCR might have misread it, and is blind to ſ and line breaks.
+    """A `portable` model is blind to ſ and line breaks, and also learns each volume as OCR might have misread it.
 
-    `prior` has the weights of the signs from which a few volumes will not move it far.
+    `prior` has the weights of the signs, from which a few volumes will not move it far.
     """
-    years = np.array([volume.year for volume in volumes])
-    if len(volumes) < MIN_VOLUMES or len(set(years)) < 2:
-        raise AnnotatorError(
-            f"There are {len(volumes)} dated volumes of {len(set(years))} different years to learn from; "
-            f"training needs {MIN_VOLUMES}, and not all of one year."
-        )
-    first, last = int(years.min()) - _MARGIN, int(years.max()) + _MARGIN
-    timeline = Timeline(first, last, min(_MAX_PERIODS, (last - first) // 3 + 2))
-    texts = [volume.text for volume in volumes]
-    random = Random(0)
-    copies = [texts]
-    if portable:
-        copies.append([misread(text, year, random) for text, year in zip(texts, years.tolist(), strict=True)])
-    progress(0, _FOLDS + 3)
-    vocabulary = choose_vocabulary(
-        [np.unique(np.concatenate([Terms(text).all(portable) for text in same])) for same in zip(*copies, strict=True)]
-    )
-    usual_share = float(np.median([vocabulary.known_share(Terms(text).pairs) for text in texts]))
-    if not usual_share:
-        raise AnnotatorError("The volumes have too few words in common to learn from; give longer texts.")
-    progress(1, _FOLDS + 3)
-    targets = timeline.nearness(years, 0.5)
-    ridge = Ridge(
-        vectors(vocabulary, (Terms(text).all(portable) for copy in copies for text in copy)),
-        np.tile(targets / targets.sum(1, keepdims=True), (len(copies), 1)),
-    )
-    folds = _folds(volumes)
+    progress(0, _STEPS)
+    learner = _Learner(volumes, portable)
     trials = []
-    share = _MAX_TRIALS / (len(volumes) * (2 + portable))
-    for step, (left_out, tried) in enumerate(_splits(volumes, years, folds)):
-        progress(2 + min(step, _FOLDS), _FOLDS + 3)
-        weights, bias = ridge.weights(np.flatnonzero(np.tile(left_out, len(copies))))
-        for index in np.flatnonzero(tried):
-            excerpt = _excerpt(random.choice(copies)[index], random)
-            cases = [(texts[index], volumes[index].cues, step < _FOLDS), (excerpt, find_years(excerpt), False)]
-            for text, cues, counts in cases:
-                if random.random() < share and len((terms := Terms(text)).words) >= MIN_WORDS:
-                    rows, values = vocabulary.vector(terms.all(portable))
-                    familiarity = vocabulary.known_share(terms.pairs) / usual_share
-                    scores = values @ weights[rows] + bias
-                    found = signs(timeline, scores, len(terms.words), familiarity, text, cues)
-                    trials.append(_Trial(found, years[index], folds[index], counts))
-    weights, quality = _weigh(trials, timeline, prior)
-    style = quantised(vocabulary, *ridge.weights(np.array([], np.intp)))
-    progress(_FOLDS + 3, _FOLDS + 3)
-    return DatingModel(_languages(texts), timeline, chronons, portable, usual_share, style, weights, quality)
-
-
-def _folds(volumes: Sequence[Volume]) -> NDArray[np.intp]:
-    """By author, unless there are too few of them. Copies of one text stay together."""
-    enough = len({volume.author for volume in volumes}) >= _FOLDS
-    groups = [zlib.crc32(((enough and volume.author) or volume.text).encode(errors="replace")) for volume in volumes]
-    return np.unique(groups, return_inverse=True)[1] % _FOLDS
-
-
-def _splits(
-    volumes: Sequence[Volume], years: NDArray[np.int64], folds: NDArray[np.intp]
-) -> Iterator[tuple[NDArray[np.bool_], NDArray[np.bool_]]]:
-    """Which volumes are left out, and which of those are dated: of an archive, those whose time others cover."""
     for fold in range(_FOLDS):
-        yield folds == fold, folds == fold
-    archives = np.array([volume.archive for volume in volumes])
-    for archive in sorted(set(archives) - {""}):
-        inside = archives == archive
-        covered = (np.abs(years[:, None] - years[~inside]) <= 10).sum(1) >= 20
-        yield inside, inside & covered
+        progress(_FOLDS + fold, _STEPS)
+        trials += learner.try_fold(fold)
+    for archive in learner.archives:
+        trials += learner.try_archive(archive)
+    weights, quality = calibrate(trials, learner.timeline, prior, lambda: progress(2 * _FOLDS, _STEPS))
+    style = learner.style(without=np.zeros(len(volumes), bool))
+    progress(_STEPS, _STEPS)
+    languages = _languages(volumes)
+    return DatingModel(languages, learner.timeline, chronons, portable, learner.usual_share, style, weights, quality)
 
 
-def _excerpt(text: str, random: Random) -> str:
-    """A letter's or a chapter's worth, or all but the title page."""
-    body = text[min(OPENING, len(text) // 2) :]
-    length = min(len(body), int(400 * 300 ** random.random()))
-    start = random.randint(0, len(body) - length)
-    return body[start : start + length]
+class _Learner:
+    def __init__(self, volumes: Sequence[Volume], portable: bool) -> None:
+        self._volumes, self._portable, self._random = volumes, portable, Random(0)
+        self._years = np.array([volume.year for volume in volumes])
+        if len(volumes) < MIN_VOLUMES or not np.ptp(self._years):
+            raise AnnotatorError(
+                f"There are {len(volumes)} dated volumes of {len(set(self._years))} different years to learn from; "
+                f"training needs {MIN_VOLUMES}, and not all of one year."
+            )
+        self.archives = sorted({volume.archive for volume in volumes} - {""})
+        first, last = int(self._years.min()) - _MARGIN, int(self._years.max()) + _MARGIN
+        self.timeline = Timeline(first, last, min(_MAX_PERIODS, (last - first) // 3 + 2))
+        self._copies = [[volume.text for volume in volumes]]
+        if portable:
+            self._copies.append([misread(volume.text, volume.year, self._random) for volume in volumes])
+        self._vocabulary = choose_vocabulary(
+            ([Terms(text).all(portable) for text in copies] for copies in zip(*self._copies, strict=True)),
+            max(3, len(volumes) * (_MIN_PORTABLE_SHARE if portable else _MIN_SHARE)),
+        )
+        shares = [self._vocabulary.known_share(Terms(volume.text).pairs) for volume in volumes]
+        self.usual_share = max(float(np.median(shares)), 0.01)
+        texts = vectors(self._vocabulary, (Terms(text).all(portable) for copy in self._copies for text in copy))
+        self._ridge = Ridge(texts, np.tile(self._targets(), (len(self._copies), 1)))
+        self._folds = np.unique(self._groups(), return_inverse=True)[1] % _FOLDS
+
+    def _targets(self) -> Floats:
+        """Volumes of thinly covered times count for more, or every strange text would be drawn to the crowded ones."""
+        targets = self.timeline.nearness(self._years, 0.5)
+        targets /= targets.sum(1, keepdims=True)
+        crowding = self.timeline.nearness(self._years, 2.5) @ targets.sum(0)
+        return targets / np.sqrt(crowding / crowding.max() + 0.05)[:, None]
+
+    def _groups(self) -> list[str] | NDArray[np.intp]:
+        """The volumes that are left out together, as one of them would give away the others."""
+        authors = [volume.author for volume in self._volumes]
+        if 2 * authors.count("") < len(authors) and len(set(authors)) > _FOLDS:
+            return [author or f"\0{index}" for index, author in enumerate(authors)]
+        return self._ridge.kinship(len(authors))
+
+    def style(self, without: Mask) -> Style:
+        return quantised(self._vocabulary, *self._ridge.weights(np.flatnonzero(np.tile(without, len(self._copies)))))
+
+    def try_fold(self, fold: int) -> Iterator[Trial]:
+        most = _TRIED_OF_FOLD // 3 if self.archives else _TRIED_OF_FOLD
+        return self._try(self._folds == fold, self._folds == fold, most, counts=True)
+
+    def try_archive(self, archive: str) -> Iterator[Trial]:
+        """Only those of its volumes are dated whose time the other archives cover."""
+        inside = np.array([volume.archive == archive for volume in self._volumes])
+        neighbours = (np.abs(self._years[:, None] - self._years[~inside]) <= 10).sum(1)
+        return self._try(inside, inside & (neighbours >= len(self._years) / 150), _TRIED_OF_ARCHIVE, counts=False)
+
+    def _try(self, left_out: Mask, tried: Mask, most: int, counts: bool) -> Iterator[Trial]:
+        """Each volume whole, without its opening, and in an excerpt, so that ranges suit all three."""
+        if not tried.any():
+            return
+        style, indices = self.style(left_out), np.flatnonzero(tried).tolist()
+        for index in self._random.sample(indices, min(len(indices), most)):
+            volume, fold = self._volumes[index], self._folds[index]
+            yield Trial(self._signs(style, volume.text, volume.cues), volume.year, fold, counts)
+            copy = self._random.choice(self._copies)[index]
+            body = copy[min(OPENING, len(copy) // 2) :]
+            for part in (body, self._excerpt(body)):
+                if len(Terms(part).words) >= MIN_WORDS:
+                    yield Trial(self._signs(style, part, find_years(part)), volume.year, fold, False)
+
+    def _signs(self, style: Style, text: str, cues: list[Cue]) -> Floats:
+        terms = Terms(text)
+        familiarity = self._vocabulary.known_share(terms.pairs) / self.usual_share
+        return signs(self.timeline, style.scores(terms.all(self._portable)), len(terms.words), familiarity, text, cues)
+
+    def _excerpt(self, body: str) -> str:
+        """From a note's length to a chapter's."""
+        length = min(len(body), int(300 * 50 ** self._random.random()))
+        start = self._random.randint(0, len(body) - length)
+        return body[start : start + length]
 
 
-def _weigh(trials: list[_Trial], timeline: Timeline, prior: Floats) -> tuple[Floats, Quality]:
-    """The weights of the signs, and the quality of weights that were fitted to the other half of the folds."""
-    found, years, folds, counts = map(np.array, zip(*trials, strict=True))
-    places = years - timeline.first
-    estimates = np.zeros((len(trials), len(LEVELS)))
-    for half in (folds % 2 == 0, folds % 2 == 1):
-        weights = _fit_weights(found[~half], places[~half], prior)
-        for index in np.flatnonzero(half & counts):
-            estimates[index] = quantiles(timeline.years, probabilities(weights, found[index]), LEVELS)
-    (earliest, guesses, latest), true = estimates[counts].T, years[counts]
-    errors = np.abs(guesses - true)
-    quality = Quality(
-        len(true),
-        float(errors.mean()),
-        float(np.median(errors)),
-        float(np.mean(errors <= 10)),
-        float(np.mean((earliest <= true) & (true <= latest))),
-        float(np.abs(true - np.median(true)).mean()),
-    )
-    return _fit_weights(found, places, prior), quality
-
-
-def _fit_weights(found: Floats, places: NDArray[np.intp], prior: Floats) -> Floats:
-    """Those that make the true years likeliest, drawn towards `prior`."""
-    trials = np.arange(len(places))
-    observed = found[trials, :, places].sum(0, dtype=float)
-
-    def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        shares = probabilities(weights.astype(np.float32), found)
-        expected = (found @ shares[:, :, None]).sum((0, 2), dtype=float)
-        drift = weights - prior
-        return drift @ drift / 2 - np.log(shares[trials, places]).sum(dtype=float), expected - observed + drift
-
-    return minimize(loss, prior, jac=True, method="L-BFGS-B", options={"ftol": 1e-6, "maxcor": 30}).x.astype(np.float32)
-
-
-def _languages(texts: list[str]) -> tuple[str, ...]:
-    found = Counter(map(detect_language, texts[:: max(1, len(texts) // 200)]))
+def _languages(volumes: Sequence[Volume]) -> tuple[str, ...]:
+    found = Counter(detect_language(volume.text) for volume in volumes[:: max(1, len(volumes) // 200)])
     return tuple(language for language, count in found.most_common() if count >= 0.1 * found.total())

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from annotator.dating.cues import Cue, find_years
+from annotator.dating.notices import book_span
 from annotator.dating.terms import sample, tidy
 from annotator.formats.catalogues import Record
 
@@ -20,5 +21,5 @@ class Volume(NamedTuple):
     @classmethod
     def of(cls, text: str, year: int, author: str = "", archive: str = "") -> "Volume":
         """`text` becomes a sample that starts with the opening, while `cues` are those of the whole."""
-        whole = tidy(text)
+        whole = tidy(text[slice(*book_span(text))])
         return cls(sample(whole), find_years(whole), year, author, archive)

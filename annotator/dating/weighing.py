@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +10,21 @@ from numpy.typing import NDArray
 from annotator.dating.cues import OPENING, Cue, Traits, traits
 from annotator.dating.style import Floats
 
-# How widely, in periods, the scores of style are smoothed. The last gives its single best guess.
-_BLURS = (0.6, 1.2, 2.4)
+# The quantiles that are given as the earliest year, the year, and the latest.
+LEVELS = (0.1, 0.5, 0.9)
+
+# Stored models hold a weight for each sign: any change to the signs needs a new version of their format.
+# How widely, in periods, the scores of style are smoothed.
+_BLURS = (0.6, 1.5, 3.2)
+# Mentions are counted within so many years before each year.
 _LAGS = (1, 3, 10, 30)
-_FULL_LENGTH = 6000
+_FULL_WORDS = 6000
 _OPENING_CUES = 40
 
-_STYLE = 4 * (len(_BLURS) + 3)
-_MENTIONS = 2 * (3 + len(_LAGS))
+_DOUBTS, _SHAPES = 6, len(_BLURS) + 4
+_MENTIONS = 3 + len(_LAGS)
 _IMPRINT = len(Traits._fields) + 8
-SIGNS = _STYLE + _MENTIONS + _IMPRINT + 2
+SIGNS = _DOUBTS * _SHAPES + 2 * _MENTIONS + _IMPRINT + 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,28 +81,37 @@ def quantiles(years: NDArray[np.int64], shares: Floats, levels: tuple[float, ...
 
 
 def _style_signs(timeline: Timeline, scores: Floats, words: int, familiarity: float) -> Floats:
-    """Each sign comes four times, so that it can count for less in a short, an unclear or a strange text."""
+    """Each shape times each doubt, so that style can count for less in a short, a strange or an unclear text."""
+    years, step = timeline.years, timeline.step
     curves = timeline.smoothing @ scores
     peak = max(float(curves[-1].max()), 0.05)
-    (middle,) = quantiles(timeline.years, np.maximum(curves[-1], 1e-3) ** 3, (0.5,))
-    distance = np.abs(timeline.years - middle) / timeline.step
-    shapes = np.vstack(
-        [
-            curves / peak,
-            -np.log1p(distance**2 / 2),
-            -np.log1p(distance**2 / 30),
-            np.tanh((timeline.years - middle) / timeline.step / 2),
-        ]
-    )
-    shortness = np.log(_FULL_LENGTH / min(words, _FULL_LENGTH)) / 3
-    doubts = np.array([1, shortness, 1 - min(peak, 1.2), 1 - min(familiarity, 1.2)])
-    return (doubts[:, None, None] * shapes).reshape(_STYLE, -1)
+    (middle,) = quantiles(years, np.maximum(curves[-1], 1e-3) ** 3, (0.5,))
+    early, late = quantiles(years, np.maximum(curves[1], 1e-3) ** 2, (0.1, 0.9))
+    # What a plain regression on the year would say. It parts from the middle where subject and spelling disagree.
+    mean = timeline.first + step * float(scores @ np.arange(len(scores))) / max(float(scores.sum()), 0.3)
+    offsets = (years - middle) / step
+    shapes = [
+        *curves / peak,
+        -np.log1p(offsets**2 / 2),
+        -np.log1p(offsets**2 / 30),
+        np.tanh(offsets / 2),
+        -np.log1p(((years - mean) / step) ** 2 / 20),
+    ]
+    doubts = [
+        1,
+        log(_FULL_WORDS / min(words, _FULL_WORDS)) / 3,
+        1 - min(familiarity, 1.2),
+        1 - min(peak, 1.2),
+        log(((late - early) / step + 1) / 6),
+        log(1 + abs(mean - middle) / step / 2),
+    ]
+    return np.multiply.outer(np.array(doubts, np.float32), np.array(shapes, np.float32)).reshape(-1, len(years))
 
 
 def _mention_signs(timeline: Timeline, cues: list[Cue]) -> Floats:
     """A book seldom names a year after its own, and often those just before."""
     size = len(timeline.years)
-    rows = np.zeros((_MENTIONS // 2, size), np.float32)
+    rows = np.zeros((_MENTIONS, size), np.float32)
     if cues:
         counts = np.bincount([cue.year - timeline.first for cue in cues], minlength=size)
         so_far = np.cumsum(counts > 0)
@@ -109,23 +124,16 @@ def _mention_signs(timeline: Timeline, cues: list[Cue]) -> Floats:
 
 
 def _imprint_signs(timeline: Timeline, text: str, opening: list[Cue]) -> Floats:
+    """The traits of each year in the opening. The last two rows are for a book printed soon after the latest."""
     rows = np.zeros((_IMPRINT + 2, len(timeline.years)), np.float32)
     latest = max((cue.year for cue in opening), default=0)
     for place, cue in enumerate(opening):
         marks = traits(text, cue)
         column = rows[:_IMPRINT, cue.year - timeline.first]
-        found = (
-            *marks,
-            1,
-            marks.is_imprint,
-            place == 0,
-            cue.year == latest,
-            cue.year == latest and not marks.in_prose,
-            1 / len(opening),
-            1 - cue.start / OPENING,
-            np.exp(-cue.start / 400),
-        )
-        np.maximum(column, found, out=column)
+        is_latest = cue.year == latest
+        rank = (1, marks.is_imprint, is_latest, is_latest and not marks.in_prose, 1 / len(opening))
+        position = (place == 0, 1 - cue.start / OPENING, np.exp(-cue.start / 400))
+        np.maximum(column, (*marks, *rank, *position), out=column)
     if opening:
         since = timeline.years - latest
         rows[-2:] = since == 1, (since >= 0) * np.exp(-np.abs(since) / 4)

@@ -2,11 +2,12 @@
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from multiprocessing import get_context, parent_process
-from threading import Thread
+from threading import Thread, active_count, current_thread, main_thread
 from typing import Any, TypeVar
 
 from annotator.errors import AnnotatorError
@@ -71,8 +72,9 @@ class Processes(Workers):
         self._pool = self._start()
 
     def _start(self) -> Executor:
-        # A fork of the window would inherit the locks of its other threads.
-        return ProcessPoolExecutor(self._count, get_context("spawn"), _prepare_process)
+        # A fork spares the imports, but would inherit the locks of other threads, such as the window's.
+        may_fork = sys.platform == "linux" and current_thread() is main_thread() and active_count() == 1
+        return ProcessPoolExecutor(self._count, get_context("fork" if may_fork else "spawn"), _prepare_process)
 
     def submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result]:
         try:
