@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from annotator.lexicons.words import DICTIONARY, name_key, read_rows
 from annotator.text import Ledger
@@ -46,6 +47,9 @@ class Gazetteer:
         return [self._place(int(number)) for number in self._numbers.get(key, "").split()]
 
 
+_BUILT: WeakKeyDictionary[Ledger, dict[str, tuple[object, Gazetteer]]] = WeakKeyDictionary()
+
+
 @cache
 def shipped_gazetteer() -> Gazetteer:
     rows = read_rows("gazetteer", "places.tsv.gz")
@@ -65,13 +69,16 @@ def _uri(code: str) -> str:
 
 
 def user_gazetteer(ledger: Ledger, label: str = "place") -> Gazetteer:
-    """The entries of all the dictionaries that the user has added for a label."""
-    entries: list[tuple[str, Any]] = [
-        (file, entry)
-        for file, dictionary in ledger.records(DICTIONARY).items()
-        if dictionary["label"] == label
-        for entry in dictionary["entries"]
-    ]
+    """The entries of all the dictionaries that the user has added for a label; the same object until they change."""
+    files = {file: found["entries"] for file, found in ledger.records(DICTIONARY).items() if found["label"] == label}
+    built = _BUILT.setdefault(ledger, {})
+    if label not in built or built[label][0] != files:
+        built[label] = files, _of_files(files)
+    return built[label][1]
+
+
+def _of_files(files: Mapping[str, Any]) -> Gazetteer:
+    entries = [(file, entry) for file, found in files.items() for entry in found]
 
     def place(number: int) -> Place:
         file, entry = entries[number]

@@ -34,9 +34,8 @@ def _groups(homes: Homes, grouper: Grouper) -> dict[Mention, str]:
     owners = {written: min(bearers) for written, bearers in homes.claims.items()}
     ids: dict[str, str] = {}
     for group in grouper.groups(homes.spellings, owners):
-        ids |= dict.fromkeys(
-            group, next((owners[written] for written in group if written in owners), GUESS + min(group))
-        )
+        owner = next((owners[written] for written in group if written in owners), None)
+        ids |= dict.fromkeys(group, owner or GUESS + min(group))
     return {mention: ids[written] for mention, written in homes.spellings.items()}
 
 

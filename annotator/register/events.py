@@ -19,6 +19,7 @@ _REACH = 400
 # What a sentence's end between two names adds to their distance, in letters.
 _SENTENCE_END = re.compile(r"\w{4}[.!?]\s")
 _SENTENCE = 150
+_LINE_END = re.compile(r"[^\w\n]*\n\s*")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 
 
@@ -88,7 +89,7 @@ class Events:
     def _decide(self, verb: str, events: Sequence[Event]) -> None:
         if not events:
             return
-        ids = {event.origin: event.id for event in self._decided() if event.origin}
+        ids: dict[Mention | None, str] = {event.origin: event.id for event in self._decided() if event.origin}
         records = {(EVENT, each.id or ids.get(each.origin) or secrets.token_hex(6)): _record(each) for each in events}
         what = f"{len(events)} events" if len(events) > 1 else f"the event “{self.describe(events[0])[:60]}”"
         self._ledger.commit(Change(f"{verb} {what}", records=records))
@@ -131,9 +132,12 @@ def _outermost(names: list[Mention]) -> Iterator[Mention]:
 def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
     """Of the name before the date and that after it, the nearer one; one in the same sentence if there is any."""
     at = bisect_left(names, date)
+    # A date on a line of its own, as in a diary, heads the paragraph below it.
+    heading = _LINE_END.match(text, date.end) if text[date.start - 1 : date.start] in ("", "\n") else None
     distances = {}
     for name in names[max(at - 1, 0) : at + 1]:
         start, end = min(name.end, date.end), max(name.start, date.start)
+        start = heading.end() if heading and name > date else start
         if end - start <= _REACH and not _PARAGRAPH_END.search(text, start, end):
             distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 4, 0), end))
     return min(distances, key=distances.__getitem__, default=None)

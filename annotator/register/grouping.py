@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from annotator.lexicons import DICTIONARY, Place
-from annotator.register.likeness import Likeness, Link, shipped_likeness
+from annotator.lexicons import Place, user_gazetteer
+from annotator.register.likeness import PROMINENT, Likeness, Link, shipped_likeness
 from annotator.register.usage import Usage
 from annotator.text import Ledger, Mention
 
@@ -16,12 +16,11 @@ Groups = list[list[int]]
 _ENOUGH = 0.6
 # Below 1, since the far ends of a large group are unlike each other and still belong together.
 _DILUTION = 0.75
-_PROMINENT = 0.6
 _SHORTEST_ABBREVIATION = 3
 
 
 class Grouper:
-    """Keeps the likeness of the spellings for as long as the mentions stay the same."""
+    """Keeps the likeness of the spellings for as long as the mentions and the dictionaries stay the same."""
 
     def __init__(self, ledger: Ledger, label: str, likeness: Likeness | None = None) -> None:
         self._ledger = ledger
@@ -33,7 +32,8 @@ class Grouper:
         """`mentions` has the spelling of each, in reading order. Spellings with different `owners` stay apart."""
         if not mentions:
             return []
-        if (question := (mentions, list(self._ledger.records(DICTIONARY).values()))) != self._compared:
+        languages = [document.language for document in self._ledger.documents.values()]
+        if (question := (mentions, languages, user_gazetteer(self._ledger, self._label))) != self._compared:
             self._usage = Usage(self._ledger, self._label, mentions)
             self._links = self._likeness.links(self._usage)
             self._compared = question
@@ -81,9 +81,9 @@ def _same_places(usage: Usage, groups: Groups) -> Iterator[Link]:
         for member in group:
             for place in usage.places[member]:
                 votes[place] += place.prominence * len(usage.mentions[member])
-        if votes and (best := max(votes, key=votes.__getitem__)).prominence >= _PROMINENT:
+        if votes and (best := max(votes, key=votes.__getitem__)).prominence >= PROMINENT:
             bearers[best].append(number)
-    return ((a, b, 1.0) for numbers in bearers.values() for a, b in combinations(numbers[:20], 2))
+    return ((a, b, 1.0) for numbers in bearers.values() for a, b in combinations(numbers, 2))
 
 
 def _abbreviations(usage: Usage, groups: Groups) -> Iterator[Link]:

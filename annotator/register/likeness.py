@@ -13,6 +13,7 @@ from annotator.register.evidence import Measure, candidate_pairs, measures
 from annotator.register.usage import Usage
 
 FORMAT = 1
+PROMINENT = 0.6  # a town of 10,000
 
 Link = tuple[int, int, float]
 
@@ -40,7 +41,9 @@ class Likeness(NamedTuple):
         # The same core is the same name in any project, unless it is one word of a person's.
         is_same = (measured["core"] == 1) & (measured["two phrases"] | (usage.label != "person"))
         likeness = np.maximum(odds / (1 + odds), _SAME_CORE * is_same)
-        kept = likeness > _NEGLIGIBLE
+        # Kitzingen and Kissingen sound alike, but each is a well-known name.
+        is_prominent = np.array([any(place.prominence >= PROMINENT for place in each) for each in usage.places])
+        kept = (likeness > _NEGLIGIBLE) & ~(measured["other places"] & is_prominent[pairs].all(axis=0))
         return list(zip(*pairs[:, kept].tolist(), likeness[kept].tolist(), strict=True))
 
     def _variety(self, odds: Measure) -> float:

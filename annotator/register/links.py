@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -72,22 +73,20 @@ class Linker:
         if entity.place or entity.unidentified:
             return None
         places = self._bearers(entity)
-        return (
-            self._ranked(dict.fromkeys(places, 1.0), entity)[0].place if len(places) > 1 else next(iter(places), None)
-        )
+        if len(places) < 2:
+            return next(iter(places), None)
+        return self._ranked(dict.fromkeys(places, 1.0), entity)[0].place
 
     def _bearers(self, entity: Entity) -> list[Place]:
         keys = _keys(entity)
         return list(dict.fromkeys(place for key in keys for each in self._gazetteers for place in each.named(key)))
 
-    def _alike(self, keys: Iterable[str]) -> dict[Place, float]:
+    def _alike(self, keys: list[str]) -> dict[Place, float]:
         found: dict[Place, float] = {}
-        scorer = distance.Levenshtein.normalized_similarity
+        extract = partial(process.extract, scorer=distance.Levenshtein.normalized_similarity, score_cutoff=_ALIKE)
         for gazetteer in self._gazetteers:
             for key in keys:
-                for name, likeness, _ in process.extract(
-                    key, gazetteer.keys, scorer=scorer, score_cutoff=_ALIKE, limit=40
-                ):
+                for name, likeness, _ in extract(key, gazetteer.keys, limit=40):
                     for place in gazetteer.named(name):
                         found[place] = max(found.get(place, 0), likeness)
         return found
@@ -121,6 +120,7 @@ class Linker:
         around = around[self._ids[around] != hash(entity and entity.id)]
         candidates = []
         for place, alike in likeness.items():
+            # One letter in five amiss weighs as much as a city against a hamlet, or as the heart of the text's country.
             candidate = Candidate(place, 12 * (alike - 1) + 2.5 * place.prominence)
             if len(around) and place.lat is not None:
                 km = _EARTH_KM * np.arccos(np.clip(self._points[around] @ _directions([place])[0], -1, 1))

@@ -34,6 +34,11 @@ def test_names_in_the_dates_own_sentence_come_first(ledger_of):
     assert [events.describe(event) for event in events.proposals()] == ["Georg, Ulm, 1525"]
 
 
+def test_a_date_on_its_own_line_heads_the_next_paragraph(ledger_of):
+    events = Events(ledger_of("Zu [Worms] blieben.\n\n[date:Den 12 Octobris].\n\nMit [person:Georg] gen [Ulm]."))
+    assert [events.describe(event) for event in events.proposals()] == ["Georg, Ulm, Den 12 Octobris"]
+
+
 def test_decided_events_are_not_proposed_again(ledger):
     events = Events(ledger)
     early, late = events.proposals()

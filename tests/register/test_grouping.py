@@ -53,6 +53,10 @@ def test_an_abbreviation_joins_only_where_it_has_one_reading(ledger_of):
     assert len(grouped(ledger_of, ["Schw.", "Schweinfurt", "Schwarzach"])) == 3
 
 
+def test_two_known_places_stay_apart(ledger_of):
+    assert len(grouped(ledger_of, ["Kitzingen", "Kiſſingen", "Mayn", "Maͤyntz"])) == 4
+
+
 def test_upper_is_not_lower(ledger_of):
     assert len(grouped(ledger_of, ["Oberschwarzenbach", "Unterschwarzenbach"])) == 2
 
