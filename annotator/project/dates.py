@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from annotator.errors import AnnotatorError
-from annotator.project.topics import YEAR
 from annotator.text import Change, Ledger
+from annotator.text.ledger import YEAR
 
 if TYPE_CHECKING:
     from annotator.dating import Estimate

@@ -1,10 +1,8 @@
 """The records that the project itself keeps. These names are in users' files, and cannot change."""
 
-from annotator.text.ledger import REVIEWED
+from annotator.text.ledger import CALENDAR, REVIEWED, YEAR
 
-CALENDAR = "calendar"
 UNMOVED = "unmoved"
-YEAR = "year"
 EXPORT = "export"
 
 # Their key is a document's name, so they go when it goes.

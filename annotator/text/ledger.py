@@ -8,7 +8,10 @@ from typing import Any
 from annotator.errors import AnnotatorError
 from annotator.text.model import LABELS, Annotation, Document, Mention
 
+# Topics that several rooms read. The key of each record is a document's name.
+CALENDAR = "calendar"
 REVIEWED = "reviewed"
+YEAR = "year"
 
 
 @dataclass(frozen=True)
