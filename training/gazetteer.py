@@ -172,7 +172,11 @@ def main() -> None:
     for key, strength in (pair for found in keyed for pair in found.items()):
         best[key] = max(best[key], strength)
     write_lexicon("place", best)
-    numbers = number_names(keyed)
+    # A well-known name is kept for those who bear it in earnest: Rome is Roma, though Ramla was once so spelled too.
+    numbers = number_names(
+        (key for key in found if best[key] < WELL_KNOWN or found[key] > OTHER_NAME * entry.prominence)
+        for entry, found in zip(entries, keyed, strict=True)
+    )
     write_rows("gazetteer", "names", [numbers.keys(), numbers.values()])
     rows = (
         (e.name, round(e.lat, 3), round(e.lon, 3), e.kind, e.country, e.code, e.source, round(e.prominence, 2))

@@ -61,6 +61,6 @@ def _entity(ledger: Ledger, label: str, homes: Homes, id: str, mentions: list[Me
 def _headword(spellings: list[str], label: str) -> str:
     """The present-day spelling of a place if the text has it, the fullest of a person, otherwise the commonest."""
     if len(spellings) > 1 and label == "place":
-        places = {place.name for written in spellings[:3] for place in shipped_gazetteer().named(name_key(written))}
+        places = {place.name for place in shipped_gazetteer().named(name_key(spellings[0]))}
         return max(spellings, key=lambda written: written in places)
     return max(spellings, key=lambda written: label == "person" and " " in written)

@@ -35,9 +35,14 @@ def candidate_pairs(forms: Sequence[Form]) -> Pairs:
     alike = _compare(_both((form.stem for form in forms), pairs), JaroWinkler.similarity) > 0.65
     for end in (0, -1):
         alike |= _compare(_both((form.words[end] for form in forms), pairs)) > 0.7
-    # Otto II is not Otto III, nor Oberdorf Unterdorf, however alike they are spelled.
-    for marks in (_both((form.number for form in forms), pairs), _both((form.side for form in forms), pairs)):
-        alike &= (marks[0] == marks[1]) | ~marks.astype(bool).all(axis=0)
+    # London Bridge is not London.
+    features, cores = _both((form.feature for form in forms), pairs), _both((form.core for form in forms), pairs)
+    for own, other in ((0, 1), (1, 0)):
+        asked = features[own].astype(bool)
+        ends = [
+            core[-len(feature) - 1 :] for feature, core in zip(features[own][asked], cores[other][asked], strict=True)
+        ]
+        alike[asked] &= _compare([features[own][asked], ends], LCSseq.normalized_similarity) >= 0.4
     return pairs[:, alike]
 
 

@@ -5,7 +5,10 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from annotator.calendars.number_words import number_parts
 from annotator.calendars.numerals import read_roman
+from annotator.calendars.sounds import sound
+from annotator.calendars.tables import LANGUAGES
 from annotator.lexicons import given_name_roots, lexicon, name_key, stop_words
 from annotator.text import fold, spelling
 
@@ -61,6 +64,7 @@ class Form(NamedTuple):
     head: str  # the stem of what stands before a comma or a preposition
     words: tuple[str, ...]  # the stems of the core's words
     number: str  # as in Otto II
+    feature: str  # the sound of a last word such as "street"
     side: str  # as in Upper or New
 
 
@@ -69,8 +73,8 @@ def sound_of(word: str, language: str) -> str:
     """Alike for what scribes of different dialects heard alike: Bregenz and Pregentz, Speyr and Spir."""
     if _SAINT.fullmatch(word):
         return "st"
-    for letters, sound in _rules(language):
-        word = letters.sub(sound, word)
+    for letters, heard in _rules(language):
+        word = letters.sub(heard, word)
     return word
 
 
@@ -79,6 +83,8 @@ def form_of(written: str, label: str, language: str) -> Form:
     written = _ROMAN.sub(lambda numeral: str(read_roman(numeral[0]) or numeral[0]), written)
     plain = _MARKS.sub("", unicodedata.normalize("NFKD", spelling(written))).translate(_LIGATURES)
     words = _WORD.findall(plain) or [plain]
+    if label == "person" and len(words) > 2 and fold(words[-2]) in _function_words():
+        words[-1] = _as_digits(words[-1], language)
     named = _from_the_name(words, label)
     links = [i for i, word in enumerate(named) if i and fold(word) in _function_words()]
     telling = [sound_of(word, language) for i, word in enumerate(named) if i not in links]
@@ -93,13 +99,22 @@ def form_of(written: str, label: str, language: str) -> Form:
         head=_ENDING.sub("", "".join(telling[: links[0]])) if links else stem,
         words=tuple(_ENDING.sub("", word) for word in telling),
         number=next(filter(str.isdigit, words), ""),
+        feature=telling[-1]
+        if len(telling) > 1 and label == "place" and fold(named[-1]) in lexicon("place_head")
+        else "",
         side=(side and side.lastgroup) or "",
     )
 
 
+def _as_digits(word: str, language: str) -> str:
+    """Henry the third is Henry III."""
+    parts = number_parts(sound(word), language) if language in LANGUAGES else []
+    return str(sum(parts)) if parts else word
+
+
 @cache
 def _rules(language: str) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(letters), sound) for letters, sound in (_FRENCH if language == "fr" else ()) + _GERMANIC]
+    return [(re.compile(letters), heard) for letters, heard in (_FRENCH if language == "fr" else ()) + _GERMANIC]
 
 
 @cache

@@ -12,6 +12,7 @@ from annotator.register.usage import Usage
 from annotator.text import Ledger, Mention
 
 Groups = list[list[int]]
+Marks = tuple[str, ...]  # "" where a spelling has none
 
 _ENOUGH = 0.6
 # Below 1, since the far ends of a large group are unlike each other and still belong together.
@@ -38,17 +39,19 @@ class Grouper:
             self._links = self._likeness.links(self._usage)
             self._compared = question
         usage = self._usage
-        owner = [owners.get(written, "") for written in usage.spellings]
-        groups = _joined([[number] for number in range(len(owner))], self._links, owner)
-        groups = _joined(groups, _same_places(usage, groups), owner)
-        groups = _joined(groups, _abbreviations(usage, groups), owner)
+        # Otto II is not Otto III, nor Oberdorf Unterdorf, however alike they are spelled.
+        pairs = zip(usage.spellings, usage.forms, strict=True)
+        marks = [(owners.get(written, ""), form.number, form.side) for written, form in pairs]
+        groups = _joined([[number] for number in range(len(marks))], self._links, marks)
+        groups = _joined(groups, _same_places(usage, groups), marks)
+        groups = _joined(groups, _abbreviations(usage, groups), marks)
         return [[usage.spellings[member] for member in group] for group in groups]
 
 
-def _joined(groups: Groups, links: Iterable[Link], owners: Sequence[str]) -> Groups:
-    """Average linkage: join the most alike while any are alike enough. A pair without a link counts as 0."""
+def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Groups:
+    """Average linkage: join the most alike while any are alike enough, but never two with different marks."""
     groups, sizes = list(groups), [1] * len(groups)
-    owner = [max(owners[member] for member in group) for group in groups]
+    marked = [_gathered(marks[member] for member in group) for group in groups]
     sums: list[dict[int, float]] = [{} for _ in groups]
     queue = []
     for a, b, likeness in links:
@@ -59,10 +62,10 @@ def _joined(groups: Groups, links: Iterable[Link], owners: Sequence[str]) -> Gro
     while queue:
         priority, a, b = heapq.heappop(queue)
         is_current = b in sums[a] and sums[a][b] / (sizes[a] * sizes[b]) == -priority
-        if not is_current or (owner[a] and owner[b] and owner[a] != owner[b]):
+        if not is_current or any(x and y and x != y for x, y in zip(marked[a], marked[b], strict=True)):
             continue
         groups[a], groups[b] = groups[a] + groups[b], []
-        sizes[a], owner[a] = sizes[a] + sizes[b], owner[a] or owner[b]
+        sizes[a], marked[a] = sizes[a] + sizes[b], _gathered([marked[a], marked[b]])
         del sums[a][b], sums[b][a]
         for other in sums[b]:
             sums[a][other] = sums[other][a] = sums[a].get(other, 0) + sums[other].pop(b)
@@ -71,6 +74,10 @@ def _joined(groups: Groups, links: Iterable[Link], owners: Sequence[str]) -> Gro
             if total > _ENOUGH * (pairs := sizes[a] * sizes[other]) ** _DILUTION:
                 heapq.heappush(queue, (-total / pairs, a, other))
     return [group for group in groups if group]
+
+
+def _gathered(marks: Iterable[Marks]) -> Marks:
+    return tuple(map(max, zip(*marks, strict=True)))
 
 
 def _same_places(usage: Usage, groups: Groups) -> Iterator[Link]:

@@ -39,6 +39,8 @@ def test_the_papers_spellings_of_wurzburg(ledger_of):
         ),
         ("person", [["Hans Fugger", "Johann Fugger", "Herrn Hansen Fuggers"], ["Jacob Fugger"], ["Hans Welser"]]),
         ("person", [["Otto II", "Kayser Otto II."], ["Otto III"], ["Otto I"]]),
+        ("place", [["London"], ["London bridge", "Londonbridge"], ["Thames"], ["Thames streete", "Thames street"]]),
+        ("person", [["Heinrich der Dritte", "Kayser Heinrich III"], ["Heinrich der Achte"]]),
         ("role", [["Biſchoff", "Bischofs", "Bischoffen"], ["Burgermeister", "Bürgermeisters"], ["Baumeister"]]),
         ("org", [["Domcapitel", "Domkapitels"], ["Rath", "Rat"], ["Reichstag"]]),
         ("ship", [["Golden Hind", "Golden Hinde"], ["Revenge"]]),
@@ -55,6 +57,16 @@ def test_an_abbreviation_joins_only_where_it_has_one_reading(ledger_of):
 
 def test_two_known_places_stay_apart(ledger_of):
     assert len(grouped(ledger_of, ["Kitzingen", "Kiſſingen", "Mayn", "Maͤyntz"])) == 4
+
+
+def test_a_bare_name_does_not_bridge_two_numbered_ones(ledger_of):
+    groups = grouped(ledger_of, ["Heinrich", "König Heinrich", "Heinrich II", "Heinrich IV"], "person")
+    assert not any({"Heinrich II", "Heinrich IV"} <= group for group in groups)
+
+
+def test_a_rare_other_name_is_not_the_headword(ledger_of):
+    ledger = ledger_of("[Jeruſalem] [Jeruſalem] [Salem]")
+    assert "Jeruſalem" in [entity.name for entity in Register(ledger, "place").entities()]
 
 
 def test_upper_is_not_lower(ledger_of):
@@ -77,7 +89,7 @@ def test_the_users_dictionary_joins_names(ledger_of):
 @given(
     st.lists(st.text(min_size=1, max_size=8), max_size=8),
     st.sampled_from(["place", "person"]),
-    st.sampled_from(["de", "fr"]),
+    st.sampled_from(["de", "fr", "it"]),
 )
 def test_any_text_can_be_grouped(names, label, language):
     ends = [len("".join(names[:count])) for count in range(len(names) + 1)]

@@ -18,6 +18,8 @@ def first(ledger):
         ("[Franckfurt] [Hanau] [Mainz] [Darmstadt]", 50.1),
         ("[Franckfurt] [Küstrin] [Lebus] [Guben]", 52.3),
         ("[Boston] [Lincoln] [Spalding] [Grantham]", 53.0),
+        ("[Rom] [Jerusalem] [Bethlehem] [Joppe] [Nazareth]", 41.9),
+        ("[Alexandria] [Genua] [Pavia] [Cairo]", 31.2),
         ("[Freyburg] [Bern] [Murten] [Lausanne]", 46.8),
     ],
 )
@@ -25,7 +27,7 @@ def test_namesakes_are_ranked_by_the_other_places(ledger_of, text, latitude):
     _, linker, entity = first(ledger_of(text))
     best = linker.candidates(entity)[0]
     assert best.place.lat == pytest.approx(latitude, abs=0.1)
-    assert best.km < 40
+    assert best.near in text
     assert linker.suggestion(entity) == best.place
     assert entity.place is None
 
