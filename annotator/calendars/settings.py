@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from annotator.calendars.days import Calendar, Date
 from annotator.text import Change, Ledger
-from annotator.text.ledger import CALENDAR, YEAR
+from annotator.text.ledger import CALENDAR
 
 _REFORM = (1582, 10, 15)
 # From the first day on which some who wrote the language had changed their calendar, to the one on which all had.
