@@ -10,9 +10,11 @@ from itertools import takewhile
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
 from annotator.calendars.reading import Reading, read_date
-from annotator.calendars.settings import YEAR, reckoning_of
+from annotator.calendars.settings import reckoning_of
+from annotator.calendars.threads import Threads
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
+from annotator.text.ledger import YEAR
 
 CHOICES = "date-reading"
 
@@ -33,17 +35,20 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
     source, reckoning, chosen = ledger.document(document), reckoning_of(ledger, document), choices(ledger)
     wanted = {one.mention: one for one in (confirmed_dates(ledger, document) if dates is None else dates)}
     year = ledger.records(YEAR).get(document)
-    read = partial(read_date, language=source.language, year=year, **asdict(reckoning))
-    readings, last = {}, None
+
+    def read(text: str, after: Reading | None) -> Reading | None:
+        return read_date(text, source.language, year, after=after, **asdict(reckoning))
+
+    readings, threads = {}, Threads()
     dated = [*wanted, *_untagged(ledger, document, sorted(wanted))] if wanted else []
     for mention in sorted(dated, key=lambda mention: (mention.start, -mention.end)):
-        reading = read(ledger.written(mention), after=last)
+        reading = threads.read(partial(read, ledger.written(mention)), mention.start)
         if mention in wanted:
             reading = chosen.get(mention) or _as_edited(wanted[mention], reading) or reading
             if reading:
                 readings[mention] = reading
-        if reading and reading.year:
-            last = reading
+        if reading:
+            threads.add(reading, mention.end)
     return readings
 
 

@@ -13,7 +13,7 @@ _REACH = 40
 _ANCHORS = (Kind.MONTH, Kind.WEEKDAY, Kind.YEAR, Kind.DAY, Kind.EVE, Kind.FERIA, Kind.SAME_MONTH)
 _FIGURES = re.compile(r"1\d\d\d|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}", re.IGNORECASE)
 _BREAK = re.compile(r"\n\s*\n|[!?()\[\]]|(?<=[^\W\dA-Z]{4}[^\W\dA-Zb])\.\s+$")
-_YEARS = range(1000, 2000)
+_YEARS = range(1005, 2000)
 
 
 def find_dates(text: str, language: str) -> list[tuple[int, int]]:
@@ -22,7 +22,9 @@ def find_dates(text: str, language: str) -> list[tuple[int, int]]:
     spans = []
     for start, end in _stretches(text, language):
         for tokens in _one_date_each(scan(text, language, start, end)):
-            if _convinces(said := parse(tokens, language)):
+            # The name in "Anno 1525 Georg Truchseß" is no saint's.
+            tries = (tokens, [token for token in tokens if token.kind is not Kind.NAME])
+            if said := next(filter(_convinces, (parse(each, language, in_prose=True) for each in tries)), None):
                 spans.append((said.tokens[0].start, said.tokens[-1].end))
     return spans
 
@@ -77,11 +79,16 @@ def _once(token: Token) -> Kind | None:
 def _convinces(said: Wording) -> bool:
     sure = {token.kind for token in said.tokens if not token.guessed}
     figures = [token.value for token in said.tokens if token.script is not Script.WORDS]
-    has_year = bool(said.year and said.year in _YEARS and said.year % 1000)
+    has_year = bool(said.year and said.year in _YEARS)
+    is_round = bool(said.year and said.year % 100 == 0)
     if said.month:
         return (said.day in figures) or (Kind.MONTH in sure and (said.day is not None or has_year or bool(said.feast)))
     if said.feast:
-        return said.marked and bool(has_year or said.weeks or Kind.SAINT in sure or Kind.NAME in sure)
+        if not said.marked:
+            return has_year and Kind.NAME in sure and said.tokens[-1].value == said.year
+        return bool(has_year or said.weeks or Kind.SAINT in sure or Kind.NAME in sure)
     if said.day is not None:
         return said.marked and said.day in figures
-    return bool(said.reigns and said.regnal_year) or (has_year and (said.marked or said.year in figures))
+    return bool(said.reigns and said.regnal_year) or (
+        has_year and (said.marked or (said.year in figures and not is_round))
+    )

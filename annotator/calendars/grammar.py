@@ -40,7 +40,8 @@ class Wording:
 class _Words:
     """Tokens, searched by patterns over their kinds and used up one by one.
 
-    In patterns, N is a number that can be a day, H another below 100, Z a larger one, and _ a token that is used up.
+    The letters of a pattern are the values of `Kind`. Of the numbers, N can be a day, H is another below 100,
+    and Z a larger one. A token that is used up becomes _.
     """
 
     def __init__(self, tokens: list[Token]) -> None:
@@ -85,7 +86,8 @@ def _letter(token: Token) -> str:
     return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z" if token.value <= LAST_YEAR else "?"
 
 
-def parse(tokens: list[Token], language: str) -> Wording:
+def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording:
+    """In prose, a small number after a day is seldom its year: "den 8. Junij 24 Meilen"."""
     words, said = _Words(_without_era(tokens)), Wording()
     while words.take("(i)(N)", "(N)([ih])"):
         words.used.clear()
@@ -98,13 +100,14 @@ def parse(tokens: list[Token], language: str) -> Wording:
     _weekday(words, said)
     if said.day is None and not said.feast:
         _day_alone(words, said)
-    _year(words, said, language)
+    if not in_prose or words.find("[YZ]"):
+        _year(words, said, language)
     said.tokens = words.stretch()
     return said
 
 
 def _without_era(tokens: list[Token]) -> list[Token]:
-    """ "Anno nativitatis domini" and "nach Christi Geburt" only announce a year, and name no feast."""
+    """Such words as "anno nativitatis domini" and "nach Christi Geburt" announce a year, and name no feast."""
     kept: list[Token] = []
     for token in tokens:
         last = kept[-1] if kept else token
@@ -158,8 +161,8 @@ def _day_of_month(words: _Words, said: Wording) -> None:
         said.day, said.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
     elif words.find("^[^FM]*$") and (taken := _in_figures(words)):
         said.day, said.month = taken[0].value, taken[1].value
-    elif month := words.find("M"):
-        name, *following = words.use(month.start()), *words.tokens[month.end() :]
+    elif found := words.find("M"):
+        name, *following = words.use(found.start()), *words.tokens[found.end() :]
         said.month = name.value
         if said.month == 5 and following and following[0].kind in "DE" and following[0].start <= name.end + 1:
             said.feast = ["05-01"]
@@ -245,7 +248,7 @@ def _year(words: _Words, said: Wording, language: str) -> None:
     if not start or (not words.find("[YZH]") and words.tokens[start.start()].script is Script.WORDS):
         return
     year = words.use(start.start())
-    said.marked = said.marked or "Y" in words.kinds
+    said.marked = said.marked or ("Y" in words.kinds and not said.feast)
     for later in re.finditer("[NHZ]", words.kinds[start.end() :].partition("R")[0]):
         place = start.end() + later.start()
         part = words.tokens[place]

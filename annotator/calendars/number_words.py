@@ -9,13 +9,12 @@ from annotator.calendars.sounds import sound
 
 _TIMES_TEN, _AND = -10, 0
 _SHORTEST_MISSPELT = 6
-_LONGEST_WORD = 60
 
 
 def number_parts(sounded: str, language: str, misspelt: bool = False) -> list[int]:
     """The numbers that a word is made of, or none. With `misspelt`, one long part may be a letter off."""
     parts: list[int] = []
-    for part in (len(sounded) <= _LONGEST_WORD and _split(sounded, language, misspelt)) or ():
+    for part in _split(sounded, language, misspelt) or ():
         if part == _TIMES_TEN:
             if not parts or parts[-1] > 9:
                 return []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from annotator.calendars import tables
-from annotator.calendars.days import Calendar, Date, next_weekday, previous_weekday, weekday
+from annotator.calendars.days import SUNDAY, Calendar, Date, next_weekday, previous_weekday, weekday
 from annotator.calendars.feasts import feast_day, is_fixed
 from annotator.calendars.grammar import LAST_YEAR, Wording, parse
 from annotator.calendars.scanning import likeliest_language, scan
@@ -214,7 +214,7 @@ def _near_feast(said: Wording, rule: str, year: int, calendar: Calendar) -> int:
     if said.weeks < 0:
         return previous_weekday(day, said.weekday) + 7 * (said.weeks + 1)
     # "Ostermontag" is in the week that begins on the feast's Sunday.
-    return day if is_fixed(rule) else next_weekday(previous_weekday(day + 1, 6) - 1, said.weekday)
+    return day if is_fixed(rule) else next_weekday(previous_weekday(day + 1, SUNDAY) - 1, said.weekday)
 
 
 def _in_month(said: Wording, year: int, month: int, day: int, calendar: Calendar) -> int | None:

@@ -72,6 +72,7 @@ _SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)(?:m?b(?:ris|re|er|r|ri)?)")
 _ARABIC = re.compile(r"(\d{1,4})(\D*)")
 _ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|me|i?es?me|er")
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
+_LONGEST_WORD = 70
 _NAMED_BY_KIND = {
     (Kind.WEEKDAY, 3): "Donnerstag",
     (Kind.WEEKDAY, 4): "Freitag",
@@ -159,6 +160,8 @@ def saint(word: str) -> Term | None:
 @lru_cache(maxsize=1 << 15)
 def meaning(written: str, language: str) -> tuple[Term, ...]:
     """The terms that a word holds, of which there are several in a compound; none if it is not of a date."""
+    if len(written) > _LONGEST_WORD:
+        return ()
     index = _index(language)
     word = spelling(written)
     bare = _MARKS.sub("", written.lower()).replace("\u0368", "c")
@@ -201,7 +204,7 @@ def _in_letters(bare: str) -> tuple[Term, ...]:
     """A Roman numeral, perhaps with an ending or with its last part in Latin words: XXIIo, Lquarto."""
     for cut in range(len(bare) - len(bare.lstrip("mdclxvijyɔↄ")), 0, -1):
         if value := read_roman(bare[:cut]):
-            rest = _in_words(sound(bare[cut:]), "la")
+            rest = meaning(bare[cut:], "la") if bare[cut:].isdecimal() else _in_words(sound(bare[cut:]), "la")
             is_article = cut == 1 and value >= 50 and not bare.endswith(("o", bare[0]))  # le, la, den, me
             if rest or (_ROMAN_ENDING.fullmatch(bare[cut:]) and not is_article):
                 return (Term(Kind.NUMBER, value, script=Script.ROMAN), *rest)

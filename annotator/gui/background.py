@@ -37,10 +37,14 @@ class BackgroundPanel(Panel, Generic[Content]):
             self._asked, work = self.subject(), self.work(self.session.project.ledger.copy())
             self._task = self.host.tasks.run("", lambda _: work(), self._arrived)
 
+    def forget(self) -> None:
+        """The content was taken off the screen, so work it out again even if its subject is the same."""
+        self._asked = None
+
     def _arrived(self, content: Content) -> None:
         if self._asked == self.subject():
             self.present(content)
             self.host.update_commands()
         else:
-            self._asked = None
+            self.forget()
             self.invalidate()

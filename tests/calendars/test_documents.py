@@ -14,7 +14,8 @@ from annotator.calendars import (
 DIARY = "Anno 1645. Den 5. Maij zogen wir auß / vnd kamen den 7. dito gen Ulm."
 EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>T</title></titleStmt>
 <publicationStmt><p>P</p></publicationStmt><sourceDesc><p>S</p></sourceDesc></fileDesc></teiHeader>
-<text xml:lang="de"><body><p>Geben <date {}>den 3. Maij 1540</date>, <date>9. Maij</date> vnd den 8. Junij.</p></body></text></TEI>"""
+<text xml:lang="de"><body><p>Geben <date {}>den 3. Maij 1540</date>, <date>9. Maij</date> vnd den 8. Junij.</p>
+</body></text></TEI>"""
 
 
 @pytest.fixture
@@ -73,6 +74,16 @@ def test_an_edition_keeps_its_dates_and_its_convention(project, tmp_path, given,
     confirm(project, name, "8. Junij")
     tagged = f'<date {added} evidence="internal">8. Junij</date>'
     assert exported(project, name) == EDITION.format(given).replace("8. Junij", tagged)
+
+
+def test_a_year_told_in_passing_does_not_become_that_of_the_journey(project):
+    road = " Wir ritten weiter." * 20
+    text = f"Den 19. Aug. 1736 kamen wir an. Anno 1190 ertrank der Kaiser.{road} Den 21. Aug. ging es fort."
+    text += " Anno 1222 fiel die Stadt, den 25. Aug. brannte sie, den 27. Aug. regnete es."
+    name = project.add_text("journey", text, "de")
+    mentions = confirm(project, name, "21. Aug", "25. Aug", "27. Aug")
+    readings = read_dates(project.ledger, name)
+    assert [[one.year for one in readings[at].readings] for at in mentions] == [[1736], [1736, 1222], [1736, 1222]]
 
 
 def test_a_typed_day_must_exist_in_its_calendar():

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from annotator import AnnotatorError, read_date
 from annotator.calendars import Calendar, find_dates, tables
 from annotator.calendars.numerals import read_roman
+from annotator.calendars.vocabulary import saint
 
 
 def whens(*arguments, **options):
@@ -122,15 +123,14 @@ def test_an_unknown_calendar_is_refused():
 
 
 def test_dates_are_found_in_running_text():
-    text = "Den 3. Maij 1647 kam Julius Echter mit 1200 / vnd Martin blieb biß Freytag nach Oſtern. Den 4. dito regnete es."
+    text = "Den 3. Maij 1647 kam Julius Echter mit 1200 Mann /"
+    text += " vnd Martin blieb biß Freytag nach Oſtern. Den 4. dito regnete es."
     found = [text[start:end] for start, end in find_dates(text, "de")]
-    assert [words for words in found if words != "1200"] == ["3. Maij 1647", "Freytag nach Oſtern", "4. dito"]
+    assert found == ["3. Maij 1647", "Freytag nach Oſtern", "4. dito"]
     assert find_dates("I may march one day, said Peter.", "en") == []
 
 
 def test_every_ruler_and_feast_can_be_named():
-    from annotator.calendars.vocabulary import saint
-
     assert all(saint(reign.name).name == reign.name for reign in tables.reigns())
     unreadable = [feast.names for feast in tables.feasts() if not read_date(" ".join(sorted(feast.names)), "de", 1500)]
     assert unreadable == []
@@ -145,7 +145,8 @@ def test_days_and_dates_go_round(day, calendar):
     assert calendar.day(*calendar.date(day)) == day
 
 
-WORDS = """0 1 8 29 31 48 1648 1700 9999 / . anno iiij M D c hundert tausend Februar Dezember dito Kalendas idus feria Montag nach vor
+WORDS = """0 1 8 29 31 48 1648 1700 9999 / . anno iiij M D c hundert tausend Februar Dezember dito
+    Kalendas idus feria Montag nach vor
     Ostern Weihnachten sant Tag Abend letzten Henry king VIII regni st. n. folgenden mitte uhr"""
 
 

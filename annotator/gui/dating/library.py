@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 
 from annotator.gui.commands import Command, Menu
 from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field
+from annotator.gui.dating.panel import year_range
 from annotator.gui.dating.timeline import Timeline
 from annotator.gui.dialogs import Form, choose_file, choose_target, show_table
 from annotator.gui.panels import Area, Panel
@@ -19,6 +20,7 @@ from annotator.gui.widgets import column, label, row, soon
 from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import data_folder
+from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
     from annotator.dating import Catalogue, Row
@@ -30,20 +32,20 @@ _CONTRADICTED, _PROPOSED = "contradicted", "year proposed"
 _COLUMNS: "list[Column[Row]]" = [
     Column("Volume", lambda volume: volume.file, 170),
     Column("Year", lambda volume: volume.year, 60),
-    Column("80% range", lambda v: v.year and f"{v.earliest}–{v.latest}", 100, order=lambda v: v.earliest),
+    Column("80% range", year_range, 100, order=lambda volume: volume.earliest),
     Column("Chronon", lambda volume: volume.chronon, 100),
-    Column("Language", lambda volume: volume.language, 85),
+    Column("Language", lambda volume: LANGUAGES.get(volume.language, volume.language), 85),
     Column("Evidence, or why there is no year", lambda volume: volume.problem or volume.evidence),
     Column("Title", lambda volume: volume.title, 130),
     Column("Catalogue", lambda volume: volume.catalogue, 90),
     Column(
         "Verdict",
-        lambda volume: f"{volume.verdict}: {volume.proposed}" if volume.proposed else volume.verdict,
+        lambda volume: f"{volume.verdict}: {volume.proposed}" if volume.verdict == _PROPOSED else volume.verdict,
         150,
         order=lambda volume: (volume.verdict != _CONTRADICTED, volume.verdict != _PROPOSED, -(volume.doubt or 0)),
     ),
 ]
-_FIRST_CATALOGUE_COLUMN = 6
+_TITLE_COLUMN = 6  # and after it those that only a catalogue fills
 
 
 class Library(QObject):
@@ -87,8 +89,9 @@ class LibraryView(Panel):
     def refresh(self) -> None:
         library, rows = self.library, list(self.library.rows)
         self.table.set_rows(rows)
-        for number in range(_FIRST_CATALOGUE_COLUMN, len(_COLUMNS)):
+        for number in range(_TITLE_COLUMN + 1, len(_COLUMNS)):
             self.table.setColumnHidden(number, not library.catalogue)
+        self.table.setColumnHidden(_TITLE_COLUMN, not any(volume.title for volume in rows))
         if rows and not self.table.current:
             self.table.selectRow(next((n for n, v in enumerate(self.table.rows) if v.file == library.last_opened), 0))
         self.summary.setText(self._summary(rows))

@@ -18,11 +18,15 @@ from annotator.project.dates import Dates
 from annotator.text import Ledger, Mention
 
 if TYPE_CHECKING:
-    from annotator.dating import Estimate
+    from annotator.dating import Estimate, Row
     from annotator.gui.window import Window
 
 _AFTER_THE_TEXT_MS = 150
 _EVIDENCE_LINES = 5
+
+
+def year_range(estimate: "Estimate | Row") -> str:
+    return "–".join(dict.fromkeys(str(year) for year in (estimate.earliest, estimate.latest) if year))
 
 
 class Spread(QWidget):
@@ -81,7 +85,7 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         heading = row(label("Date of printing", "heading"), None, window.link("set-year", "Set…"))
         self.setLayout(column(heading, self.year, self.range, self.spread, self.evidence, spacing=3))
-        self._estimating = soon(self.session, super().refresh, _AFTER_THE_TEXT_MS)
+        self._estimating = soon(self.session, self._estimate, _AFTER_THE_TEXT_MS)
 
     def subject(self) -> Hashable:
         document = self.session.document
@@ -89,6 +93,7 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
 
     def refresh(self) -> None:
         if self._shown != self.subject():
+            self._shown = None
             self._show_estimate(None)
             self._estimating.start()
         self._show_year()
@@ -101,13 +106,18 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self._shown = self.subject()
         self._show_year()
 
+    def _estimate(self) -> None:
+        if self._task not in self.host.tasks.running:
+            self.forget()
+        if self._shown != self.subject():
+            super().refresh()
+
     def _show_year(self) -> None:
         own, estimate = self.session.project.dates.year(self.session.name), self.estimate
         lines = ["Set by you."] if own else []
         if estimate and estimate.year:
-            likely = f"{estimate.earliest}–{estimate.latest}" if estimate.earliest != estimate.latest else estimate.year
             lines += [f"Estimated: {estimate.year}"] * bool(own)
-            lines += [f"80% range: {likely}", f"Chronon: {estimate.chronon}"]
+            lines += [f"80% range: {year_range(estimate)}", f"Chronon: {estimate.chronon}"]
         elif estimate:
             lines.append(estimate.problem.removeprefix("Cannot tell: ") if not own else estimate.problem)
         guess = f"about {estimate.year}" if estimate and estimate.year else "Cannot tell" if estimate else "…"

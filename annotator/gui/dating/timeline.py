@@ -64,7 +64,7 @@ class Timeline(QWidget, Generic[Row]):
         self.update()
 
     def _stacks(self) -> dict[float, list[int]]:
-        stacks = defaultdict(list)
+        stacks: dict[float, list[int]] = defaultdict(list)
         for year in sorted(self._rows_at):
             stacks[float(_DOT * round(self.x_of(year) / _DOT))] += self._rows_at[year]
         return stacks

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annotator.gui import theme
 
@@ -72,6 +72,7 @@ class Canvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Map", focusPolicy=Qt.FocusPolicy.StrongFocus, minimumWidth=300)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.dots: list[Dot] = []
         self.current = -1
         self.credit = ""
@@ -203,6 +204,8 @@ class Canvas(QWidget):
         for dot, centre in seen[:200]:
             size = QSizeF(painter.fontMetrics().horizontalAdvance(dot.name) + 4, 15)
             box = QRectF(centre + QPointF(self._radius(dot) + 3, -8), size)
+            if not frame.contains(box):
+                box.moveRight(centre.x() - self._radius(dot))
             if frame.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, dot.name)

@@ -150,13 +150,13 @@ def _choose_reading(window: "Window") -> None:
 
     if not (date := _open_date(window)):
         return
-    explanation = " ".join(filter(None, (f"“{date.words}”", date.reading and date.reading.doubt)))
+    explanation = f"“{date.words}” {date.reading.doubt if date.reading else ''}"
     form, readings = Form(window, "Choose the reading", explanation), [one for one in date.readings if one.year]
     options = {number: str(one) for number, one in enumerate(readings)} | {-1: "Leave it open"}
     choice = form.add_choice("It means", options)
     typed = form.add("Or another day", QLineEdit(placeholderText="1648-05-03, 1648-05 or 1648"))
     calendars = {key: title for key, title in _CALENDARS.items() if key}
-    calendar = form.add_choice("In the calendar", calendars, date.reading and date.reading.calendar)
+    calendar = form.add_choice("In the calendar", calendars, date.reading.calendar.value if date.reading else "")
 
     def apply() -> None:
         listed = readings[choice.currentData()] if choice.currentData() >= 0 else None

@@ -147,10 +147,10 @@ def _new(window: "Window") -> None:
 
     at = window.session.selection
     events = _events(window.session.project.ledger)
-    nearest = [next(iter(events.choices(Event(date=at), role)), None) if at else None for role in _ROLES]
-    if not any(nearest):
+    actor, date, place = [next(iter(events.choices(Event(date=at), role)), None) if at else None for role in _ROLES]
+    if not (actor or date or place):
         raise AnnotatorError("An event is made of confirmed names; put the cursor on one in the text first.")
-    _edit(window, Event(*nearest))
+    _edit(window, Event(actor, date, place))
 
 
 def _on_events(id: str, title: str, key: str, run: Callable[["Window"], object]) -> Command:

@@ -37,7 +37,6 @@ class MapView(EntriesPanel):
             *map(window.button, tools, tools.values()), self.summary, None, window.button("map-picture", "Save…")
         )
         left.setLayout(column(self.canvas, below, margin=4))
-        left.layout().setStretch(0, 1)
         buttons = row(*map(window.button, links, links.values()), None)
         right.setLayout(column(self.table, self.mentions, buttons, margin=4))
         for side in (left, right):

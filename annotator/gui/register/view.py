@@ -100,6 +100,7 @@ class RegisterView(EntriesPanel):
     def _choose_label(self) -> None:
         self.label = self.labels.currentData()
         self.present([])
+        self.forget()
         self.invalidate()
 
     def _choose_shown(self) -> None:

@@ -1,0 +1,107 @@
+import csv
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+import annotator.dating
+from annotator.files import sample
+from annotator.gui.dating.fields import PathField
+from annotator.gui.dating.library import LibraryView
+from annotator.gui.dating.panel import DatePanel
+
+FRANCONIA = sample("franconia.txt").read_text("utf-8")
+
+
+@pytest.fixture
+def volumes(tmp_path):
+    (folder := tmp_path / "volumes").mkdir()
+    for name in ("a.txt", "b.txt"):
+        (folder / name).write_text(FRANCONIA, "utf-8")
+    (folder / "empty.txt").touch()
+    (tmp_path / "catalogue.csv").write_text("file,year\na.txt,1848\nb.txt,\nlost.txt,1700\n")
+    return folder
+
+
+def filling(user, *paths):
+    def fill(form):
+        for field, path in zip(form.findChildren(PathField), paths, strict=False):
+            field.text.setText(str(path))
+        user.press("Return")
+
+    return fill
+
+
+def test_the_date_is_shown_with_evidence_that_leads_to_the_text(user, franconia):
+    panel = user.open(franconia).window.panel(DatePanel)
+    user.wait(lambda: panel.estimate)
+    assert abs(int(panel.year.text().removeprefix("about ")) - 1648) <= 25
+    assert sum(panel.spread.shares.values()) == pytest.approx(1, abs=0.02)
+    pointed = []
+    user.window.session.pointed.connect(pointed.append)
+    user.press("Ctrl+D", "Home", "Return")
+    assert pointed[-1][1:] == panel.estimate.evidence[0][:2]
+    user.ask("Ctrl+Shift+D", lambda _: (user.type("1650"), user.press("Return")))
+    user.wait(lambda: panel.year.text() == "1650")
+    assert "Set by you" in panel.range.text()
+
+
+def test_too_little_text_cannot_be_dated(user, tmp_path):
+    (tmp_path / "note.txt").write_text("Zu Ulm.")
+    panel = user.open(tmp_path / "note.txt").window.panel(DatePanel)
+    user.wait(lambda: panel.estimate)
+    assert panel.year.text() == "Cannot tell"
+    assert panel.range.text()
+
+
+def test_a_folder_is_dated_against_a_catalogue_saved_and_opened(user, letter, volumes, tmp_path):
+    user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes, tmp_path / "catalogue.csv"))
+    user.settle()
+    view = user.window.panel(LibraryView)
+    assert [(row.file, row.verdict, bool(row.problem)) for row in view.table.rows] == [
+        ("a.txt", "contradicted", False),
+        ("b.txt", "year proposed", False),
+        ("empty.txt", "no record", True),
+    ]
+    assert "1 unmatched" in view.summary.text()
+    user.ask("Ctrl+Alt+S", tmp_path / "dates.csv")
+    user.settle()
+    with (tmp_path / "dates.csv").open(encoding="utf-8-sig") as table:
+        assert [row["file"] for row in csv.DictReader(table)] == ["a.txt", "b.txt", "empty.txt"]
+    QTest.mouseClick(view.timeline, Qt.MouseButton.LeftButton, pos=QPoint(view.timeline.width() // 2, 5))
+    user.press("Return")
+    user.settle()
+    assert user.project.documents == ["b"]
+    user.press("Ctrl+6")
+    assert user.window.panel(LibraryView).table.current.file == "b.txt"
+
+
+def test_a_cancelled_run_is_resumed(user, letter, volumes, monkeypatch):
+    cancelled, date_folder = threading.Event(), annotator.dating.date_folder
+
+    def held_back(folder, **options):
+        cancelled.wait()
+        return date_folder(folder, **options | {"jobs": 1})
+
+    monkeypatch.setattr(annotator.dating, "date_folder", held_back)
+    user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes))
+    user.window.commands["cancel"].trigger()
+    cancelled.set()
+    view = user.window.panel(LibraryView)
+    user.wait(lambda: "Not finished" in view.summary.text())
+    user.press("Ctrl+Alt+R")
+    user.wait(lambda: "2 of 3 volumes dated" in view.summary.text() and view.library.complete)
+
+
+def test_a_model_is_trained_and_says_how_good_it_is(user, letter, tmp_path):
+    (folder := tmp_path / "dated").mkdir()
+    years = {f"{number}.letter.txt": 1600 + 5 * number for number in range(24)}
+    for number, name in enumerate(years):
+        text = FRANCONIA[400 * number : 400 * number + 9000]
+        (folder / name).write_text(text.replace("vnd", "und") if number >= 12 else text, "utf-8")
+    (tmp_path / "years.csv").write_text("file,year\n" + "".join(f"{name},{year}\n" for name, year in years.items()))
+    user.open(letter).ask("Ctrl+Alt+M", filling(user, folder, tmp_path / "years.csv"), tmp_path / "mine.npz")
+    user.settle()
+    assert "24 volumes" in user.notice
+    assert str(annotator.dating.load_model(tmp_path / "mine.npz").quality) in user.notice
