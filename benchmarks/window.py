@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -179,14 +180,19 @@ def walk(window: Window, paths: list[Path], actions: int = 5000) -> str:
         walked.replay(project)
         same = contents(project) == contents(window.session.project)
         steps = len(project.ledger.steps)
-    errors = len(list(Path(os.environ["ANNOTATOR_HOME"]).glob("reports/*")))
-    return f"{actions} actions, {steps} steps, {errors} errors, {'same' if same else 'DIFFERENT'} project, MB {memory}"
+    return f"{actions} actions, {steps} steps, {'same' if same else 'DIFFERENT'} project, MB {memory}"
+
+
+class StrictWindow(Window):
+    def fail(self, error: BaseException) -> None:
+        traceback.print_exception(error)
+        os._exit(1)
 
 
 def in_new_window(measure: Callable[..., str], subject: object) -> str:
     with TemporaryDirectory() as home:
         os.environ["ANNOTATOR_HOME"] = home
-        window = Window()
+        window = StrictWindow()
         window.show()
         window.activateWindow()
         wait(window.isActiveWindow)

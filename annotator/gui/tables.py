@@ -102,7 +102,7 @@ class Table(QTableView, Generic[Row]):
     def leading_field(self, hint: str) -> QLineEdit:
         """A field from which Down leads into the table."""
         field = QLineEdit(placeholderText=hint, accessibleName=hint, clearButtonEnabled=True)
-        QShortcut(QKeySequence("Down"), field, self.enter, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(QKeySequence("Down"), field, self.enter).setContext(Qt.ShortcutContext.WidgetShortcut)
         return field
 
     def enter(self) -> None:

@@ -7,7 +7,9 @@ def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):
     user.open(letter).press("Ctrl+F")
     user.type("bad kisingen")
     user.wait(lambda: user.window.panel(SearchPanel).table.rows)
-    user.press("Down", "Ctrl+A", "A")
+    user.press("Down", "Down")
+    assert user.window.panel(SearchPanel).table.current == user.find("Bad Kiſſingen", 1)
+    user.press("Ctrl+A", "A")
     assert user.confirmed() == ["Bad Kiſſingen"] * 2
     user.press("Ctrl+Z")
     assert user.confirmed() == []
