@@ -23,8 +23,11 @@ class PathField(QWidget):
     def __init__(self, form: Form, title: str, choose: Callable[[str], Path | None], path: Path | None, hint: str):
         super().__init__()
         self._title, self._choose = title, choose
-        self.text = QLineEdit(str(path or ""), accessibleName=title, placeholderText=hint, minimumWidth=340)
-        button = QPushButton("Choose…", autoDefault=False, accessibleName=f"Choose: {title}")
+        self.text = QLineEdit(str(path or ""), placeholderText=hint)
+        self.text.setAccessibleName(title)
+        self.text.setMinimumWidth(340)
+        button = QPushButton("Choose…", autoDefault=False)
+        button.setAccessibleName(f"Choose: {title}")
         button.clicked.connect(self._browse)
         self.setLayout(row(self.text, button))
         self.setFocusProxy(self.text)

@@ -75,7 +75,9 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self._shown: Hashable = None
         self.year, self.range, self.spread = label(), label(style="quiet", wrap=True), Spread()
         self.year.setStyleSheet("font-size: 17pt; font-weight: 600")
-        self.evidence = QListWidget(objectName="shelf", accessibleName="Evidence for the date")
+        self.evidence = QListWidget()
+        self.evidence.setObjectName("shelf")
+        self.evidence.setAccessibleName("Evidence for the date")
         self.evidence.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.evidence.setStyleSheet("QListWidget { color: palette(link) }")
@@ -143,7 +145,8 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
 def _set_year(window: "Window") -> None:
     dates, name = window.session.project.dates, window.session.name
     form = Form(window, "Year of the document", "Your year takes the place of the estimate in exports.")
-    year = form.add("Year", QSpinBox(maximum=9999, specialValueText="not set"))
+    year = form.add("Year", QSpinBox(maximum=9999))
+    year.setSpecialValueText("not set")
     year.setValue(dates.year(name) or 0)
     year.selectAll()
     form.ask(lambda: dates.set_year(name, year.value() or None))

@@ -85,7 +85,8 @@ class EventsView(BackgroundPanel[list[Line]]):
         self._lines: list[Line] = []
         self.table = Table("Events", columns)
         self.timeline = Timeline(self.table, lambda line: line.year, lambda line: line.event.state != State.ACCEPTED)
-        self.shown, self.passage = QComboBox(accessibleName="Events to show"), label(wrap=True)
+        self.shown, self.passage = QComboBox(), label(wrap=True)
+        self.shown.setAccessibleName("Events to show")
         self.shown.addItems(list(_SHOWN))
         self.shown.currentIndexChanged.connect(lambda: self.present(self._lines))
         self.passage.setFont(text_font())
