@@ -18,12 +18,11 @@ from PySide6.QtWidgets import (
 
 from annotator.errors import AnnotatorError
 from annotator.gui.tables import Column, Table
-from annotator.gui.widgets import column, label, literal
+from annotator.gui.widgets import W, column, label, literal
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
 
-W = TypeVar("W", bound=QWidget)
 T = TypeVar("T")
 
 
@@ -31,7 +30,9 @@ class Form(QDialog):
     """A dialog of labelled fields. With no `confirm` it only shows something."""
 
     def __init__(self, window: QWidget, title: str, explanation: str = "", confirm: str = "OK") -> None:
-        super().__init__(window, windowTitle=title, minimumWidth=480)
+        super().__init__(window)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
         self._apply: Callable[[], object] = lambda: None
         self._first: QWidget | None = None
         self._fields = QFormLayout()
@@ -61,12 +62,14 @@ class Form(QDialog):
         box = QComboBox()
         for key, text in options.items():
             box.addItem(text, key)
-        box.setCurrentIndex(list(options).index(current) if current in options else 0)
+        box.setCurrentIndex(list(options).index(current) if current is not None and current in options else 0)
         return self.add(title, box)
 
     def add_ticks(self, title: str, options: Mapping[str, str], ticked: Iterable[str]) -> Callable[[], tuple[str, ...]]:
         """Gives a function that tells which keys are ticked."""
-        boxes = {key: QCheckBox(literal(text), checked=key in ticked) for key, text in options.items()}
+        boxes = {key: QCheckBox(literal(text)) for key, text in options.items()}
+        for key in boxes.keys() & ticked:
+            boxes[key].setChecked(True)
         group = self.add(title, QWidget())
         group.setLayout(column(*boxes.values(), spacing=2))
         group.setFocusProxy(next(iter(boxes.values())))

@@ -20,7 +20,7 @@ def require() -> None:
 
 
 def library_named_in(loader_error: str) -> str:
-    found = re.search(r"(lib[\w.+-]+\.so[\d.]*): cannot open shared object", loader_error)
+    found = re.search(r"(lib[\w.+-]+\.so[\d.]*): (cannot open shared object|file too short)", loader_error)
     return found[1] if found else ""
 
 

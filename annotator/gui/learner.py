@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from annotator.gui.session import Session
 from annotator.gui.tasks import Task, Tasks
@@ -13,6 +13,8 @@ from annotator.gui.worker import Worker
 
 class Learner(QObject):
     """One cycle runs at a time. However many decisions are made meanwhile, one more takes them all in."""
+
+    rested = Signal()
 
     def __init__(self, session: Session, tasks: Tasks) -> None:
         super().__init__(session)
@@ -46,9 +48,11 @@ class Learner(QObject):
             self._waking.start()
 
     def _catch_up(self) -> None:
-        if self._cycle in self._tasks.running or not self._is_behind():
+        if self._cycle in self._tasks.running:
             return
-        if self._cycle:
+        if not self._is_behind():
+            self.rested.emit()
+        elif self._cycle:
             self._learn()
         else:
             self._cycle = self._tasks.run("", lambda _: import_module("annotator.review"))
@@ -65,4 +69,11 @@ class Learner(QObject):
             session.learned_at[label] = revision
             session.learned.emit()
 
-        self._cycle = self._tasks.run("", lambda _: self.worker.call(learn, snapshot), adopt)
+        # Only the first cycle is waited for, so only that is shown.
+        title, worker = "" if session.has_proposals else "Looking for names", self.worker
+        self._cycle = self._tasks.run(title, lambda _: worker.call(learn, snapshot), adopt)
+        self._cycle.interrupt = self._replace_worker
+
+    def _replace_worker(self) -> None:
+        self.worker.close()
+        self.worker = Worker()

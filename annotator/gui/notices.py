@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QWidget
 
 from annotator.gui.dialogs import pick
 from annotator.gui.tasks import Tasks
-from annotator.gui.widgets import label, literal, row
+from annotator.gui.widgets import label, literal, named, row
 
 Choices = Mapping[str, Callable[[], object]]
 
 
 class Banner(QFrame):
     def __init__(self, perform: Callable[[Callable[[], object]], None], dismiss: QWidget) -> None:
-        super().__init__(objectName="notice", accessibleName="Notice")
+        super().__init__()
+        named(self, "Notice", "notice")
         self._perform = perform
         self.message = label(wrap=True)
         self.choices: Choices = {}
@@ -31,7 +32,8 @@ class Banner(QFrame):
         self.message.setText(text)
         self.choices = {title: partial(self._choose, call) for title, call in choices.items()}
         for title, choose in self.choices.items():
-            button = QPushButton(literal(title), focusPolicy=Qt.FocusPolicy.NoFocus)
+            button = QPushButton(literal(title))
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(lambda _=False, choose=choose: choose())
             self._buttons.addWidget(button)
         self.show()
@@ -60,7 +62,7 @@ class TaskBar(QWidget):
         super().__init__()
         self._tasks = tasks
         self._title = label(style="quiet")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
         self._bar.setFixedSize(160, 10)
         self.setLayout(row(self._title, self._bar, cancel))
         self._ticking = QTimer(self, interval=100)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from annotator.gui.theme import text_font
-from annotator.gui.widgets import tooltip
+from annotator.gui.widgets import named, tooltip
 from annotator.text import fold
 
 Row = TypeVar("Row")
@@ -43,7 +43,8 @@ class Table(QTableView, Generic[Row]):
     opened = Signal(object)  # a row, by Enter or a double click
 
     def __init__(self, name: str, columns: Sequence[Column[Row]]) -> None:
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        named(self, name).setTabKeyNavigation(False)
         self._model = _Model(self, columns)
         self._all: list[Row] = []
         self._wanted = ""
@@ -78,7 +79,7 @@ class Table(QTableView, Generic[Row]):
 
     def selected(self) -> list[Row]:
         ranges = self.selectionModel().selection()
-        numbers = {number for part in ranges for number in range(part.top(), part.bottom() + 1)}
+        numbers = {number for part in ranges.toList() for number in range(part.top(), part.bottom() + 1)}
         return [self.rows[number] for number in sorted(numbers)]
 
     def has_selection(self) -> bool:
@@ -101,7 +102,7 @@ class Table(QTableView, Generic[Row]):
 
     def leading_field(self, hint: str) -> QLineEdit:
         """A field from which Down leads into the table."""
-        field = QLineEdit(placeholderText=hint, accessibleName=hint, clearButtonEnabled=True)
+        field = named(QLineEdit(placeholderText=hint, clearButtonEnabled=True), hint)
         QShortcut(QKeySequence("Down"), field, self.enter).setContext(Qt.ShortcutContext.WidgetShortcut)
         return field
 

@@ -52,6 +52,7 @@ THEMES = {
 
 _STYLE = """
 QPlainTextEdit#text, QListView#lines {{ border: none; }}
+QPlainTextEdit#text {{ selection-background-color: {accent}; selection-color: {paper}; }}
 QListView#shelf {{ border: none; background: transparent; }}
 QTableView {{ border: 1px solid {line}; }}
 QTableView::item {{ padding: 0 5px; }}

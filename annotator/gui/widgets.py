@@ -10,13 +10,19 @@ from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QHBoxLayout, QLabel, 
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Button = TypeVar("Button", bound=QAbstractButton)
+W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     """Always plain text, whatever a source or a file name holds. The styles are "quiet" and "heading"."""
-    widget = QLabel(text, objectName=style, wordWrap=wrap)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    return named(QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText), "", style)
+
+
+def named(widget: W, name: str, style: str = "") -> W:
+    """`name` is what a screen reader says, and `style` what the theme knows the widget by."""
+    widget.setAccessibleName(name)
+    widget.setObjectName(style)
     return widget
 
 

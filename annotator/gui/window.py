@@ -37,7 +37,9 @@ class Window(QMainWindow):
     learner: Learner
 
     def __init__(self) -> None:
-        super().__init__(windowTitle=NAME, acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle(NAME)
+        self.setAcceptDrops(True)
         self.has_project = False
         self.preferences = Preferences.load()
         theme.apply(self.preferences.theme)
@@ -47,8 +49,8 @@ class Window(QMainWindow):
         self._pages = QStackedWidget()
         self.doorstep = Doorstep(self)
         self._pages.addWidget(self.doorstep)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(column(self.banner, self._pages, spacing=0))
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(column(self.banner, self._pages, spacing=0))
         self.statusBar().addPermanentWidget(TaskBar(self.tasks, self.link("cancel", "Cancel")))
         self.tasks.changed.connect(self.update_commands)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):

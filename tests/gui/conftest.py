@@ -15,7 +15,7 @@ from annotator.gui.worker import Worker
 from annotator.project import data_folder
 from annotator.text import Mention
 
-PATIENCE = 8_000
+PATIENCE = 60_000
 
 
 class User:

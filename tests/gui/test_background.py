@@ -62,6 +62,17 @@ def test_long_work_shows_progress_and_is_cancelled_by_key(user):
     assert results == []
 
 
+def test_the_first_cycle_can_be_cancelled_and_a_tag_starts_it_again(real_worker, user, letter):
+    user.window.open(letter)
+    user.wait(lambda: [task for task in user.window.tasks.shown if task.title == "Looking for names"])
+    user.press("Ctrl+.")
+    user.wait(lambda: user.card.heading.text() == "No proposals")
+    user.select("Bamberg")
+    user.press("A")
+    user.wait(lambda: user.window.learner.busy)
+    assert user.confirmed() == ["Bamberg"]
+
+
 def test_cancelling_ends_a_process_that_never_reports(real_worker, user):
     results = []
     user.window.tasks.run_apart("Waiting", time.sleep, 3600, done=results.append, watched=False)

@@ -32,6 +32,14 @@ def test_a_stale_text_is_exported_only_when_asked(user, tmp_path):
     assert "Von <placeName>" in (tmp_path / "out.xml").read_text("utf-8")
 
 
+def test_an_export_is_finished_although_the_user_quits(user, tmp_path, monkeypatch):
+    tagged(user, tmp_path)
+    monkeypatch.setattr("annotator.gui.dialogs._chosen", lambda *_: [tmp_path / "out.xml"])
+    user.window.commands["export"].trigger()
+    user.window.close()
+    assert "<placeName>" in (tmp_path / "out.xml").read_text("utf-8")
+
+
 def test_the_source_is_never_overwritten(user, tmp_path, monkeypatch):
     path = tagged(user, tmp_path)
     monkeypatch.setattr("annotator.gui.dialogs._chosen", lambda *_: [path])

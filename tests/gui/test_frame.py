@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QPlainTextEdit
 
-from annotator.gui import display, features, theme
+from annotator.gui import features, theme
 from annotator.gui.help import sheet
 from annotator.gui.preferences import Preferences
 from annotator.project import data_folder
@@ -73,18 +73,18 @@ def test_damaged_preferences_give_the_usual_ones(content):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-@pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "xcb"}])
-def test_with_no_display_one_line_says_so(variables):
-    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    environment = {key: value for key, value in os.environ.items() if key not in unset} | variables
+@pytest.mark.parametrize(
+    ("platform", "broken"), [("", ""), ("xcb", ""), ("xcb", "libEGL.so.1"), ("xcb", "libxcb.so.1")]
+)
+def test_with_no_display_or_library_one_line_says_what_to_install(platform, broken, tmp_path):
+    if broken:
+        (tmp_path / broken).touch()
+    environment = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+    libraries = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("LD_LIBRARY_PATH")]))
+    environment |= {"QT_QPA_PLATFORM": platform, "LD_LIBRARY_PATH": libraries}
     command = [sys.executable, "-c", "from annotator.cli import main; main()"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     [line] = result.stderr.splitlines()
     assert result.returncode == 1
     assert "install" in line
-
-
-def test_a_missing_library_is_named():
-    error = "libxcb-cursor.so.0: cannot open shared object file: No such file or directory"
-    assert display.library_named_in(error) == "libxcb-cursor.so.0"
-    assert display.library_named_in("No module named 'numpy'") == ""
+    assert broken in line

@@ -9,7 +9,7 @@ from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.formats.volumes import find_volumes
 from annotator.gui.theme import text_font
-from annotator.gui.widgets import column, label, row
+from annotator.gui.widgets import column, label, named, row
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -19,7 +19,8 @@ _GLIMPSE = 32_000  # bytes
 
 class Glimpse(QPlainTextEdit):
     def __init__(self, text: str, size: int) -> None:
-        super().__init__(text, objectName="text", accessibleName="The beginning of the text", readOnly=True)
+        super().__init__(text, readOnly=True)
+        named(self, "The beginning of the text", "text")
         self.setFont(text_font(size))
         self.setViewportMargins(270, 40, 270, 0)
 

@@ -48,16 +48,17 @@ def _once_current(window: "Window", names: list[str], write: Callable[[Progress]
     """Write at once if no source has changed, and otherwise only when the user says so."""
     project = window.session.project
 
-    def go_ahead() -> None:
-        window.tasks.run("Exporting", write, window.say)
+    def work(progress: Progress) -> list[str] | str:
+        return find_changed(project, names, progress) or write(progress)
 
-    def decide(changed: list[str]) -> None:
-        if changed:
-            offer_new_versions(window, changed, "Nothing was exported. ", {"Export the old text": go_ahead})
+    def conclude(outcome: list[str] | str) -> None:
+        if isinstance(outcome, str):
+            window.say(outcome)
         else:
-            go_ahead()
+            anyway = partial(window.tasks.run, "Exporting", write, window.say)
+            offer_new_versions(window, outcome, "Nothing was exported. ", {"Export the old text": anyway})
 
-    window.tasks.run("Comparing with the sources", partial(find_changed, project, names), decide)
+    window.tasks.run("Exporting", work, conclude)
 
 
 def _choose_format(window: "Window") -> None:

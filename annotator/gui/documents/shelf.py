@@ -11,7 +11,7 @@ from annotator.gui.panels import Area, Panel
 from annotator.gui.session import Session
 from annotator.gui.tables import Index
 from annotator.gui.theme import colours, label_colour
-from annotator.gui.widgets import column, label, row, soon
+from annotator.gui.widgets import column, label, named, row, soon
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -28,7 +28,7 @@ class ShelfPanel(Panel):
         self._names: list[str] = []
         self._model = QStringListModel(self)
         self._heading = label(style="heading")
-        self.list = QListView(objectName="shelf", accessibleName=self.title, uniformItemSizes=True)
+        self.list = named(QListView(uniformItemSizes=True), self.title, "shelf")
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
@@ -76,7 +76,7 @@ class _Shares(dict[str, float | None]):
         if not session.has_proposals or name not in session.project.ledger.documents:
             return None
         decided = sum(each.label == session.label for each in session.project.ledger.decided_in(name))
-        known = decided + len(session.review.proposals(name))
+        known = decided + session.review.count_proposed(name)
         self[name] = decided / known if known else None
         return self[name]
 

@@ -37,7 +37,8 @@ ENCODINGS = {
 def find_changed(project: Project, names: Sequence[str], progress: Progress) -> list[str]:
     changed = []
     for done, name in enumerate(names):
-        progress(done, len(names))
+        if done:
+            progress(done, len(names))
         if name in project.ledger.documents and project.sources.has_changed(name):
             changed.append(name)
     return changed

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox
 from annotator.gui.commands import Command, Menu
 from annotator.gui.lists.rows import RowsPanel
 from annotator.gui.tables import Column
+from annotator.gui.widgets import named
 from annotator.gui.wording import counted, likelihood, one_line, standing
 from annotator.text import Annotation, Document, Mention, spelling
 
@@ -69,7 +70,7 @@ class NamesPanel(RowsPanel[Group]):
         self._groups: list[Group] = []
         self._label = self.session.label
         self._turn = 0
-        self.standing = QComboBox(accessibleName="Which names to list")
+        self.standing = named(QComboBox(), "Which names to list")
         self.standing.addItems(["all", *_STANDINGS])
         self.standing.currentIndexChanged.connect(lambda _: self._show(self._groups))
         self.lay_out(self.table.filter_field("Filter by spelling or document"), self.standing)

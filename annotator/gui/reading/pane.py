@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QPlainTextDocumentLayout, QPlainTextEdit, QToolTip
 
 from annotator.gui.reading.marks import Marks
@@ -14,7 +23,7 @@ from annotator.gui.reading.offsets import Offsets, displayed
 from annotator.gui.reading.painting import paint_confirmed, paint_pointed, paint_proposed
 from annotator.gui.session import Session
 from annotator.gui.theme import colours, text_font
-from annotator.gui.widgets import tooltip
+from annotator.gui.widgets import named, tooltip
 from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Change, Document, Mention, State
 
@@ -35,7 +44,8 @@ class _Sheet:
 
 class TextPane(QPlainTextEdit):
     def __init__(self, session: Session, size: int) -> None:
-        super().__init__(objectName="text", accessibleName="Text", readOnly=True, tabChangesFocus=True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        named(self, "Text", "text")
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -67,7 +77,7 @@ class TextPane(QPlainTextEdit):
 
     def select(self, start: int, end: int) -> None:
         cursor = self._cursor_at(start)
-        cursor.setPosition(self._sheet.offsets.to_qt(end), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(self._cursor_at(end).position(), QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
 
     def top(self) -> int:
@@ -80,9 +90,12 @@ class TextPane(QPlainTextEdit):
         return self._offset_at(self.viewport().rect().bottomRight())
 
     def scroll_to(self, offset: int) -> None:
-        """Put the line that holds the offset at the top."""
+        """Put the cursor there, and its line at the top."""
+        self.select(offset, offset)
+        self._put_on_top(offset)
+
+    def _put_on_top(self, offset: int) -> None:
         cursor = self._cursor_at(offset)
-        self.setTextCursor(cursor)
         block = cursor.block()
         self.blockBoundingRect(block)
         line = block.layout().lineForTextPosition(cursor.positionInBlock())
@@ -91,7 +104,7 @@ class TextPane(QPlainTextEdit):
     def set_size(self, size: int) -> None:
         top = self.top()
         self.setFont(text_font(size))
-        self.scroll_to(top)
+        self._put_on_top(top)
 
     def boxes_on_screen(self, start: int, end: int) -> list[QRectF]:
         return list(self._boxes(max(start, self.top()), min(end, self.bottom())))
@@ -113,6 +126,13 @@ class TextPane(QPlainTextEdit):
                 top = corner.y() + line.y() + line.ascent() - metrics.ascent()
                 yield QRectF(round(corner.x() + left) - 2, round(top) - 2, round(right - left) + 4, round(height) + 3)
             block = block.next()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Qt keeps the number of the top line, which in another width holds other words."""
+        top = self.top()
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._put_on_top(top)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         start, end = self.top(), self.bottom()

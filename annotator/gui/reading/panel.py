@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy, QToolBut
 from annotator.gui.documents.source import ENCODINGS
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reading.pane import TextPane
-from annotator.gui.widgets import column, label, literal, row, soon
+from annotator.gui.widgets import column, label, literal, named, row, soon
 from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Document, State
 from annotator.text.language import LANGUAGES
@@ -37,7 +37,7 @@ class TextPanel(Panel):
         heading.setContentsMargins(14, 5, 8, 5)
         self.setLayout(column(heading, self.pane, spacing=0))
 
-        self.bar = QFrame(self, objectName="bar", accessibleName="What to do with the selection")
+        self.bar = named(QFrame(self), "What to do with the selection", "bar")
         self._standing = label(style="quiet")
         self.offers: dict[str, QToolButton] = {command: window.link(command) for command in _OFFERS}
         self.bar.setLayout(row(self._standing, *self.offers.values(), margin=5, spacing=2))

@@ -69,7 +69,9 @@ def _card_for(window: "Window") -> None:
 
 
 def _in_text(id: str, title: str, key: str, run: Callable[["Window"], object], enabled: Condition) -> Command:
-    return Command(id, title, key, Menu.EDIT, run, enabled, within=(TextPanel,))
+    return Command(
+        id, title, key, Menu.EDIT, run, lambda w: bool(w.shown(TextPanel)) and enabled(w), within=(TextPanel,)
+    )
 
 
 PANELS = [TextPanel]

@@ -79,7 +79,9 @@ def _move_edge(end: bool, step: int, window: "Window") -> None:
 
 
 def _on_card(id: str, title: str, key: str, run: Callable[["Window"], object], needs: Lines = _in_focus) -> Command:
-    return Command(id, title, key, Menu.REVIEW, run, lambda window: bool(needs(window)), within=(CardPanel,))
+    return Command(
+        id, title, key, Menu.REVIEW, run, lambda w: bool(w.shown(CardPanel) and needs(w)), within=(CardPanel,)
+    )
 
 
 PANELS = [CardPanel]

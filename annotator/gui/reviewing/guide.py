@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from annotator.gui.commands import as_shown
-from annotator.gui.widgets import column, label, row
+from annotator.gui.widgets import column, label, named, row
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -24,8 +24,11 @@ _ARROWS = {"Left": "←", "Right": "→"}
 
 class Guide(QFrame):
     def __init__(self, window: "Window") -> None:
-        super().__init__(objectName="guide", accessibleName="First steps")
-        steps = QGridLayout(horizontalSpacing=12, verticalSpacing=2)
+        super().__init__()
+        named(self, "First steps", "guide")
+        steps = QGridLayout()
+        steps.setHorizontalSpacing(12)
+        steps.setVerticalSpacing(2)
         for number, (commands, text) in enumerate(_STEPS.items()):
             keys = (window.commands.commands[command].key for command in commands)
             shown = label("  ".join(_ARROWS.get(key) or as_shown(key) for key in keys), "key")

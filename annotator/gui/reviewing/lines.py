@@ -10,6 +10,7 @@ from annotator.gui.reading.painting import paint_proposed
 from annotator.gui.reviewing.hand import Hand, Line
 from annotator.gui.tables import Index
 from annotator.gui.theme import colours, text_font
+from annotator.gui.widgets import named
 from annotator.gui.wording import in_context
 from annotator.text import Ledger
 
@@ -22,7 +23,8 @@ class LineList(QListView):
     focus_changed = Signal()
 
     def __init__(self, ledger: Ledger, size: int) -> None:
-        super().__init__(objectName="lines", accessibleName="Mentions on the card", uniformItemSizes=True)
+        super().__init__(uniformItemSizes=True)
+        named(self, "Mentions on the card", "lines")
         self.ledger = ledger
         self.hand: Hand | None = None
         self._model = _Model(self)

@@ -13,7 +13,7 @@ from annotator.gui.reviewing.hand import Hand, Line
 from annotator.gui.reviewing.lines import LineList
 from annotator.gui.reviewing.tally import Tally
 from annotator.gui.theme import text_font
-from annotator.gui.widgets import column, label, literal, row
+from annotator.gui.widgets import column, label, literal, named, row
 from annotator.gui.wording import counted, label_noun, label_title, likelihood, one_line
 from annotator.text import Change
 
@@ -59,7 +59,7 @@ class CardPanel(Panel):
         self.setFocusProxy(self.lines)
         self._buttons = {command: window.button(command) for command in _BUTTONS}
         self._buttons["accept"].setObjectName("primary")
-        self._card = QFrame(objectName="card")
+        self._card = named(QFrame(), "Card", "card")
         self._lay_out()
         self.lines.moved.connect(self._point_at)
         self.lines.edited.connect(self._show_edits)
@@ -67,6 +67,7 @@ class CardPanel(Panel):
         self.session.changed.connect(self._follow)
         self.session.navigated.connect(self._follow_label)
         self.session.learned.connect(self.invalidate)
+        window.learner.rested.connect(self.invalidate)
 
     def refresh(self) -> None:
         if self._taken_back and self.session.has_proposals and (card := self.session.review.card_for(self._taken_back)):
@@ -143,8 +144,10 @@ class CardPanel(Panel):
         elif self.session.has_proposals:
             heading = "Nothing is left to ask"
             why = f"If you see a {label_noun(self.session.label)} in the text, select it and press A: more may follow."
+        elif self.host.learner.busy:
+            heading, why = "Reading…", "The first card is on its way. You can read and tag meanwhile."
         else:
-            heading, why = "Reading…", "The first card comes in a moment. You can read and tag meanwhile."
+            heading, why = "No proposals", "The search for names was stopped. It starts again when you tag one."
         self.heading.setText(heading)
         self.why.setText(why)
 
@@ -161,10 +164,11 @@ class CardPanel(Panel):
         self._guide.setVisible(not self.host.preferences.knows_keys and self.height() > _ROOM_FOR_GUIDE)
 
     def _lay_out(self) -> None:
-        more = QPushButton("More", focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName="More commands for the card")
-        more.setMenu(QMenu(more))
-        more.menu().addActions([self.host.commands[command] for command in _MORE])
-        self.lines.addActions(more.menu().actions())
+        more = named(QPushButton("More"), "More commands for the card")
+        more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        more.setMenu(menu := QMenu(more))
+        for holder in (menu, self.lines):
+            holder.addActions([self.host.commands[command] for command in _MORE])
         self.lines.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         heading, buttons = row(self.heading, self._count), row(*self._buttons.values(), more)
         heading.setStretch(0, 1)

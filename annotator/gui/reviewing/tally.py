@@ -59,7 +59,8 @@ class _Rounds(QWidget):
     """A bar for each of the latest rounds: its mentions, and darker its new names."""
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Found in each round")
+        super().__init__()
+        self.setAccessibleName("Found in each round")
         self.setFixedSize(_BARS * 6, 30)
         self._rounds: list[Round] = []
         self._label = ""

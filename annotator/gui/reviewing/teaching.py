@@ -10,6 +10,7 @@ from annotator.gui.dialogs import Form, choose_file, choose_target, pick
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.tables import Column, Table
 from annotator.gui.theme import text_font
+from annotator.gui.widgets import named
 from annotator.gui.wording import counted, label_title, one_line
 from annotator.text import Change
 
@@ -27,7 +28,8 @@ def _edit_terms(window: "Window") -> None:
         "any, one to a line. This decides nothing in the text."
     )
     form = Form(window, "Reference terms", explanation)
-    field = form.add("", QPlainTextEdit(accessibleName="Reference terms", tabChangesFocus=True, font=text_font()))
+    field = form.add("", named(QPlainTextEdit(tabChangesFocus=True), "Reference terms"))
+    field.setFont(text_font())
     field.setPlainText("\n".join(review.reference_terms))
     if form.ask():
         review.reference_terms = field.toPlainText().splitlines()
@@ -67,7 +69,7 @@ def _show_alike(window: "Window", word: str, found: "list[Alike]") -> None:
     table.enter()
     table.doubleClicked.connect(form.accept)
     form.resize(520, 520)
-    form.ask(lambda: table.current and window.show_panel(CardPanel).ask_about(table.current.written))
+    form.ask(lambda: window.show_panel(CardPanel).ask_about((table.current or found[0]).written))
 
 
 def _save_lessons(window: "Window") -> None:
