@@ -92,7 +92,7 @@ def train(lesson: Lesson, odds: np.ndarray, steps: int) -> Network:
     network = Network(lesson.inputs.shape[1])
     rest = [weights for name, weights in network.named_parameters() if name != "pieces.weight"]
     optimiser = torch.optim.AdamW(
-        [{"params": rest}, {"params": network.pieces.parameters(), "weight_decay": 0.15}], fused=True
+        [{"params": rest}, {"params": network.pieces.parameters(), "weight_decay": 0.8}], fused=True
     )
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [6e-3, 1e-2], total_steps=steps, pct_start=0.1)
     lengths = torch.arange(1, LONGEST_NAME + 1)
@@ -103,8 +103,8 @@ def train(lesson: Lesson, odds: np.ndarray, steps: int) -> Network:
         luck = np.where(lesson.content[tokens], chance.random(tokens.shape), 1)
         foreign = chance.random((PASSAGES, 1)) < 0.04
         inputs = torch.from_numpy(lesson.inputs[tokens]).float()
-        inputs[..., :KNOWLEDGE_COLUMNS] *= torch.from_numpy(luck > 0.12)[..., None]
-        shown = torch.from_numpy(((luck < 0.06) | (luck > 0.18)) & ~foreign)[..., None]
+        inputs[..., :KNOWLEDGE_COLUMNS] *= torch.from_numpy(luck > 0.22)[..., None]
+        shown = torch.from_numpy(((luck < 0.08) | (luck > 0.45)) & ~foreign)[..., None]
         words = functional.embedding(torch.from_numpy(places), network.words(buckets[distinct])) * shown
         logits = network(words, inputs)[:, MARGIN:]
         firsts = tokens[:, MARGIN : 1 - LONGEST_NAME]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.classifiers.network import FORMAT, USAGE_LEVELS
+from annotator.classifiers.network import FORMAT, LEVELS
 from annotator.features.corpus import Corpus, Text
 from annotator.features.usage import usage_counts, usage_profile, word_keys
 from annotator.files import resource
@@ -32,7 +32,7 @@ def usage_of(corpora: Path, language: str) -> tuple[np.ndarray, np.ndarray]:
     words = [word for word, row in counts.items() if row[0] >= LEAST_VOLUMES and word.isalpha()]
     keys, rows = np.unique(word_keys(words), return_index=True)
     profile = usage_profile(np.array([counts[word][1:] for word in words])[rows])
-    return keys, np.asfortranarray((profile * USAGE_LEVELS).round().astype(np.uint8))
+    return keys, np.asfortranarray((profile * LEVELS).round().astype(np.uint8))
 
 
 def main() -> None:

@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from annotator.classifiers.network import HEADS
 from annotator.classifiers.task import Task
-from annotator.features.arrays import Flags, Floats, Ints, ranges, scrambled, sums
+from annotator.features.arrays import Flags, Floats, Ints, logit, means_by, ranges, scrambled, sigmoid, sums
 from annotator.features.corpus import Spans
 from annotator.features.heuristic import skeletons
 
@@ -28,22 +29,56 @@ class Candidates:
         self.displaced = ~self.accepted & (self.count(task.taken) > 0)
         self.decided = self.accepted | self.rejected | self.displaced
 
-    def values(self, spans: Spans, values: Floats | float, default: float) -> Floats:
-        """For each candidate the greatest of the values given for its span, and at least `default`."""
-        places = np.searchsorted(self._codes, spans.codes())
-        found = np.append(self._codes, -1)[places] == spans.codes()
-        result = np.full(self.size, float(default))
-        np.maximum.at(result, places[found], np.broadcast_to(values, len(places))[found])
-        return result
+    def _find(self, spans: Spans) -> tuple[Ints, Flags]:
+        """The rows of those spans that are candidates, and which spans these are."""
+        rows = np.searchsorted(self._codes, spans.codes())
+        found = np.append(self._codes, -1)[rows] == spans.codes()
+        return rows[found], found
 
     def among(self, spans: Spans) -> Flags:
-        return self.values(spans, 1, 0) > 0
+        return np.bincount(self._find(spans)[0], minlength=self.size) > 0
+
+    def totals(self, spans: Spans, values: Floats) -> Floats:
+        """For each candidate the sum of the values given for its span."""
+        rows, found = self._find(spans)
+        return np.bincount(rows, values[found], self.size)
+
+    def greatest(self, spans: Spans, values: Floats) -> Floats:
+        rows, found = self._find(spans)
+        result = np.full(self.size, -np.inf)
+        np.maximum.at(result, rows, values[found])
+        return result
+
+    def beside(self, tokens: Flags) -> Flags:
+        return tokens[self.first - 1] | tokens[self.stop]
 
     def count(self, tokens: Flags | Floats) -> Floats:
         return sums(tokens, self.first, self.stop)
 
     def group_sum(self, values: Floats | Flags) -> Floats:
         return np.bincount(self.group, values)[self.group]
+
+    @cached_property
+    def cased_group(self) -> Ints:
+        """The group, split into North and north."""
+        return self.group * 2 + self.task.corpus.capital[self.first]
+
+    @cached_property
+    def heads(self) -> Floats:
+        """Heads × candidates of the network's probabilities; zeros without the network."""
+        reading = self.task.reading
+        if reading is None:
+            return np.zeros((len(HEADS), self.size))
+        return np.array([sigmoid(reading.logits(head, self.spans)) for head in range(len(HEADS))])
+
+    @cached_property
+    def any_name(self) -> Floats:
+        return self.heads.sum(axis=0).clip(max=1)
+
+    @cached_property
+    def two_senses(self) -> Flags:
+        """Whose spelling was accepted more than once, and rejected more than once."""
+        return (self.group_sum(self.accepted) > 1) & (self.group_sum(self.rejected & ~self.displaced) > 1)
 
     @cached_property
     def skeleton(self) -> Ints:
@@ -65,3 +100,9 @@ class Candidates:
         owners, tokens = self._tokens
         runs_on = np.bincount(tokens, probabilities[owners] * (tokens < self.last[owners]), self.task.corpus.size)
         return np.maximum(runs_on[self.first - 1], runs_on[self.last]).clip(max=1)
+
+    def pooled(self, probabilities: Floats, names: Floats, say: float) -> Floats:
+        """Logits in which the other mentions of a spelling have a `say`, unless they are parts of longer `names`."""
+        free = 1.01 - self.inside_longer(names)
+        shared = (means_by(self.cased_group, probabilities) / means_by(self.cased_group, free) * free).clip(max=1)
+        return (1 - say) * logit(probabilities) + say * logit(shared)

@@ -6,13 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from annotator.classifiers import crf, prior, ranker, vectors
+from annotator.classifiers import crf, edges, prior, ranker, vectors
 from annotator.classifiers.boosting import boost
 from annotator.classifiers.candidates import Candidates
 from annotator.classifiers.task import Task
-from annotator.classifiers.tune import T
-from annotator.features.arrays import Floats, Ints, ranges, rank_in_group, scrambled, sigmoid
+from annotator.features.arrays import Floats, Ints, logit, rank_in_group, scrambled, sigmoid, sums
 from annotator.features.corpus import Spans
+
+# Each classifier's say before boosting, for a label that the prior knows and for any other.
+_SAY = {"prior": 1.0, "vectors": 0.1, "crf": 0.3}
+_SAY_WITHOUT_HEAD = _SAY | {"crf": 1.0}
+_SIMILAR_SAY, _POOLED_SAY = 2.5, 0.3
+_EXAMPLES_A_SPELLING, _THINNING = 5, 3
+_STUBBORNNESS = 1.5  # as how many answers the classifiers' view of a spelling counts
+_ACCEPTED_ELSEWHERE = 0.75
 
 
 class Verdict(NamedTuple):
@@ -22,88 +29,71 @@ class Verdict(NamedTuple):
     weights: dict[str, float]
 
 
-def _other_edges(task: Task, names: Spans) -> Spans:
-    """The names with up to three more tokens at one end, or fewer: an edition may count titles as part of a name."""
-    corpus = task.corpus
-    edge = corpus.capital & ~corpus.stop_word
-    begins = edge | np.isin(corpus.word, corpus.word[task.accepted.first], kind="table")
-    ends = edge | np.isin(corpus.word, corpus.word[task.accepted.stop - 1], kind="table")
-    owners, first = ranges((names.first - 3).clip(0), names.stop)
-    earlier = Spans(first, names.stop[owners]).take(begins[first])
-    owners, last = ranges(names.first, (names.stop + 2).clip(max=corpus.size))
-    return Spans.union([earlier, Spans(names.first[owners], last + 1).take(ends[last])])
-
-
-def _candidates(task: Task, likely: Spans, chains: list[crf.Chain]) -> Candidates:
-    found = [chain.names(0.05) for chain in chains]
+def _candidates(task: Task, guesses: Spans, likely: Spans, chains: list[crf.Chain]) -> Candidates:
     known = Spans.union([task.accepted, task.rejected, likely])
-    edges = _other_edges(task, Spans.union([task.accepted, likely, *(chain.names(0.4) for chain in chains)]))
-    spans = Spans.union([*prior.possible_names(task), *found, edges, task.corpus.repeats(known)])
+    # One "the" or one full stop, accepted by a slip, must not flood the book.
+    repeats = task.corpus.repeats(known.take(sums(task.corpus.content, *known) > 0))
+    spans = Spans.chain([guesses, repeats, *(chain.names(0.05) for chain in chains)])
     return Candidates(task, Spans.union([spans.take(task.corpus.unbroken(spans)), task.accepted, task.rejected]))
 
 
-def _examples(candidates: Candidates, guess: Floats) -> tuple[Ints, Floats]:
+def _examples(c: Candidates, guess: Floats) -> tuple[Ints, Floats]:
     """The decided candidates to learn from, and how much each counts. Forty mentions are not forty lessons."""
-    decided = np.flatnonzero(candidates.decided)
-    groups = candidates.group[decided] * 2 + candidates.accepted[decided]
-    chance = scrambled(candidates.spans.take(decided).codes())
-    kept = rank_in_group(groups, chance) < T("each", 5)
-    sizes = np.bincount(groups)[groups]
-    counts = sizes ** T("power", 0.3) / np.minimum(sizes, T("each", 5))
-    # Most wrong spans are plainly wrong: a few of those stand for all.
-    plain = (
-        ~candidates.accepted[decided]
-        & (guess[decided] < -5)
-        & (candidates.displaced | candidates.task.reviewed[candidates.first])[decided]
-    )
-    kept &= ~plain | (chance % np.uint64(T("thin", 3)) == 0)
-    return decided[kept], np.where(plain, T("thin", 3) * counts, counts)[kept]
+    decided = np.flatnonzero(c.decided)
+    alike = c.group[decided] * 2 + c.accepted[decided]
+    chance = scrambled(c.spans.take(decided).codes())
+    kept = rank_in_group(alike, chance) < _EXAMPLES_A_SPELLING
+    counts = np.maximum(1, np.bincount(alike)[alike] / _EXAMPLES_A_SPELLING) / np.sqrt(c.group_sum(c.decided)[decided])
+    counts = np.maximum(counts, c.two_senses[decided])
+    # Most of the spans that are wrong without having been rejected are plainly so: a few stand for all.
+    plain = (~c.accepted & (guess < -5) & (c.displaced | c.task.reviewed[c.first]))[decided]
+    kept &= ~plain | (chance % np.uint64(_THINNING) == 0)
+    return decided[kept], np.where(plain, _THINNING * counts, counts)[kept]
 
 
-def _remembered(candidates: Candidates, logits: Floats) -> Floats:
-    """The logits, moved by what was decided of the same spelling and of spellings much like it."""
-    c = candidates
-    accepted, rejected = c.group_sum(c.accepted), c.group_sum(c.rejected & ~c.displaced)
-    elsewhere = c.group_sum(c.among(c.task.others))
-    logits = logits + T("mem", 1.5) * np.log((accepted + 0.3) / (rejected + elsewhere + 0.3)).clip(-3, 1.5)
-    capital = c.task.corpus.capital[c.first]
-    same_case = np.where(capital, c.group_sum(c.accepted & capital), c.group_sum(c.accepted & ~capital)) > 0
-    floor = prior.logit(T("floor", 0.75) * (1 - c.inside_longer(sigmoid(logits))))
-    return np.where(same_case & (rejected + elsewhere == 0), np.maximum(logits, floor), logits)
+def _remembered(c: Candidates, logits: Floats) -> Floats:
+    """The logits, moved by what was decided of the same spelling, under this label or another."""
+    is_answer = c.accepted | c.rejected | c.among(c.task.others)
+    accepted, answered = c.group_sum(c.accepted), c.group_sum(is_answer)
+    expected = (c.group_sum(sigmoid(logits) * is_answer) + 1e-3) / (answered + 2e-3)
+    logits = logits + logit((accepted + _STUBBORNNESS * expected) / (answered + _STUBBORNNESS)) - logit(expected)
+    undisputed = (np.bincount(c.cased_group, c.accepted)[c.cased_group] > 0) & (accepted == answered)
+    undisputed &= c.count(c.task.corpus.content) > 0
+    floor = logit(_ACCEPTED_ELSEWHERE * (1 - c.inside_longer(sigmoid(logits))))
+    return np.where(undisputed, np.maximum(logits, floor), logits)
 
 
 def judge(task: Task, used: Collection[str], profiles: csr_array | None, delta: float | None, similar: bool) -> Verdict:
-    likely = prior.likely_names(task)
+    """`used` names the classifiers. `similar` lets a decision count for similar spellings too."""
+    guesses, chances = prior.first_guess(task)
+    if "ranker" in used:
+        guesses, chances = edges.moved(task, guesses, chances)
+    likely = guesses.take(chances > 0.5)
     chains = crf.train(task, likely) if "crf" in used else []
-    candidates = _candidates(task, likely, chains)
+    candidates = _candidates(task, guesses, likely, chains)
     if not candidates.size:
         return Verdict(candidates, np.zeros(0), {}, {})
-    heads = prior.head_probabilities(task, candidates)
-    guess = prior.opinion(task, candidates, heads)
+    guess = logit(candidates.totals(guesses, chances).clip(max=1))
     heard = {
         "prior": guess if "prior" in used else None,
-        "vectors": None if profiles is None else vectors.opinion(task, candidates, likely, profiles, delta),
-        "crf": crf.opinion(task, candidates, chains),
+        "vectors": None if profiles is None else vectors.opinion(candidates, likely, profiles, delta),
+        "crf": crf.opinion(candidates, chains),
     }
     opinions = {name: logits for name, logits in heard.items() if logits is not None} or {"prior": guess}
     examples, counts = _examples(candidates, guess)
     stacked = np.array(list(opinions.values()))
-    say = {
-        "prior": 1.0,
-        "vectors": T("w_vec", 0.1),
-        "crf": T("w_crf", 0.3) if task.head is not None else T("w_crf0", 1.0),
-    }
-    start = np.array([say[name] for name in opinions])
-    weights = boost(stacked[:, examples], start / start.sum(), candidates.accepted[examples], counts)
+    say = np.array([(_SAY_WITHOUT_HEAD if task.head is None else _SAY)[name] for name in opinions])
+    weights = boost(stacked[:, examples], say / say.sum(), candidates.accepted[examples], counts)
     logits = weights @ stacked
-    if task.head is None or "prior" not in used:
-        logits = np.maximum(logits, candidates.values(task.seeds, task.seed_logits, -np.inf) - 0.5)
+    if task.head is None:  # a dictionary's hit stays a proposal while the learners know little
+        logits = np.where(guess > -2, np.maximum(logits, guess - 0.5), logits)
     if similar:
-        logits = logits + T("similar", 2.5) * ranker.kinship(candidates, candidates.skeleton)
+        logits += _SIMILAR_SAY * ranker.kinship(candidates, candidates.skeleton)
     if "ranker" in used and len(examples):
-        figures = ranker.describe(task, candidates, logits, heads)
-        logits = logits + ranker.correction(task, candidates, figures, logits, examples, counts)
-    probabilities = sigmoid(_remembered(candidates, logits) + T("shift", 0.0))
-    rivals = np.where(candidates.decided, 0, probabilities)
-    probabilities /= np.where(candidates.decided, 1, candidates.claims(rivals).clip(1))
+        logits += ranker.correction(candidates, logits, examples, counts)
+    believed = sigmoid(logits)
+    logits = np.where(candidates.two_senses, logits, candidates.pooled(believed, believed, _POOLED_SAY))
+    probabilities = sigmoid(_remembered(candidates, logits))
+    # Rivals for one word share one probability between them.
+    probabilities /= np.where(candidates.decided, 1, candidates.claims(probabilities * ~candidates.decided).clip(1))
     return Verdict(candidates, probabilities, opinions, dict(zip(opinions, weights.tolist(), strict=True)))

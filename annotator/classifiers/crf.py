@@ -7,10 +7,8 @@ import numpy as np
 from sklearn_crfsuite import CRF
 
 from annotator.classifiers.candidates import Candidates
-from annotator.classifiers.prior import UNLIKELY, logit
 from annotator.classifiers.task import Task
-from annotator.classifiers.tune import T
-from annotator.features.arrays import Floats, Ints, ranges, rank_in_group, scrambled, sums
+from annotator.features.arrays import Floats, Ints, logit, ranges, rank_in_group, scrambled, sums
 from annotator.features.corpus import Spans
 from annotator.features.matrix import Features
 
@@ -59,7 +57,7 @@ def chain_of(scores: Floats, transitions: Floats) -> Chain:
     return Chain(*(np.log(part[_OVERLAP:-_OVERLAP].T.ravel()[:size].clip(1e-9, 1)) for part in parts))
 
 
-def _fit(features: Features, tokens: Ints, tags: Ints) -> tuple[Floats, Floats]:
+def _fit(features: Features, tokens: Ints, tags: Ints, caution: float) -> tuple[Floats, Floats]:
     """Weights of features and of transitions. Each unbroken run of `tokens` is a passage."""
     rows = features.left[tokens] + features.word[tokens] + features.right[tokens]
     rows.data *= np.bincount(rows.indices)[rows.indices] > 1
@@ -69,7 +67,7 @@ def _fit(features: Features, tokens: Ints, tags: Ints) -> tuple[Floats, Floats]:
     items = [[b"-1", *names[start:end]] for start, end in pairwise(rows.indptr.tolist())]
     labels = [TAGS[tag] for tag in tags]
     passages = list(pairwise([0, *(np.flatnonzero(np.diff(tokens) > 1) + 1).tolist(), len(tokens)]))
-    model = CRF(c1=T("c1", 0.1), c2=T("c2", 0.5), max_iterations=T("crf_it", 20), all_possible_transitions=True)
+    model = CRF(c1=0.1, c2=caution, max_iterations=20, all_possible_transitions=True)
     model.fit([items[start:end] for start, end in passages], [labels[start:end] for start, end in passages])
     weights = np.zeros((features.width, len(TAGS)), np.float32)  # the last column is no trait's: it holds the bias
     for (name, tag), weight in model.state_features_.items():
@@ -101,13 +99,14 @@ def train(task: Task, likely: Spans) -> list[Chain]:
     unknown = np.flatnonzero(corpus.capital & (tags == OUTSIDE))
     centres = Spans.union(
         [
-            _sample(task, task.accepted, 4, T("most", 300) + task.reviewed.sum() // 50),
+            _sample(task, task.accepted, 4, 300 + task.reviewed.sum() // 50),
             _sample(task, task.rejected, 4, 150),
-            _sample(task, likely, 1, T("likely", 100)),
+            _sample(task, likely, 1, 100),
             _sample(task, Spans(known, known + 1), 1, 2000),
-            _sample(task, Spans(unknown, unknown + 1), 1, T("unknown", 100)),
+            _sample(task, Spans(unknown, unknown + 1), 1, 100),
         ]
     )
+    caution = 0.3 if task.head is None else 2.0  # where the prior knows the label, there is less to learn
     chains = []
     for half in (0, 1):
         these = centres.take(task.half(centres) != half)
@@ -115,15 +114,15 @@ def train(task: Task, likely: Spans) -> list[Chain]:
         name = (tags != INSIDE).cumsum()  # a passage takes in the whole of a name that it touches
         tokens = np.flatnonzero(np.isin(name, name[around.cover(corpus.size)], kind="table"))
         if BEGIN in tags[tokens]:
-            weights, transitions = _fit(task.features, tokens, tags[tokens])
+            weights, transitions = _fit(task.features, tokens, tags[tokens], caution)
             chains.append(chain_of(sum(side @ weights for side in task.features) + weights[-1], transitions))
     return chains
 
 
-def opinion(task: Task, candidates: Candidates, chains: list[Chain]) -> Floats | None:
+def opinion(candidates: Candidates, chains: list[Chain]) -> Floats | None:
     """A logit for each candidate. A decided one is judged by the field that did not learn from it."""
     if not chains:
         return None
-    logits = np.array([logit(chain.probabilities(candidates.spans)) for chain in chains])
-    unseen = logits[task.half(candidates.spans) % len(chains), np.arange(candidates.size)]
-    return np.where(candidates.decided, unseen, logits.mean(axis=0)).clip(UNLIKELY)
+    logits = np.array([logit(chain.probabilities(candidates.spans).clip(0, 1)) for chain in chains])
+    unseen = logits[candidates.task.half(candidates.spans) % len(chains), np.arange(candidates.size)]
+    return np.where(candidates.decided, unseen, logits.mean(axis=0))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from annotator.errors import AnnotatorError
 from annotator.features.arrays import MIX, Floats, Ints, letter_table, ranges, shifted, sums
 from annotator.features.corpus import MARK, Corpus, Spans
-from annotator.features.dictionaries import shipped_hits
+from annotator.features.dictionaries import ending_in, shipped_hits, titles
 from annotator.features.usage import USAGE_COLUMNS, usage_counts, usage_profile, word_keys
 from annotator.files import resource
 from annotator.lexicons import KINDS
@@ -20,8 +20,8 @@ HEADS = ("place", "person", "org")
 BUCKET_BITS = 16
 DILATIONS = (1, 1, 2, 1)
 LONGEST_NAME = 8
-USAGE_LEVELS = 15
-KNOWLEDGE_COLUMNS = USAGE_COLUMNS + len(KINDS)
+LEVELS = 15
+KNOWLEDGE_COLUMNS = 4 + USAGE_COLUMNS + len(KINDS)
 _LETTERS = 22
 _CHUNK = 4096  # tokens at a time, to stay in the processor's cache
 
@@ -69,20 +69,22 @@ def pieces(words: list[str]) -> Ints:
     return np.where(present, buckets.astype(np.int32).clip(1), 0)
 
 
-def general_usage(corpus: Corpus, usage: Weights) -> Floats:
-    """How each token's word is used in the printed books of its language; zeros where they lack it."""
-    profile = np.zeros((corpus.size, USAGE_COLUMNS), np.float32)
-    wanted = word_keys(corpus.words)
-    for index, language in enumerate(corpus.languages):
-        if f"{language}_keys" in usage:
-            keys = usage[f"{language}_keys"]
-            rows = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-            of_word = usage[language][rows] * (keys[rows] == wanted)[:, None] / np.float32(USAGE_LEVELS)
-            profile[corpus.language == index] = of_word[corpus.word[corpus.language == index]]
-    return profile
+def looked_up(table: Weights, language: str, words: list[str]) -> Floats:
+    """The rows of a shipped table for folded words of a language; zeros for those that it lacks."""
+    if language not in table:
+        return np.zeros((len(words), table["en"].shape[1]), np.float32)
+    keys, wanted = table[f"{language}_keys"], word_keys(words)
+    rows = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return table[language][rows] * (keys[rows] == wanted)[:, None] / np.float32(LEVELS)
 
 
-def inputs(corpus: Corpus, usage: Weights) -> Floats:
+def knowledge(corpus: Corpus, name: str) -> Floats:
+    """For each token its word's row in the shipped table `name`."""
+    by_language = np.array([looked_up(shipped(name), language, corpus.words) for language in corpus.languages])
+    return by_language[corpus.language, corpus.word]
+
+
+def inputs(corpus: Corpus) -> Floats:
     """A row for each token: first `KNOWLEDGE_COLUMNS` of knowledge about its word, then what the text shows."""
     listed = np.zeros((corpus.size, len(KINDS) + 2), np.float32)
     for column, kind in enumerate(KINDS):
@@ -95,7 +97,8 @@ def inputs(corpus: Corpus, usage: Weights) -> Floats:
     content = (corpus.shape != MARK) & ~corpus.stop_word & ~corpus.new_sentence
     capital_share = np.bincount(corpus.language, content & corpus.capital) / (np.bincount(corpus.language, content) + 1)
     columns = [
-        general_usage(corpus, usage),
+        knowledge(corpus, "words"),
+        knowledge(corpus, "usage"),
         listed,
         usage_profile(usage_counts(corpus))[corpus.word],
         np.eye(MARK + 1, dtype=np.float32)[corpus.shape],
@@ -104,6 +107,8 @@ def inputs(corpus: Corpus, usage: Weights) -> Floats:
         corpus.stop_word,
         corpus.glued,
         corpus.new_sentence,
+        corpus.derived(titles),
+        corpus.derived(ending_in, "place_head"),
     ]
     return np.concatenate([column.reshape(corpus.size, -1) for column in columns], axis=1, dtype=np.float32)
 
@@ -117,7 +122,7 @@ def read(corpus: Corpus) -> Reading:
     shares = np.repeat(weights["scale"] / np.sqrt(counts), counts).astype(np.float32)
     bags = csr_array((shares, buckets[buckets > 0], np.r_[0, counts.cumsum()]), (len(buckets), 1 << BUCKET_BITS))
     of_word = (bags @ weights["pieces"].astype(np.float32)) @ weights["from_pieces"] + weights["bias"]
-    given = inputs(corpus, shipped("usage"))
+    given = inputs(corpus)
     states = np.empty((corpus.size, of_word.shape[1]), np.float32)
     reach = sum(DILATIONS)
     for start in range(0, corpus.size, _CHUNK):

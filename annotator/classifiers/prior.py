@@ -7,12 +7,13 @@ import numpy as np
 from annotator.classifiers.candidates import Candidates
 from annotator.classifiers.network import HEADS, read
 from annotator.classifiers.task import Task
-from annotator.classifiers.tune import T
 from annotator.features import Corpus, Trait
-from annotator.features.arrays import Floats, sigmoid
-from annotator.features.corpus import LOWER, MARK, Spans
+from annotator.features.arrays import Flags, Floats, sigmoid
+from annotator.features.corpus import Spans
+from annotator.features.dictionaries import hyphens, particles
 
-UNLIKELY = -7.0
+_LEAST_LOGIT = -5.0
+_POOLED_SAY = 0.6
 
 
 def traits(corpus: Corpus) -> Iterator[Trait]:
@@ -27,50 +28,35 @@ def traits(corpus: Corpus) -> Iterator[Trait]:
         yield Trait(f"prior {label}", np.where(begins >= goes_on, begins - 1, goes_on + 2))
 
 
-def _network_names(corpus: Corpus, least: float) -> Spans:
-    names = Spans.union(corpus.derived(read).names(head, least) for head in range(len(HEADS)))
+def _network_names(corpus: Corpus) -> Spans:
+    names = Spans.union(corpus.derived(read).names(head, _LEAST_LOGIT) for head in range(len(HEADS)))
     return names.take(corpus.unbroken(names))
 
 
-def likely_names(task: Task) -> Spans:
-    """What is more likely than not a name of this label, before any decision."""
-    seeds = task.seeds.take(task.seed_logits > 0)
-    if task.reading is None or task.head is None:
-        return seeds
-    return Spans.union([seeds, task.reading.names(task.head, 0)])
-
-
-def possible_names(task: Task) -> list[Spans]:
+def _possible_names(task: Task) -> Spans:
     corpus = task.corpus
-    single = corpus.capital if task.head is not None else (corpus.shape != MARK)
-    words = np.flatnonzero(single & (~corpus.stop_word | (corpus.shape != LOWER) & ~corpus.new_sentence))
-    found = [Spans(words, words + 1), task.seeds]
-    if task.reading:
-        found.append(corpus.derived(_network_names, T("least", -5.0)))
-    return found
+    words = np.flatnonzero(corpus.content if task.head is None else corpus.content & corpus.capital)
+    return Spans.union(
+        [Spans(words, words + 1), task.seeds, *([corpus.derived(_network_names)] if task.reading else [])]
+    )
 
 
-def head_probabilities(task: Task, candidates: Candidates) -> Floats:
-    """Heads × candidates; zeros without the network."""
-    if task.reading is None:
-        return np.zeros((len(HEADS), candidates.size))
-    return np.array([sigmoid(task.reading.logits(head, candidates.spans)) for head in range(len(HEADS))])
+def _seats(c: Candidates) -> Flags:
+    """The Wertheim of an accepted "Graf Georg von Wertheim"."""
+    corpus, others = c.task.corpus, c.task.others
+    ends_other = np.isin(c.stop, others.stop[others.stop - others.first > 1]) & ~c.task.reviewed[c.first]
+    return ends_other & (c.length == 1) & corpus.capital[c.first] & corpus.derived(particles)[c.first - 1]
 
 
-def logit(probabilities: Floats) -> Floats:
-    return np.log(probabilities + np.exp(UNLIKELY)) - np.log(1 - probabilities + np.exp(UNLIKELY))
-
-
-def opinion(task: Task, candidates: Candidates, heads: Floats) -> Floats:
-    """A logit for each candidate. All mentions of a spelling have a say in what each of them is."""
-    any_name = heads.sum(axis=0).clip(max=1)
+def first_guess(task: Task) -> tuple[Spans, Floats]:
+    """Spans with their probabilities. For a label that the network does not know, any word has a slight one."""
+    corpus, c = task.corpus, Candidates(task, _possible_names(task))
     if task.head is None:
-        guess = np.maximum(
-            logit(0.02 * any_name), -6 + task.corpus.capital[candidates.first] - candidates.length.clip(max=2) + 1
-        )
+        guess = 0.02 * c.any_name + (c.length == 1) * np.where(corpus.capital[c.first], 0.005, 0.002)
     else:
-        own = heads[task.head]
-        free = 1.01 - candidates.inside_longer(any_name)
-        pooled = (candidates.group_sum(own) / candidates.group_sum(free) * free).clip(max=1)
-        guess = (1 - T("pool", 0.6)) * logit(own) + T("pool", 0.6) * logit(pooled)
-    return np.maximum(guess, candidates.values(task.seeds, task.seed_logits, UNLIKELY))
+        guess = sigmoid(c.pooled(c.heads[task.head], c.any_name, _POOLED_SAY))
+        # Editions differ on whether a name counts that is part of a longer one.
+        guess *= 1 - 0.4 * np.maximum(c.inside_longer(c.any_name), c.beside(corpus.derived(hyphens)))
+    if task.label == "place":
+        guess = np.maximum(guess, 0.8 * _seats(c))
+    return c.spans, np.maximum(guess, sigmoid(c.greatest(task.seeds, task.seed_logits)))

@@ -1,14 +1,17 @@
-"""The ranker: a logistic correction to the compound, learned from decided spans alone."""
+"""The ranker: a logistic correction to the compound, learned from the decided spans."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import hstack
 
 from annotator.classifiers.candidates import Candidates
-from annotator.classifiers.task import Task
-from annotator.classifiers.tune import T
-from annotator.features.arrays import Floats, Ints, sigmoid
+from annotator.classifiers.fitting import fit, narrowed
+from annotator.features.arrays import Floats, Ints, means_by, scrambled, sigmoid
 from annotator.features.corpus import MARK
+from annotator.features.dictionaries import follows, hyphens, listed, titles
+
+# The larger a feature is written, the sooner the answers can move its weight.
+_TRAIT_SCALE, _STATE_SCALE = 0.9, 0.1
+_ANCHORS, _ANCHOR_COUNT = 500, 0.2
 
 
 def kinship(candidates: Candidates, kinds: Ints) -> Floats:
@@ -22,71 +25,82 @@ def kinship(candidates: Candidates, kinds: Ints) -> Floats:
     return ((np.bincount(kind, verdict)[kind] - verdict) / (others + 1))[candidates.group]
 
 
-def describe(task: Task, candidates: Candidates, compound: Floats, heads: Floats) -> Floats:
-    """Candidates × figures about the span as a whole."""
-    corpus, c = task.corpus, candidates
-    any_name = heads.sum(axis=0).clip(max=1)
-    mentions = c.group_sum(np.ones(c.size))
-    in_other = c.count(task.others.cover(corpus.size)) / c.length
-    columns = [
-        np.full(c.size, T("bias", 1.0)),
-        compound * T("slope", 0.2),
-        *heads,
-        *(c.group_sum(head) / mentions for head in heads),
-        c.inside_longer(any_name),
-        c.inside_longer(sigmoid(compound)),
-        c.claims(sigmoid(compound)).clip(max=1) - sigmoid(compound),
-        np.log(mentions) * T("freq", 0.1),
+def _figures(c: Candidates, compound: Floats) -> Floats:
+    """Candidates × figures about each span as a whole."""
+    corpus, believed, longer = c.task.corpus, sigmoid(compound), c.length > 1
+    # In a reviewed document the other labels would explain away what the undecided documents must tell by context.
+    in_other = c.count(c.task.others.cover(corpus.size) & ~c.task.reviewed) / c.length
+    head, title = corpus.derived(listed, "place_head"), corpus.derived(titles)
+    opinions = [
+        np.ones(c.size),
+        0.2 * compound.clip(0),
+        0.1 * compound.clip(-4, 0),
+        *c.heads,
+        *(means_by(c.group, probabilities) for probabilities in c.heads),
+        c.inside_longer(c.any_name),
+        c.inside_longer(believed),
+        c.claims(believed).clip(max=1) - believed,
+        1.5 * kinship(c, corpus.word[c.first]),
+        1.5 * kinship(c, corpus.word[c.last]),
+    ]
+    form = [
+        0.3 * np.log(np.bincount(c.group))[c.group],
+        np.log(c.length),
         c.length == 1,
         c.length == 2,
-        np.log(c.length),
         c.count(corpus.shape == MARK) > 0,
         c.count(corpus.capital) == c.length,
-        2 * (in_other == 1),
-        2 * ((in_other > 0) & (in_other < 1)),
-        kinship(c, corpus.word[c.first]) * T("kin", 1.0),
-        kinship(c, corpus.word[c.last]) * T("kin", 1.0),
     ]
-    return np.array(columns, np.float32).T
+    conventions = [
+        in_other == 1,
+        (in_other > 0) & (in_other < 1),
+        head[c.first] & longer,
+        head[c.last] & longer,
+        follows(corpus, head)[c.first],
+        head[c.stop],
+        title[c.first] & longer,
+        follows(corpus, title)[c.first],
+        (corpus.capital & ~corpus.new_paragraph)[c.stop],
+        (corpus.capital & ~corpus.new_sentence)[c.first - 1],
+        c.beside(corpus.derived(hyphens)),
+    ]
+    return np.array([*opinions, *form, *(2 * flags for flags in conventions)], np.float32).T
 
 
-def correction(
-    task: Task, candidates: Candidates, figures: Floats, compound: Floats, examples: Ints, counts: Floats
-) -> Floats:
+def correction(candidates: Candidates, compound: Floats, examples: Ints, counts: Floats) -> Floats:
     """What to add to each candidate's logit. A span is seen through its first and its last word."""
+    task = candidates.task
+    # The user has seen only the likeliest spans. Some undecided ones hold the rest where the compound put them.
+    undecided = np.flatnonzero(~candidates.decided)
+    anchors = undecided[np.argsort(scrambled(candidates.spans.take(undecided).codes()))[:_ANCHORS]]
+    truth = np.r_[candidates.accepted[examples], sigmoid(compound[anchors])]
+    counts = np.r_[counts, np.full(len(anchors), _ANCHOR_COUNT)]
+    examples = np.r_[examples, anchors]
+
     left, word, right = task.features
     first, last = candidates.first[examples], candidates.last[examples]
-    rows = hstack([left[first] + word[first], word[last] + right[last]], "csr")
-    columns, numbers = np.unique(rows.indices, return_inverse=True)
-    sparse = csr_array((rows.data * np.float32(T("sparse", 0.6)), numbers, rows.indptr), (len(examples), len(columns)))
+    traits, columns = narrowed(hstack([left[first] + word[first], word[last] + right[last]], "csr") * _TRAIT_SCALE)
+    figures = _figures(candidates, compound)
     states = task.reading.states if task.reading else np.zeros((task.corpus.size, 0), np.float32)
-    scale = np.float32(T("states", 0.1))
     centre = states[np.r_[first, last]].mean(axis=0)
-    dense = np.hstack(
-        [
-            figures[examples] * np.float32(T("dense", 1.0)),
-            (states[first] - centre) * scale,
-            (states[last] - centre) * scale,
-        ]
-    )
-    truth, offset = candidates.accepted[examples], compound[examples]
+    dense = np.hstack([figures[examples], *((states[edge] - centre) * _STATE_SCALE for edge in (first, last))])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        of_sparse, of_dense = np.split(weights.astype(np.float32), [len(columns)])
-        logits = offset + sparse @ of_sparse + dense @ of_dense
+        logits = compound[examples] + traits @ weights[: len(columns)] + dense @ weights[len(columns) :]
         errors = (counts * (sigmoid(logits) - truth)).astype(np.float32)
-        value = counts @ (np.logaddexp(0, logits) - truth * logits) + weights @ weights / 2
-        return value, np.r_[errors @ sparse, errors @ dense] + weights
+        return counts @ (np.logaddexp(0, logits) - truth * logits), np.r_[errors @ traits, errors @ dense]
 
-    start = np.zeros(len(columns) + dense.shape[1])
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": T("it", 30), "maxcor": 5}).x
-    of_sparse, of_figures, of_states = np.split(
-        fitted.astype(np.float32), [len(columns), len(columns) + figures.shape[1]]
-    )
-    weights = np.zeros(2 * task.features.width, np.float32)
-    weights[columns] = of_sparse * T("sparse", 0.6)
-    at_first, at_last = np.split(weights, 2)
-    state_first, state_last = np.split(of_states * scale, 2)
-    begins = left @ at_first + word @ at_first + states @ state_first - centre @ state_first
-    ends = word @ at_last + right @ at_last + states @ state_last - centre @ state_last
-    return begins[candidates.first] + ends[candidates.last] + figures @ of_figures * T("dense", 1.0)
+    fitted = fit(loss, len(columns) + dense.shape[1], steps=50)
+    of_traits = np.zeros(2 * task.features.width, np.float32)
+    of_traits[columns] = fitted[: len(columns)] * _TRAIT_SCALE
+    of_figures, of_states = np.split(fitted[len(columns) :], [figures.shape[1]])
+    added = figures @ of_figures
+    for edge, context, by_trait, by_state in zip(
+        (candidates.first, candidates.last),
+        (left, right),
+        np.split(of_traits, 2),
+        np.split(of_states * _STATE_SCALE, 2),
+        strict=True,
+    ):
+        added += (context @ by_trait + word @ by_trait + states @ by_state - centre @ by_state)[edge]
+    return added

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from annotator.classifiers.candidates import Candidates
-from annotator.classifiers.task import Task
 from annotator.features.arrays import Flags, Floats
 from annotator.features.corpus import MARK, Corpus, Spans
 from annotator.features.matrix import Features
@@ -34,15 +33,12 @@ def angles(profiles: csr_array, reference: Flags) -> Floats:
     return np.degrees(np.arccos(((products - reference) / lengths).clip(0, 1)))
 
 
-def opinion(
-    task: Task, candidates: Candidates, likely: Spans, profiles: csr_array, delta: float | None
-) -> Floats | None:
-    """A logit for each candidate, positive within the angle δ. Without δ, that of the median reference word."""
-    corpus = task.corpus
-    content = (corpus.shape != MARK) & ~corpus.stop_word
+def opinion(candidates: Candidates, likely: Spans, profiles: csr_array, delta: float | None) -> Floats | None:
+    """A logit for each candidate, positive within the angle δ. Without δ, as many words are within as seem names."""
+    task, corpus = candidates.task, candidates.task.corpus
 
     def words_of(*parts: Spans) -> Flags:
-        return np.bincount(corpus.word, Spans.union(parts).cover(corpus.size) & content) > 0
+        return np.bincount(corpus.word, Spans.union(parts).cover(corpus.size) & corpus.content) > 0
 
     reference = words_of(task.accepted, task.added) & ~words_of(task.removed)
     if reference.sum() < _FEWEST_TERMS:
@@ -51,6 +47,6 @@ def opinion(
         return None
     of_word = angles(profiles, reference)
     if delta is None:
-        delta = float(np.median(of_word[reference]))
+        delta = np.sort(of_word)[: max(10, (reference | words_of(likely)).sum())][-1]
     of_span = candidates.count(of_word[corpus.word]) / candidates.length
-    return (_STEEPNESS * (delta - of_span) / (of_word.std() + 1e-3) - (candidates.length > 1) * 3).clip(-7, 5)
+    return (_STEEPNESS * (delta - of_span) / (of_word.std() + 1e-3)).clip(-7, 4)

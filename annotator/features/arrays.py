@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Key = TypeVar("Key", bound=Hashable)
 
+UNLIKELY = -7.0
 MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -64,6 +65,11 @@ def scrambled(numbers: NDArray[Any]) -> NDArray[np.uint64]:
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def logit(probabilities: Floats) -> Floats:
+    """The inverse of `sigmoid`, short of certainty: it stays within ±`UNLIKELY`."""
+    return np.log(probabilities + np.exp(UNLIKELY)) - np.log(1 - probabilities + np.exp(UNLIKELY))
 
 
 def letter_table(words: Sequence[str], width: int) -> NDArray[np.uint64]:

@@ -50,8 +50,14 @@ class Spans(NamedTuple):
         return covered
 
     @staticmethod
+    def chain(parts: Iterable["Spans"]) -> "Spans":
+        return Spans(*np.hstack([np.zeros((2, 0), np.int64), *map(np.array, parts)]))
+
+    @staticmethod
     def union(parts: Iterable["Spans"]) -> "Spans":
-        codes = np.unique(np.concatenate([np.zeros(0, np.int64), *(part.codes() for part in parts)]))
+        """Each span once, in the order of the text."""
+        codes = np.sort(Spans.chain(parts).codes())
+        codes = codes[np.diff(codes, prepend=-1) > 0]
         return Spans(codes >> 32, codes & 0xFFFFFFFF)
 
 
@@ -91,6 +97,7 @@ class Corpus:
         self.language = language_of_text[self.document]
         self.new_paragraph = self.border | shifted(self.border, -1)
         self.new_paragraph[np.searchsorted(self.starts, [m.end() for m in _BLANK_LINE.finditer(self.text)])] = True
+        self.paragraph = self.new_paragraph.cumsum()
         self.new_sentence = self.new_paragraph | shifted(self.among(".!?"), -1)
         self._derived: dict[Hashable, Any] = {}
 
@@ -120,6 +127,11 @@ class Corpus:
     def stop_word(self) -> Flags:
         return self.among_by_language(lexicons.stop_words)
 
+    @cached_property
+    def content(self) -> Flags:
+        """The tokens that could be a name on their own: no marks, and no stop words unless a capital singles them out."""
+        return (self.shape != MARK) & (~self.stop_word | self.capital & ~self.new_sentence)
+
     def spans_at(self, starts: Ints, ends: Ints) -> Spans:
         """The tokens that ranges of `text` touch. A range of white space gives an empty span."""
         return Spans(np.searchsorted(self.ends, starts, "right"), np.searchsorted(self.starts, ends))
@@ -129,8 +141,7 @@ class Corpus:
 
     def unbroken(self, spans: Spans) -> Flags:
         """Which spans lie within one paragraph."""
-        paragraph = self.derived(_paragraphs)
-        return (paragraph[spans.first] == paragraph[spans.stop - 1]) & ~self.border[spans.first]
+        return (self.paragraph[spans.first] == self.paragraph[spans.stop - 1]) & ~self.border[spans.first]
 
     def spelling_keys(self, spans: Spans) -> Ints:
         """A hash of each span that is equal for equal spellings."""
@@ -165,10 +176,6 @@ class Corpus:
         first, stop, strengths = longer.reshape(-1, 3).T
         spans = Spans(np.r_[single, first.astype(int)], np.r_[single + 1, stop.astype(int)])
         return spans, np.r_[strength[single], strengths]
-
-
-def _paragraphs(corpus: Corpus) -> Ints:
-    return corpus.new_paragraph.cumsum()
 
 
 def _phrases(corpus: Corpus) -> list[tuple[str, tuple[int, int]]]:

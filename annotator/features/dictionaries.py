@@ -3,12 +3,53 @@
 import numpy as np
 
 from annotator import lexicons
-from annotator.features.arrays import Floats
-from annotator.features.corpus import Corpus, Spans
+from annotator.features.arrays import Flags, Floats, shifted
+from annotator.features.corpus import MARK, Corpus, Spans
+from annotator.features.usage import after_cue
+from annotator.text import fold
+
+_ENDINGS = ("", "s", "n", "e", "en", "es", "in")
+_TELLING_LETTERS = 4
 
 
 def shipped_hits(corpus: Corpus, kind: str) -> tuple[Spans, Floats]:
     return corpus.look_up(lexicons.lexicon(kind))
+
+
+def listed(corpus: Corpus, kind: str) -> Flags:
+    """Which tokens are, on their own, a word of a shipped lexicon."""
+    spans = corpus.derived(shipped_hits, kind)[0]
+    return spans.take(spans.stop - spans.first == 1).cover(corpus.size) & corpus.content
+
+
+def titles(corpus: Corpus) -> Flags:
+    """Titles and offices, also inflected or at the end of a compound: Herrn, Ministerpräsidenten."""
+    cued = shifted(corpus.derived(after_cue, "title"), 1) & (corpus.shape != MARK)
+    return cued | corpus.derived(listed, "role") | corpus.derived(ending_in, "role")
+
+
+def ending_in(corpus: Corpus, kind: str) -> Flags:
+    """Which tokens end in a longer word of a shipped lexicon, or in such a word with an ending."""
+    known = lexicons.lexicon(kind)
+    bases = [base for base in known if len(base) >= _TELLING_LETTERS]
+    forms = {base + ending for base in bases for ending in _ENDINGS}
+    last_letters = {form[-_TELLING_LETTERS:] for form in forms}
+    words = (word for word in corpus.words if word[-_TELLING_LETTERS:] in last_letters)
+    return corpus.among(word for word in words if any(word[-size:] in forms for size in range(_TELLING_LETTERS, 20)))
+
+
+def follows(corpus: Corpus, words: Flags) -> Flags:
+    """Which tokens follow one of `words`, at once or after a particle or a stop: Vale of Keswick, Dr. Dodd."""
+    return shifted(words | (shifted(words, -1) & (corpus.derived(particles) | corpus.among("."))), -1)
+
+
+def particles(corpus: Corpus) -> Flags:
+    return corpus.among(map(fold, ("of", "von", "zu", "de", "du", "van")))
+
+
+def hyphens(corpus: Corpus) -> Flags:
+    """The hyphens that join two words."""
+    return corpus.among(" ") & corpus.glued & shifted(corpus.glued & (corpus.shape != MARK), 1)
 
 
 def dates(corpus: Corpus) -> Spans:

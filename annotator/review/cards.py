@@ -4,20 +4,26 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
+from annotator.features.arrays import Flags, Floats, Ints
 from annotator.review.scores import Reason
 from annotator.text import Ledger, Mention, spelling
 
-_PHRASES = {
+_FACTS = {
     Reason.ACCEPTED_ELSEWHERE: "accepted elsewhere",
     Reason.OWN_DICTIONARY: "in your dictionary or reference terms",
     Reason.DICTIONARY: "in the dictionary",
     Reason.DATE: "reads as a date",
+}
+_IMPRESSIONS = {
     Reason.PRIOR: "looks like such names in other books",
+    Reason.CRF: "stands where such names stand in this text",
     Reason.VECTORS: "used like the reference terms",
-    Reason.CRF: "fits how such names stand in this text",
+    Reason.CAPITAL: "written with a capital",
 }
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f]+(?=\W*$)")
-_MOST_REASONS = 4
+_LINES_READ = 5
 
 
 @dataclass(frozen=True)
@@ -31,20 +37,43 @@ class Card:
     confidence: float
 
 
+def is_sure(probabilities: Floats, best: Floats | float) -> Flags:
+    """Which lines are ticked: those nearly as likely as the card's best, so that one answer suits them all."""
+    return probabilities >= 0.55 * best**2
+
+
+def promise(groups: Ints, probabilities: Floats) -> Floats:
+    """For each spelling the mentions that its card is expected to confirm for each action.
+
+    A card's lines stand or fall together, apart from the odd one out. Where the reader meets one among the first
+    few lines, they settle those lines alone, and it takes a second action.
+    """
+    best = np.zeros(groups.max(initial=0) + 1)
+    np.maximum.at(best, groups, probabilities)
+    ticked = is_sure(probabilities, best[groups])
+    lines, expected = np.bincount(groups, ticked, 1), np.bincount(groups, probabilities * ticked, 1)
+    read = np.minimum(lines, _LINES_READ)
+    name = expected / lines.clip(1)
+    mixed = 1 - (0.97 * (name / (best + 1e-9)) ** 0.3) ** read
+    return expected * (1 - mixed + mixed * read / lines.clip(1)) / (1 + mixed * name)
+
+
 def _word_before(ledger: Ledger, mention: Mention) -> str:
     found = _LAST_WORD.search(ledger.document(mention.document).text[max(0, mention.start - 30) : mention.start])
     return spelling(found[0]) if found else ""
 
 
 def explain(ledger: Ledger, mentions: list[Mention], reasons: list[int], like: str | None) -> list[str]:
-    """What holds for at least half of the mentions, and the words that most often announce them."""
-    phrases = [text for reason, text in _PHRASES.items() if 2 * sum(bool(r & reason) for r in reasons) >= len(reasons)]
+    """The facts that hold for half of the lines or more, and the strongest impression where facts are few."""
+
+    def holding(phrases: dict[Reason, str]) -> list[str]:
+        return [text for reason, text in phrases.items() if 2 * sum(bool(r & reason) for r in reasons) >= len(reasons)]
+
+    facts = holding(_FACTS)
+    if like:
+        facts.append(f"spelt like “{' '.join(like.split())}”")
     cues = Counter(_word_before(ledger, m) for m, r in zip(mentions, reasons, strict=True) if r & Reason.CUE)
     del cues[""]
     if cues:
-        phrases.insert(1, "after " + " or ".join(f"“{word}”" for word, _ in cues.most_common(2)))
-    if like:
-        phrases.insert(0, f"spelt like “{' '.join(like.split())}”")
-    if not phrases:
-        phrases.append("written with a capital" if any(r & Reason.CAPITAL for r in reasons) else "no strong sign")
-    return phrases[:_MOST_REASONS]
+        facts.append("after " + " or ".join(f"“{word}”" for word, _ in cues.most_common(2)))
+    return facts if len(facts) > 1 else facts + holding(_IMPRESSIONS)[:1] or ["no strong sign, but worth a look"]

@@ -82,7 +82,6 @@ def scores_of(snapshot: Snapshot) -> Scores:
         groups=candidates.group[kept],
         reasons=_reasons(verdict, seeds)[kept],
         like=_like(verdict, kept) if "similar_spellings" in settings.modules else {},
-        unlisted=float(verdict.probabilities[in_project & ~kept & ~candidates.decided].sum()),
         weights=verdict.weights,
         tokens=Tokens(
             corpus.spellings, *(a[:tokens].astype(np.int32) for a in (corpus.spelling, corpus.starts, corpus.ends))
@@ -96,7 +95,7 @@ def nearest_words(snapshot: Snapshot, word: str, most: int) -> list[tuple[str, f
     corpus = corpus_of(tuple(snapshot.texts.values()))
     reference = np.bincount(corpus.word, mentions_of(corpus, [word]).cover(corpus.size)) > 0
     angles = vectors.angles(profiles_of(snapshot), reference)
-    content = (corpus.shape != MARK) & ~corpus.stop_word & (corpus.document < len(snapshot.stamps))
+    content = corpus.content & (corpus.document < len(snapshot.stamps))
     tokens = np.flatnonzero(content & ~reference[corpus.word])
     words, firsts, counts = np.unique(corpus.word[tokens], return_index=True, return_counts=True)
     widest = 89.9 if snapshot.settings.delta is None else snapshot.settings.delta

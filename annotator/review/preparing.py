@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from annotator.classifiers import network, prior, vectors
 from annotator.classifiers.task import Task
 from annotator.features import Contexter, Corpus, modules
-from annotator.features.arrays import Floats
+from annotator.features.arrays import UNLIKELY, Floats
 from annotator.features.corpus import Spans, Text
 from annotator.features.dictionaries import dates, shipped_hits
 from annotator.features.matrix import Features, features_of
@@ -99,7 +99,7 @@ def task_of(snapshot: Snapshot) -> tuple[Task, list[Seeds]]:
         return Spans.union([spans.take(spans.first < spans.stop)])
 
     seeds = seeds_of(snapshot, corpus)
-    seed_spans = Spans(*np.concatenate([found.spans for found in seeds], axis=1))
+    seed_spans = Spans.chain(found.spans for found in seeds)
     seed_logits = np.concatenate([found.logits for found in seeds])
     accepted = in_tokens(snapshot.accepted)
     task = Task(
@@ -111,8 +111,8 @@ def task_of(snapshot: Snapshot) -> tuple[Task, list[Seeds]]:
         rejected=in_tokens(snapshot.rejected),
         others=in_tokens(snapshot.others),
         reviewed=np.array([name in snapshot.reviewed for name in snapshot.texts])[corpus.document],
-        seeds=seed_spans.take(seed_logits > prior.UNLIKELY),
-        seed_logits=seed_logits[seed_logits > prior.UNLIKELY],
+        seeds=seed_spans.take(seed_logits > UNLIKELY),
+        seed_logits=seed_logits[seed_logits > UNLIKELY],
         added=seeds[0].spans,
         removed=mentions_of(corpus, snapshot.removed_terms),
     )

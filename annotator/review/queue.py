@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.classifiers.tune import T
 from annotator.features.arrays import Flags, Ints
-from annotator.review.cards import Card, explain
+from annotator.review.cards import Card, explain, is_sure, promise
 from annotator.review.scores import Scores
 from annotator.text import Change, Ledger, Mention, State, spelling
 from annotator.text.ledger import REVIEWED
 from annotator.text.tokens import tokenize
 
+_SLIGHT = 0.05
 _EXPLAINED = 40  # lines of a card that its reasons are drawn from
 
 
@@ -93,23 +93,28 @@ class Queue:
         rows = np.arange(*np.searchsorted(scores.starts, [start - self._longest, end]))
         return rows[self.open[rows] & (scores.probabilities[rows] > 0.5) & (scores.ends[rows] > start)]
 
+    def unfound(self) -> int:
+        """The expected number of names among the open candidates. The long tail of slight chances overstates them."""
+        return round(self.scores.probabilities[self.open & (self.scores.probabilities > _SLIGHT)].sum())
+
     def best(self, skipped: Collection[Mention]) -> Ints:
         """The open candidates of the spelling that promises the most mentions."""
         offered = self.open.copy()
         offered[self._rows(skipped)] = False
-        worth = np.bincount(self.scores.groups, self.scores.probabilities ** T("gamma", 1.0) * offered, 1)
-        return np.flatnonzero(offered & (self.scores.groups == worth.argmax()))
+        rows = np.flatnonzero(offered)
+        groups = self.scores.groups[rows]
+        return rows[groups == promise(groups, self.scores.probabilities[rows]).argmax()]
 
     def by_spelling(self) -> list[Ints]:
         """The open candidates of each spelling, the most promising first."""
         rows = np.flatnonzero(self.open)
         groups = self.scores.groups[rows]
-        rows = rows[np.lexsort((groups, -np.bincount(groups, self.scores.probabilities[rows])[groups]))]
+        rows = rows[np.lexsort((groups, -promise(groups, self.scores.probabilities[rows])[groups]))]
         return np.split(rows, np.flatnonzero(np.diff(self.scores.groups[rows])) + 1) if len(rows) else []
 
     def card(self, rows: Ints) -> Card:
         probabilities = self.scores.probabilities[rows]
-        sure = probabilities >= min(T("tick", 0.5), probabilities.max() * T("rel", 0.5))
+        sure = is_sure(probabilities, probabilities.max())
         ticked = self.mentions(rows[sure])
         like = self.scores.like.get(int(self.scores.groups[rows[0]]))
         reasons = explain(self.ledger, ticked[:_EXPLAINED], self.scores.reasons[rows[sure][:_EXPLAINED]].tolist(), like)

@@ -34,7 +34,7 @@ class Scores:
     """A row for each candidate, in the order of the text. Candidates of one spelling have the same `group`.
 
     Offsets count through all documents; each document begins at its entry in `origins`. `like` gives for a group
-    an accepted spelling that resembles it. `unlisted` is the summed probability of the candidates left out.
+    an accepted spelling that resembles it.
     `weights` is the say that boosting gave each classifier.
     """
 
@@ -46,6 +46,5 @@ class Scores:
     groups: Ints
     reasons: Ints
     like: Mapping[int, str]
-    unlisted: float
     weights: Mapping[str, float]
     tokens: Tokens

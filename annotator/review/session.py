@@ -14,7 +14,7 @@ from annotator.text import Annotation, Change, Decider, Ledger, Mention, State, 
 
 
 class Review:
-    """Whatever needs scores runs a first cycle if `ready` is false. After that only `retrain` and `more_like` are slow."""
+    """Whatever needs scores runs a first cycle if `ready` is false. After that only `retrain` and `more_like` wait."""
 
     def __init__(self, ledger: Ledger, label: str) -> None:
         self.ledger, self.label = ledger, label
@@ -100,6 +100,9 @@ class Review:
             for mention, confidence in zip(queue.mentions(rows), queue.scores.probabilities[rows].tolist(), strict=True)
         ]
 
+    def count_proposed(self, document: str) -> int:
+        return len(self._scored().likely(document, 0, None))
+
     def _spelt_decisions(self) -> list[tuple[str, Annotation]]:
         decisions = self.ledger.decisions(self.label)
         for mention in decisions.keys() - self._spellings.keys():
@@ -115,7 +118,7 @@ class Review:
             proposed=len(queue.likely(None, 0, None)) if queue else 0,
             rounds=rounds,
             below_threshold=bool(rounds) and rounds[-1].mentions < self.settings.stop_below,
-            unfound=round(queue.scores.probabilities[queue.open].sum() + queue.scores.unlisted) if queue else None,
+            unfound=queue.unfound() if queue else None,
         )
 
     @property

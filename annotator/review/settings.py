@@ -24,7 +24,7 @@ DEFAULT_MODULES = (
 
 @dataclass(frozen=True)
 class ReviewSettings:
-    """`delta` is the context vectors' threshold δ in degrees; None takes the median angle of the reference terms.
+    """`delta` is the context vectors' threshold δ in degrees; None lets the program choose it.
 
     The user is told to consider stopping when a round brings fewer than `stop_below` mentions.
     """

@@ -1,0 +1,27 @@
+"""Penalised fitting, as the ranker and the edges do it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+from annotator.features.arrays import Floats, Ints
+
+
+def narrowed(rows: csr_array) -> tuple[csr_array, Ints]:
+    """The rows without the columns that none of them uses, and the columns that are left."""
+    used = np.bincount(rows.indices, minlength=rows.shape[1]) > 0
+    numbers = (used.cumsum() - 1).astype(rows.indices.dtype)
+    return csr_array((rows.data, numbers[rows.indices], rows.indptr), (rows.shape[0], used.sum())), np.flatnonzero(used)
+
+
+def fit(loss: Callable[[Floats], tuple[float, Floats]], size: int, steps: int) -> Floats:
+    """The weights that make `loss`, which also gives its gradient, least. Each is drawn towards zero."""
+
+    def penalised(weights: Floats) -> tuple[float, Floats]:
+        value, gradient = loss(weights.astype(np.float32))
+        return value + weights @ weights / 2, gradient + weights
+
+    found = minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": steps, "maxcor": 5})
+    return found.x.astype(np.float32)
