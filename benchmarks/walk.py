@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from annotator import Mention, Project
 from annotator.gui.reading.panel import TextPanel
@@ -125,6 +125,8 @@ class Walk:
         return panel
 
     def _do(self, key: str, call: Call | None = None) -> None:
+        if isinstance(self.window.focusWidget(), QLineEdit):  # where Ctrl+Z undoes typing
+            press(self.window, "Ctrl+1")
         press(self.window, key)
         if call:
             self.calls.append(call)

@@ -2,7 +2,8 @@
 
 import platform
 import traceback
-from datetime import datetime
+import zlib
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from annotator.project import data_folder
 
 
 def write_report(error: BaseException) -> Path:
-    path = data_folder("reports") / f"{datetime.now():%Y-%m-%d-%H%M%S}.txt"
+    """One a day for each fault, however often it strikes."""
+    fault = zlib.crc32("".join(traceback.format_tb(error.__traceback__)).encode(errors="replace"))
+    path = data_folder("reports") / f"{date.today()}-{type(error).__name__}-{fault:08x}.txt"
     versions = [f"{package} {version(package)}" for package in ("chronicle-annotator", "PySide6-Essentials")]
     lines = [*versions, f"Python {platform.python_version()}", platform.platform(), ""]
     report = "\n".join([*lines, "".join(traceback.format_exception(error))])

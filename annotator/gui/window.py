@@ -1,5 +1,6 @@
 """The frame around an open project, and what features may ask of it."""
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QToolBut
 from annotator.errors import AnnotatorError
 from annotator.gui import features, theme
 from annotator.gui.commands import Actions
-from annotator.gui.documents import opening
+from annotator.gui.documents import opening, safety
 from annotator.gui.documents.doorstep import Doorstep
 from annotator.gui.learner import Learner
 from annotator.gui.notices import Banner, Choices, TaskBar
@@ -20,7 +21,7 @@ from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.session import Session
 from annotator.gui.tasks import Tasks
-from annotator.gui.widgets import bound, column
+from annotator.gui.widgets import bound, column, soon
 from annotator.gui.workspace import P, Workspace
 from annotator.project import Project
 from annotator.text import Mention
@@ -86,6 +87,9 @@ class Window(QMainWindow):
         self.panel(TextPanel).pane.scroll_to(place.get("offset", 0))
         self.show_panel(CardPanel)
         self.save_preferences()
+        safety.watch_over(self)
+        # A closed project and its listeners refer to each other, and may hold hundreds of megabytes.
+        soon(self.session, gc.collect, 100).start()
 
     def close_project(self) -> None:
         if not self.has_project:
@@ -163,8 +167,10 @@ class Window(QMainWindow):
         except AnnotatorError as refusal:
             self.notify(f"{apology} {refusal}")
         else:
-            choices = {"Show the report": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(report))}
-            self.notify(f"{apology} A report that you can send to its makers is in {report}.", choices)
+            text = f"{apology} A report that you can send to its makers is in {report}."
+            # A new notice repaints the window, and the fault may lie in painting.
+            if text != self.banner.message.text():
+                self.notify(text, {"Show the report": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(report))})
 
     def save_preferences(self) -> None:
         self.preferences.geometry = self.saveGeometry().toBase64().toStdString()

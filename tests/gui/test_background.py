@@ -93,8 +93,9 @@ def test_work_that_kills_every_worker_is_given_up():
 def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):
     user.open(letter).press("A")
     confirmed = user.confirmed()
-    user.window.tasks.run("Dividing", lambda _: 1 / 0)
-    user.settle()
+    for _ in range(2):
+        user.window.tasks.run("Dividing", lambda _: 1 / 0)
+        user.settle()
     [report] = data_folder("reports").iterdir()
     assert str(report) in user.notice
     assert "ZeroDivisionError" in report.read_text()

@@ -48,6 +48,7 @@ def test_a_click_on_a_mark_offers_to_change_it(user, letter):
 def test_a_mark_is_relabelled_widened_and_forgotten(user, letter):
     user.open(letter).select("Fugger")
     user.press("A")
+    user.select("Fugger ")
     user.ask("L", "2")
     user.select("Herrn Fugger")
     user.press("M")

@@ -22,7 +22,8 @@ class Glimpse(QPlainTextEdit):
         super().__init__(text, readOnly=True)
         named(self, "The beginning of the text", "text")
         self.setFont(text_font(size))
-        self.setViewportMargins(270, 40, 270, 0)
+        self.document().setDocumentMargin(40)
+        self.setViewportMargins(230, 0, 230, 0)
 
 
 class Doorstep(QStackedWidget):

@@ -20,7 +20,9 @@ def export(window: "Window", format: str) -> None:
     """To one file: the document that is shown, or the whole project if the format has one file for that."""
     project, name, output = window.session.project, window.session.name, OUTPUTS[format]
     suggestion = (output.file_name or f"{name}-tagged") + output.suffix
-    if path := choose_target(window, f"Export: {output.title}", suggestion):
+    if path := choose_target(
+        window, f"Export {'the project' if output.file_name else name}: {output.title}", suggestion
+    ):
         writer = project.exports.writer()
 
         def write(_: Progress) -> str:
@@ -75,7 +77,14 @@ def _choose_format(window: "Window") -> None:
 
 
 COMMANDS = [
-    Command("export", "Export TEI…", "Ctrl+E", Menu.FILE, lambda window: export(window, "tei"), has_document),
+    Command(
+        "export",
+        "Export this document as TEI…",
+        "Ctrl+E",
+        Menu.FILE,
+        lambda window: export(window, "tei"),
+        has_document,
+    ),
     Command(
         "export-as",
         "Export all documents, or in another format…",

@@ -58,7 +58,6 @@ def open_path(window: "Window", path: Path, options: ReadOptions | None = None) 
             window.notify(str(opened), safety.remedies(window, path if _is_project(path) else project_for(path)))
             return
         window.show_project(opened.project, title or opened.title)
-        safety.watch_over(window)
         _report(window, opened.problems)
 
     window.tasks.run(f"Opening {title or path.name}", work, show)
@@ -176,7 +175,6 @@ def _open_sample(window: "Window") -> None:
 def _create(window: "Window", paths: Sequence[Path] = ()) -> None:
     if path := choose_target(window, "New project", f"project{SUFFIX}"):
         window.show_project(Project.create(path if _is_project(path) else f"{path}{SUFFIX}"), path.stem)
-        safety.watch_over(window)
         add_paths(window, paths)
 
 

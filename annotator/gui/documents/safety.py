@@ -1,5 +1,6 @@
 """Backups, copies, and keeping up with what happens to the project and its sources outside this window."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from annotator.gui.commands import Command, Menu
 from annotator.gui.dialogs import Form, choose_target
 from annotator.gui.documents import source
 from annotator.gui.notices import Choices
+from annotator.gui.widgets import soon
 from annotator.gui.wording import local_time
 from annotator.project import SUFFIX, list_backups, restore
 
@@ -30,14 +32,14 @@ def watch_over(window: "Window") -> None:
         finding = partial(source.find_changed, session.project, session.project.documents)
         window.tasks.run("", finding, partial(source.offer_new_versions, window))
 
-    for interval, call in (
-        (100, first_look),
-        (2000, session.project.ledger.refresh),
-        (_BACKUP_MINUTES * 60_000, back_up),
-    ):
-        timer = QTimer(session, interval=interval, singleShot=call is first_look)
+    def every(seconds: int, call: Callable[[], object]) -> None:
+        timer = QTimer(session, interval=1000 * seconds)
         timer.timeout.connect(call)
         timer.start()
+
+    soon(session, first_look, 100).start()
+    every(2, session.project.ledger.refresh)
+    every(60 * _BACKUP_MINUTES, back_up)
 
 
 def remedies(window: "Window", project: Path) -> Choices:

@@ -59,7 +59,7 @@ def _list_changes(window: "Window") -> None:
     ]
 
     def show(changes: "list[TeiChange]") -> None:
-        explanation = f"An export of {name} makes {counted(len(changes), 'change')} to the markup, and no other."
+        explanation = f"Your decisions make {counted(len(changes), 'change')} in the TEI of {name}."
         show_table(window, "Changes in the TEI", explanation, columns, changes)
 
     window.tasks.run("Listing the changes", lambda _: writer.tei_changes(name), show)

@@ -26,6 +26,7 @@ from annotator.gui.theme import colours, text_font
 from annotator.gui.widgets import named, tooltip
 from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Change, Document, Mention, State
+from annotator.text.spans import snapped
 
 _MARGIN = 40
 _SHEETS_KEPT = 8
@@ -73,7 +74,10 @@ class TextPane(QPlainTextEdit):
         return Mention(self._sheet.document.name, start, end)
 
     def mark(self) -> Annotation | None:
-        return self.marks.at(*self.span()[1:])
+        """At the cursor, or what the selection covers apart from white space."""
+        _, start, end = self.span()
+        first, last = snapped(self._sheet.document.text, start, end)
+        return self.marks.at(first, last) if first < last else self.marks.at(start, end)
 
     def select(self, start: int, end: int) -> None:
         cursor = self._cursor_at(start)

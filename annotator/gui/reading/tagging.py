@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from annotator.gui.commands import Command, Condition, Menu
+from annotator.gui.commands import Command, Menu
 from annotator.gui.reading.pane import TextPane
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.labels import pick_label
@@ -12,6 +12,8 @@ from annotator.text import Annotation, Decider, State
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
+
+OfWindow = Callable[["Window"], object]
 
 
 def _pane(window: "Window") -> TextPane:
@@ -68,32 +70,28 @@ def _card_for(window: "Window") -> None:
         window.show_panel(CardPanel).ask_about(window.session.project.ledger.written(selection))
 
 
-def _in_text(id: str, title: str, key: str, run: Callable[["Window"], object], enabled: Condition) -> Command:
-    return Command(
-        id, title, key, Menu.EDIT, run, lambda w: bool(w.shown(TextPanel)) and enabled(w), within=(TextPanel,)
-    )
+def _reject(window: "Window") -> None:
+    window.session.project.names.reject(_marks(window))
+
+
+def _forget(window: "Window") -> None:
+    window.session.project.names.forget(_decided(window))
+
+
+def _can_ask(window: "Window") -> bool:
+    return has_selection(window) and window.session.has_proposals
+
+
+def _in_text(id: str, title: str, key: str, run: OfWindow, needs: OfWindow) -> Command:
+    return Command(id, title, key, Menu.EDIT, run, lambda w: bool(w.shown(TextPanel) and needs(w)), within=(TextPanel,))
 
 
 PANELS = [TextPanel]
 COMMANDS = [
     _in_text("tag", "Tag the selection, or accept the mark", "A", _tag, has_selection),
     _in_text("tag-as", "Tag it with another label…", "L", lambda w: pick_label(w, _pane(w), _tag_as), has_selection),
-    _in_text(
-        "untag", "Reject the mark", "R", lambda w: w.session.project.names.reject(_marks(w)), lambda w: bool(_marks(w))
-    ),
-    _in_text(
-        "forget",
-        "Make the mark undecided",
-        "U",
-        lambda w: w.session.project.names.forget(_decided(w)),
-        lambda w: bool(_decided(w)),
-    ),
-    _in_text("move-edges", "Move the mark's edges to the selection", "M", _move_edges, lambda w: bool(_overlapped(w))),
-    _in_text(
-        "card-for",
-        "Review all of this spelling",
-        "C",
-        _card_for,
-        lambda w: has_selection(w) and w.session.has_proposals,
-    ),
+    _in_text("untag", "Reject the mark", "R", _reject, _marks),
+    _in_text("forget", "Make the mark undecided", "U", _forget, _decided),
+    _in_text("move-edges", "Move the mark's edges to the selection", "M", _move_edges, _overlapped),
+    _in_text("card-for", "Review all of this spelling", "C", _card_for, _can_ask),
 ]

@@ -109,7 +109,8 @@ class CardPanel(Panel):
     def _follow(self, change: Change) -> None:
         """Lines that were decided leave the card, and a decision that was taken back returns to it."""
         ledger, label = self.session.project.ledger, self.session.label
-        if not change.documents and (undone := next((name for name in change.forget if name.label == label), None)):
+        undone = next((name for name in change.forget if name.label == label), None)
+        if undone and self.lines.hasFocus() and not change.documents:
             self._taken_back = ledger.written(undone.mention)
         if self.hand:
             self.hand.follow(change)
@@ -177,13 +178,5 @@ class CardPanel(Panel):
             buttons.setStretch(number, share)
         self._card.setMinimumWidth(480)
         self._card.setLayout(column(heading, self.why, self.lines, buttons, margin=14, spacing=8))
-        self.setLayout(
-            column(
-                row(self._label, None, self._tally.confirmed),
-                self._card,
-                self._guide,
-                self._tally,
-                margin=12,
-                spacing=10,
-            )
-        )
+        top = row(self._label, None, self._tally.confirmed)
+        self.setLayout(column(top, self._card, self._guide, self._tally, margin=12, spacing=10))
