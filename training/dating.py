@@ -6,6 +6,7 @@ import lzma
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,13 +25,18 @@ SOURCES = {
 }
 
 
+def read_volumes(path: Path) -> list[dict[str, Any]]:
+    """The records of one file of the corpora, each with its whole `text`."""
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        return [volume | {"text": f"{volume['front']}\n\n{volume['body']}"} for volume in map(json.loads, lines)]
+
+
 def training_volumes(corpora: Path, language: str) -> Iterator[Volume]:
     for source in SOURCES[language]:
-        with lzma.open(corpora / "dating" / f"{language}-{source}.jsonl.xz", "rt", encoding="utf-8") as lines:
-            for volume in map(json.loads, lines):
-                if volume["split"] == "train":
-                    surname = (volume["author"] or "").split(",")[0]
-                    yield Volume.of(f"{volume['front']}\n\n{volume['body']}", volume["year"], surname, source)
+        for volume in read_volumes(corpora / "dating" / f"{language}-{source}.jsonl.xz"):
+            if volume["split"] == "train":
+                surname = (volume["author"] or "").split(",")[0]
+                yield Volume.of(volume["text"], volume["year"], surname, source)
 
 
 def main() -> None:

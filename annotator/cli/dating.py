@@ -68,7 +68,7 @@ def date(
 @click.option("--out", type=PATH, required=True, help="The model to write.")
 @id_option
 @click.option("--chronons", help=_CHRONONS)
-@click.option("--portable", is_flag=True, help="For other archives: ignore how these texts were transcribed.")
+@click.option("--portable", is_flag=True, help="For other archives and raw OCR: also learn misread copies.")
 def train_dating(
     folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str | None, portable: bool
 ) -> None:
@@ -86,7 +86,7 @@ def train_dating(
 @click.option("--out", type=PATH, required=True, help="A new folder for the tables and plots.")
 @id_option
 @click.option("--chronons", default="equal:12", show_default=True, help=_CHRONONS)
-@click.option("--volumes", type=click.IntRange(min=1), default=2000, show_default=True, help="The most to use.")
+@click.option("--volumes", type=click.IntRange(1, 10_000), default=2000, show_default=True, help="The most to use.")
 def evaluate_dating(
     folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str, volumes: int
 ) -> None:

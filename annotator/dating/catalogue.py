@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,7 +83,7 @@ def compare(dating: Dating, record: Record) -> Comparison:
     if record.earliest is None and record.latest is None:
         return Comparison(Verdict.PROPOSED, dating.year, None)
     years, shares = dating.years, dating.shares
-    earliest, latest = record.earliest or min(years[0], record.latest), record.latest or max(years[-1], record.earliest)
+    earliest, latest = record.earliest or -inf, record.latest or inf
     allowed = (earliest <= years) & (years <= latest)
     doubt = float(shares[shares > shares[allowed].max(initial=0)].sum())
     if doubt > 1 - _UNLIKELY and not earliest - _SLIP <= dating.year <= latest + _SLIP:

@@ -78,9 +78,8 @@ def find_years(text: str) -> list[Cue]:
 def _candidates(text: str) -> Iterator[Cue]:
     for start in _number_starts(text):
         if found := _ARABIC.match(text, start):
-            yield Cue(
-                *found.span(), int(found[0].translate(_OCR_DIGITS)), "digits" if found[0].isdigit() else "repaired"
-            )
+            form = "digits" if found[0].isdigit() else "repaired"
+            yield Cue(*found.span(), int(found[0].translate(_OCR_DIGITS)), form)
         elif found := _CENTURY.match(text, start):
             yield Cue(*found.span(), int(found[0][:2]) * 100 - 50, "century")
     for found in _SPACED.finditer(text, 0, OPENING):

@@ -82,13 +82,14 @@ def date_folder(
     _own_model(method)
     own_files = [*leave_out, model, journal, catalogue and catalogue.path]
     volumes = partial(_volumes, top, [Path(path).resolve() for path in own_files if path])
+    found = volumes()
     done, total = 0, 0 if progress is unwatched else sum(1 for _ in volumes())
 
     def report() -> None:
         progress(done, total)
 
     with open_journal(Path(journal) if journal else None) as finished:
-        batches = _batches(_task(file, path, catalogue, method, finished) for file, path in volumes())
+        batches = _batches(_task(file, path, catalogue, method, finished) for file, path in found)
         first = list(islice(batches, 3))
         count = min(jobs or cores(), cores() * 2) if len(first) == 3 else 1
         workers = (

@@ -11,10 +11,8 @@ from annotator.dating.terms import MIN_WORDS, Terms, count_terms
 from annotator.text.language import LANGUAGES, detect_language
 
 # No text in another language has this share of its pairs of words in a model's vocabulary.
-_SURE_SHARE = 0.2
-# Nor, if it is long, this share of its distinct pairs: Spanish and French have just a few common ones alike.
-_SURE_DISTINCT_SHARE, _LONG = 0.07, 1000
-_LEAST_FAMILIARITY = 0.1
+_SURE_SHARE = 0.25
+_LEAST_FAMILIARITY = 0.15
 
 # Model-written: words that were hardly printed before 1950.
 _MODERN_YEAR = 1950
@@ -40,31 +38,32 @@ def choose_model(text: str, terms: Terms, language: str | None, own: DatingModel
     """The model, and how familiar the text is to it."""
     if len(terms.words) < MIN_WORDS:
         raise CannotTell(f"the text has {len(terms.words)} words, and dating needs {MIN_WORDS}")
-    if not language:
-        # Most texts are spared the detection of language, which takes half a second to load.
-        for model in [own] if own else map(shipped_model, SHIPPED_LANGUAGES):
-            if _surely_suits(model, terms, familiarity := model.familiarity(terms)):
-                return model, familiarity
-        language = detect_language(text)
     known = own.languages if own else SHIPPED_LANGUAGES
-    if language not in known:
-        raise CannotTell(f"the text seems to be in {_name(language)}, and only {_name(*known)} can be dated")
-    model = own or shipped_model(language)
-    if (familiarity := model.familiarity(terms)) < _LEAST_FAMILIARITY:
-        raise CannotTell(f"too little of the text reads like the {_name(language)} that the model knows")
-    return model, familiarity
+    if language and language not in known:
+        raise CannotTell(f"the text is in {_name(language)}, which is not {_name(*known)}")
+    familiarities = {}
+    for model in [own] if own else map(shipped_model, [language] if language else known):
+        familiarities[model] = model.familiarity(terms)
+        if _surely_suits(model, terms, familiarities[model]):
+            return model, familiarities[model]
+    # Only a doubtful text needs the detection of language, which takes half a second to load.
+    for model, familiarity in familiarities.items():
+        if familiarity >= _LEAST_FAMILIARITY and (language or detect_language(text)) in model.languages:
+            return model, familiarity
+    raise CannotTell(f"too little of the text reads like printed {_name(*([language] if language else known))}")
 
 
 def _surely_suits(model: DatingModel, terms: Terms, familiarity: float) -> bool:
-    share = familiarity * model.usual_share
-    if not _SURE_DISTINCT_SHARE < share <= _SURE_SHARE or len(terms.words) < _LONG:
-        return share > _SURE_SHARE
-    return model.style.vocabulary.known_share(count_terms(terms.pairs)[0]) > _SURE_DISTINCT_SHARE
+    if familiarity * model.usual_share > _SURE_SHARE:
+        return True
+    # Neighbours such as Spanish and French have a few very common pairs alike, so each pair counts once.
+    distinct = count_terms(terms.pairs)[0]
+    return model.style.vocabulary.known_share(distinct) > 0.05 + 1.2 / len(distinct) ** 0.5
 
 
 def _name(*languages: str) -> str:
     *others, last = (LANGUAGES.get(language, language) for language in languages)
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def outside(model: DatingModel, reason: str) -> CannotTell:

@@ -49,7 +49,6 @@ class DatingModel:
     languages: tuple[str, ...]
     timeline: Timeline
     chronons: Chronons
-    portable: bool
     # The share of a usual text's pairs of words that the vocabulary knows.
     usual_share: float
     style: Style
@@ -67,7 +66,6 @@ class DatingModel:
             "languages": self.languages,
             "years": (self.timeline.first, self.timeline.last),
             "chronons": self.chronons.starts,
-            "portable": self.portable,
             "usual_share": self.usual_share,
             "quality": asdict(self.quality),
         }
@@ -127,7 +125,6 @@ def _load(path: Path) -> DatingModel:
         tuple(map(str, about["languages"])),
         Timeline(first, last, periods),
         Chronons(tuple(sorted(map(int, about["chronons"])))),
-        bool(about["portable"]),
         about["usual_share"],
         Style(Vocabulary(hashes), levels.reshape(terms, periods), scale, bias),
         weights,

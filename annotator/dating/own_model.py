@@ -35,7 +35,7 @@ def train(
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> Trained:
-    """Write the model to `out`. A `portable` one is for other archives: it ignores how the texts were transcribed."""
+    """Write the model to `out`. A `portable` one is for other archives and for raw OCR."""
     from annotator.dating.training import fit
 
     _check_replaceable(Path(out))

@@ -13,7 +13,6 @@ from annotator.dating.terms import KINDS, Hashes, count_terms
 
 # The most words, pairs and trigrams that are kept.
 _SIZES = (27_000, 24_000, 14_000)
-_PENALTY = 0.02
 _BIAS = 0.3
 _DENSE_COLUMNS = 4096
 
@@ -38,12 +37,15 @@ def vectors(vocabulary: Vocabulary, texts: Iterable[Hashes]) -> sparse.csr_array
 
 
 class Ridge:
-    """One inverse serves the whole model and every model that leaves some texts out."""
+    """One inverse serves the whole model and every model that leaves some texts out.
 
-    def __init__(self, texts: sparse.csr_array, targets: Floats) -> None:
+    The higher a text's penalty, the less closely it is fitted.
+    """
+
+    def __init__(self, texts: sparse.csr_array, targets: Floats, penalties: NDArray[np.float64]) -> None:
         self._terms = texts.T.tocsr()
         likeness = _gram(self._terms) + _BIAS
-        likeness[np.diag_indices_from(likeness)] += _PENALTY
+        likeness[np.diag_indices_from(likeness)] += penalties
         self._inverse = linalg.inv(likeness, overwrite_a=True, assume_a="pos")
         self._duals = self._inverse @ targets
 

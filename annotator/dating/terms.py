@@ -18,7 +18,7 @@ SAMPLE_LENGTH = _PASSAGES * _PASSAGE_LENGTH
 # What depends on the transcriber rather than on the printer.
 _PLAIN = {
     **{"ſ": "s", "ꝛ": "r", "a\u0364": "ä", "o\u0364": "ö", "u\u0364": "ü", "æ": "ae", "œ": "oe", "ﬁ": "fi", "ﬂ": "fl"},
-    **{"ﬀ": "ff", "ﬃ": "ffi", "ﬅ": "st", "ﬆ": "st", "’": "'", "‘": "'", "—": " - ", "–": " - ", "--": " - "},
+    **{"ﬀ": "ff", "ﬃ": "ffi", "ﬅ": "st", "ﬆ": "st", "’": "'", "‘": "'", "—": "--", "–": "--"},
     **dict.fromkeys("“”„«»", '"'),
     **dict.fromkeys("⸗¬\u00ad", "-"),
     **{"-\n": "", "_": "", "\u00a0": " "},
@@ -58,11 +58,10 @@ def count_terms(hashes: Hashes) -> tuple[Hashes, NDArray[np.intp]]:
 
 
 class Terms:
-    """The terms of a tidy text. The lowest two bits of a hash are its kind."""
+    """The terms of a tidy text, apart from how it was transcribed. The lowest two bits of a hash are its kind."""
 
     def __init__(self, text: str) -> None:
-        self._written = sample(text)
-        self._plain = _plain(self._written)
+        self._plain = _plain(sample(text))
         self._words = _hash_words(self._plain)
 
     @cached_property
@@ -73,10 +72,8 @@ class Terms:
     def pairs(self) -> Hashes:
         return _of_kind(((self._words[:-1] >> 7) + self._words[1:]) * _ODD, PAIRS)
 
-    def all(self, portable: bool) -> Hashes:
-        """Unless they are to be `portable`, the trigrams see ſ and line breaks as the transcriber left them."""
-        data = self._plain if portable else self._written.encode(errors="replace")
-        trigrams = _windows(data, np.uint32)[:-2].copy() * _THREE_BYTES | TRIGRAMS
+    def all(self) -> Hashes:
+        trigrams = _windows(self._plain, np.uint32)[:-2].copy() * _THREE_BYTES | TRIGRAMS
         return np.concatenate([self.words, self.pairs, trigrams])
 
 

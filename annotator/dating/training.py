@@ -26,11 +26,13 @@ _FOLDS = 10
 _MAX_PERIODS = 48
 # Years before the first volume and after the last that a model may still answer with.
 _MARGIN = 5
-# The most volumes of a fold, and of an archive, that are dated when it is left out. The ranges of a model with
-# several archives are thus set mostly by archives that it has not seen.
+# The most volumes of a fold, and of an archive, that are dated when it is left out. Where there are archives, the
+# folds give fewer, so that the ranges are set as much by archives that the model has not seen.
 _TRIED_OF_FOLD, _TRIED_OF_ARCHIVE = 120, 250
 # The share of volumes that must have a term. Rarer ones tell the subject rather than the time, most of all elsewhere.
 _MIN_SHARE, _MIN_PORTABLE_SHARE = 0.005, 0.025
+_EXCERPTS = 2000
+_PENALTY, _EXCERPT_PENALTY = 0.02, 1.0
 _STEPS = 3 * _FOLDS
 
 Mask = NDArray[np.bool_]
@@ -43,13 +45,13 @@ def fit(
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> DatingModel:
-    """A `portable` model is blind to ſ and line breaks, and also learns each volume as OCR might have misread it.
+    """A `portable` model keeps to common terms, and also learns each volume as OCR might have misread it.
 
     `prior` has the weights of the signs, from which a few volumes will not move it far.
     """
     progress(0, _STEPS)
     learner = _Learner(volumes, portable)
-    trials = []
+    trials: list[Trial] = []
     for fold in range(_FOLDS):
         progress(_FOLDS + fold, _STEPS)
         trials += learner.try_fold(fold)
@@ -59,12 +61,12 @@ def fit(
     style = learner.style(without=np.zeros(len(volumes), bool))
     progress(_STEPS, _STEPS)
     languages = _languages(volumes)
-    return DatingModel(languages, learner.timeline, chronons, portable, learner.usual_share, style, weights, quality)
+    return DatingModel(languages, learner.timeline, chronons, learner.usual_share, style, weights, quality)
 
 
 class _Learner:
     def __init__(self, volumes: Sequence[Volume], portable: bool) -> None:
-        self._volumes, self._portable, self._random = volumes, portable, Random(0)
+        self._volumes, self._random = volumes, Random(0)
         self._years = np.array([volume.year for volume in volumes])
         if len(volumes) < MIN_VOLUMES or not np.ptp(self._years):
             raise AnnotatorError(
@@ -74,18 +76,32 @@ class _Learner:
         self.archives = sorted({volume.archive for volume in volumes} - {""})
         first, last = int(self._years.min()) - _MARGIN, int(self._years.max()) + _MARGIN
         self.timeline = Timeline(first, last, min(_MAX_PERIODS, (last - first) // 3 + 2))
-        self._copies = [[volume.text for volume in volumes]]
-        if portable:
-            self._copies.append([misread(volume.text, volume.year, self._random) for volume in volumes])
+        # The ways in which each volume is learned: as it is, and perhaps misread.
+        self._copies = [
+            [volume.text, *([misread(volume.text, volume.year, self._random)] if portable else [])]
+            for volume in volumes
+        ]
         self._vocabulary = choose_vocabulary(
-            ([Terms(text).all(portable) for text in copies] for copies in zip(*self._copies, strict=True)),
+            ([Terms(text).all() for text in copies] for copies in self._copies),
             max(3, len(volumes) * (_MIN_PORTABLE_SHARE if portable else _MIN_SHARE)),
         )
         shares = [self._vocabulary.known_share(Terms(volume.text).pairs) for volume in volumes]
         self.usual_share = max(float(np.median(shares)), 0.01)
-        texts = vectors(self._vocabulary, (Terms(text).all(portable) for copy in self._copies for text in copy))
-        self._ridge = Ridge(texts, np.tile(self._targets(), (len(self._copies), 1)))
+        self._owners, texts, penalties = map(list, zip(*self._lessons(), strict=True))
+        lessons = vectors(self._vocabulary, (Terms(text).all() for text in texts))
+        self._ridge = Ridge(lessons, self._targets()[self._owners], np.array(penalties))
         self._folds = np.unique(self._groups(), return_inverse=True)[1] % _FOLDS
+
+    def _lessons(self) -> Iterator[tuple[int, str, float]]:
+        """Each text that is learned, with its volume and its penalty. The volumes themselves come first.
+
+        Without the excerpts, shortness itself would be taken for a sign of whichever time has the shortest volumes.
+        """
+        for copy in zip(*self._copies, strict=True):
+            yield from ((index, text, _PENALTY) for index, text in enumerate(copy))
+        indices = list(range(len(self._volumes))) * 3
+        for index in self._random.sample(indices, min(len(indices), _EXCERPTS)):
+            yield index, self._excerpt(self._random.choice(self._copies[index])), _EXCERPT_PENALTY
 
     def _targets(self) -> Floats:
         """Volumes of thinly covered times count for more, or every strange text would be drawn to the crowded ones."""
@@ -102,10 +118,10 @@ class _Learner:
         return self._ridge.kinship(len(authors))
 
     def style(self, without: Mask) -> Style:
-        return quantised(self._vocabulary, *self._ridge.weights(np.flatnonzero(np.tile(without, len(self._copies)))))
+        return quantised(self._vocabulary, *self._ridge.weights(np.flatnonzero(without[self._owners])))
 
     def try_fold(self, fold: int) -> Iterator[Trial]:
-        most = _TRIED_OF_FOLD // 3 if self.archives else _TRIED_OF_FOLD
+        most = _TRIED_OF_FOLD * 3 // 4 if self.archives else _TRIED_OF_FOLD
         return self._try(self._folds == fold, self._folds == fold, most, counts=True)
 
     def try_archive(self, archive: str) -> Iterator[Trial]:
@@ -122,7 +138,7 @@ class _Learner:
         for index in self._random.sample(indices, min(len(indices), most)):
             volume, fold = self._volumes[index], self._folds[index]
             yield Trial(self._signs(style, volume.text, volume.cues), volume.year, fold, counts)
-            copy = self._random.choice(self._copies)[index]
+            copy = self._random.choice(self._copies[index])
             body = copy[min(OPENING, len(copy) // 2) :]
             for part in (body, self._excerpt(body)):
                 if len(Terms(part).words) >= MIN_WORDS:
@@ -131,13 +147,13 @@ class _Learner:
     def _signs(self, style: Style, text: str, cues: list[Cue]) -> Floats:
         terms = Terms(text)
         familiarity = self._vocabulary.known_share(terms.pairs) / self.usual_share
-        return signs(self.timeline, style.scores(terms.all(self._portable)), len(terms.words), familiarity, text, cues)
+        return signs(self.timeline, style.scores(terms.all()), len(terms.words), familiarity, text, cues)
 
-    def _excerpt(self, body: str) -> str:
+    def _excerpt(self, text: str) -> str:
         """From a note's length to a chapter's."""
-        length = min(len(body), int(300 * 50 ** self._random.random()))
-        start = self._random.randint(0, len(body) - length)
-        return body[start : start + length]
+        length = min(len(text), int(300 * 50 ** self._random.random()))
+        start = self._random.randint(0, len(text) - length)
+        return text[start : start + length]
 
 
 def _languages(volumes: Sequence[Volume]) -> tuple[str, ...]:

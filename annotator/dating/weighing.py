@@ -117,7 +117,7 @@ def _mention_signs(timeline: Timeline, cues: list[Cue]) -> Floats:
         so_far = np.cumsum(counts > 0)
         later = so_far[-1] - so_far
         rows[:3] = later > 0, later / so_far[-1], np.log1p(counts)
-        earlier = np.concatenate([np.zeros(_LAGS[-1] + 1), so_far])
+        earlier = np.concatenate([np.zeros(_LAGS[-1] + 1), so_far], dtype=np.float64)
         for row, lag in zip(rows[3:], _LAGS, strict=True):
             row[:] = np.log1p(earlier[_LAGS[-1] :][:size] - earlier[_LAGS[-1] - lag :][:size])
     return rows

@@ -1,5 +1,6 @@
 """One function over many tasks, in order: in this process, in several, or on a dask.distributed cluster."""
 
+import logging
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 # Tasks under way for each worker: enough that none idles behind a slow one, few enough that memory stays flat.
 _AHEAD = 4
 _PATIENCE = 0.2
+_GONE = "The cluster's scheduler went away; start it again and repeat the command, which resumes the run."
 
 
 class Crashed(Exception):
@@ -49,7 +51,7 @@ class Workers:
         except self.crashes as error:
             raise Crashed from error
         except CancelledError as error:
-            raise AnnotatorError("The cluster's scheduler went away; start it again, and the run resumes.") from error
+            raise AnnotatorError(_GONE) from error
 
     def submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result]:
         future: Future[Result] = Future()
@@ -114,6 +116,8 @@ class Cluster(Workers):
             from distributed import Client, KilledWorker
         except ImportError as error:
             raise AnnotatorError("A scheduler needs dask.distributed; install chronicle-annotator[cluster].") from error
+        # It would log a traceback for a lost scheduler, which is reported here in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self.crashes = (KilledWorker,)
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
@@ -125,7 +129,11 @@ class Cluster(Workers):
         return self._executor.submit(work, task)
 
     def count(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        """Asked anew each time, so that workers that join are used."""
+        try:
+            return max(1, sum(self._client.nthreads().values()))
+        except (OSError, AttributeError) as error:  # A client that has lost its scheduler holds None in its place.
+            raise AnnotatorError(_GONE) from error
 
     def close(self) -> None:
         self._executor.shutdown(wait=False)

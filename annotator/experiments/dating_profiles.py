@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from scipy import sparse
 from scipy.special import xlogy
 
 Array = NDArray[np.float64]
+# A metric, whether terms are weighted by entropy, and the smoothing.
+Measure = tuple[str, bool, str]
 
 TERM_TYPES = ("characters", "unigrams", "bigrams", "trigrams")
 METRICS = ("CS", "KLD", "NLLR")
@@ -37,16 +39,19 @@ def bags_of_terms(texts: Sequence[str]) -> Iterator[Bags]:
     yield _bags([np.frombuffer("".join(text.split()).encode("utf-32-le", "replace"), "<u4") for text in texts], chr)
     numbers: dict[str, int] = defaultdict(count().__next__)
     words = [np.fromiter(map(numbers.__getitem__, _WORD.findall(text.lower())), np.int64) for text in texts]
+    # No n-gram is commoner than its words. Rare words all become the number 0, which keeps the n-grams' numbers small.
+    is_common = np.bincount(np.concatenate(words), minlength=len(numbers)) >= MIN_COUNT
+    renumbered, names = np.cumsum(is_common) * is_common, ["", *compress(numbers, is_common)]
     for length in (1, 2, 3):
-        yield _ngrams(words, list(numbers), length)
+        yield _ngrams([renumbered[text] for text in words], names, length)
 
 
 def _ngrams(texts: list[NDArray[np.int64]], words: list[str], length: int) -> Bags:
     """An n-gram is a number whose digits are its words."""
-    shape = (len(words),) * length
-    codes = [
-        np.ravel_multi_index([text[at : len(text) - length + 1 + at] for at in range(length)], shape) for text in texts
-    ]
+    shape, codes = (len(words),) * length, []
+    for text in texts:
+        digits = np.array([text[at:][: max(0, len(text) - length + 1)] for at in range(length)])
+        codes.append(np.ravel_multi_index(tuple(digits[:, digits.all(0)]), shape))
     return _bags(codes, lambda code: " ".join(words[word] for word in np.unravel_index(code, shape)))
 
 
@@ -97,14 +102,14 @@ class Profiles:
             "Jelinek-Mercer": np.log((1 - CORPUS_SHARE) * self._frequencies + CORPUS_SHARE * self._corpus),
         }
 
-    def nearness(self, counts: sparse.csr_array) -> dict[tuple[str, bool, str], Array]:
-        """By metric, weighting with entropy, and smoothing: a row for each volume and a column for each chronon.
+    def nearness(self, counts: sparse.csr_array) -> dict[Measure, Array]:
+        """A row for each volume and a column for each chronon.
 
         These are equations 1 to 3 and 5 to 7. "root CS" is the cosine of the frequencies' square roots.
         """
         kept = counts[:, np.flatnonzero(self._kept)]
         volumes = (sparse.diags_array(1 / np.maximum(kept.sum(1), 1)) @ kept).tocsr()
-        found = {}
+        found: dict[Measure, Array] = {}
         for weighted in (False, True):
             weights = self.entropy if weighted else np.ones(len(self._table))
             own, theirs = volumes.copy(), self._frequencies * weights[:, None]
@@ -127,11 +132,11 @@ def _cosine(volumes: sparse.csr_array, chronons: Array) -> Array:
 
 def nearness_by_fold(
     counts: sparse.csr_array, labels: NDArray[np.intp], folds: NDArray[np.intp], step: Callable[[], None]
-) -> dict[tuple[str, bool, str], Array]:
+) -> dict[Measure, Array]:
     """For each test fold, the nearness of every volume to profiles that hold neither that fold nor the volume's own."""
     chronons, members = labels.max() + 1, [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
     whole = chronon_counts(counts, labels, chronons)
-    found: dict[tuple[str, bool, str], Array] = defaultdict(lambda: np.zeros((len(members), len(labels), chronons)))
+    found: dict[Measure, Array] = defaultdict(lambda: np.zeros((len(members), len(labels), chronons)))
     for one in range(len(members)):
         for other in range(one + 1):
             step()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score, precision_recall_fscore_support
+from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import StandardScaler
@@ -70,12 +70,7 @@ class Corpus:
             )
         self.names = [chronons.labels[chronon] for chronon in self._used]
         self._middles = np.array([np.median(self.years[self.labels == label]) for label in range(len(self._used))])
-        self.folds = np.zeros(len(volumes), np.intp)
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # of chronons smaller than the folds
-            for fold, (_, test) in enumerate(
-                StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(self.years, self.labels)
-            ):
-                self.folds[test] = fold
+        self.folds = _stratified_folds(self.labels)
         self.nearness, self.ranked_terms = {}, {}
         for kind, bags in zip(TERM_TYPES, bags_of_terms([volume.text for volume in volumes]), strict=True):
             self.nearness[kind] = nearness_by_fold(bags.counts, self.labels, self.folds, step)
@@ -101,9 +96,8 @@ class Corpus:
         """Genre; the chronons of the author's birth and death; and those that ended before the birth."""
         records = [volume.record for volume in self.volumes]
         genres = np.array([record.genre.casefold() if record else "" for record in records])
-        births, deaths = np.array(
-            [(record.birth, record.death) if record else (None, None) for record in records], float
-        ).T
+        lives = [(record.birth, record.death) if record else (None, None) for record in records]
+        births, deaths = np.array(lives, float).T
         chronons = np.arange(len(self._chronons))
         born, died = (np.where(np.isnan(years), -1, self._chronons.index(years))[:, None] for years in (births, deaths))
         names, counts = np.unique(genres[genres != ""], return_counts=True)
@@ -124,13 +118,10 @@ class Corpus:
                 features = StandardScaler().fit(features[train]).transform(features)
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 found[test] = self._classify(setup.classifier, features, train, features[test])
-        present = np.arange(len(self._used))
-        precision, recall, f_score, _ = precision_recall_fscore_support(
-            self.labels, found, average="weighted", zero_division=0
-        )
-        macro = f1_score(self.labels, found, labels=present, average="macro")
+        precision, recall, f_scores, _ = precision_recall_fscore_support(self.labels, found, zero_division=0)
+        weighted = [100 * np.average(each, weights=self.sizes) for each in (f_scores, precision, recall)]
         error = np.abs(self._middles[found] - self.years).mean()
-        return Score(*(100 * float(share) for share in (f_score, precision, recall, macro)), float(error))
+        return Score._make(map(float, (*weighted, 100 * f_scores.mean(), error)))
 
     def _classify(self, classifier: str, features: Array, train: NDArray[np.bool_], tested: Array) -> NDArray[np.intp]:
         seen, labels = features[train], self.labels[train]
@@ -148,6 +139,15 @@ class Corpus:
     def _label(self, chronons: NDArray[np.intp]) -> NDArray[np.intp]:
         """That of the nearest chronon that holds volumes."""
         return np.abs(chronons[:, None] - self._used).argmin(1)
+
+
+def _stratified_folds(labels: NDArray[np.intp]) -> NDArray[np.intp]:
+    folds, splitter = np.zeros_like(labels), StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+    # It warns of chronons that have fewer volumes than there are folds.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        for fold, (_, test) in enumerate(splitter.split(labels, labels)):
+            folds[test] = fold
+    return folds
 
 
 def _logistic() -> Any:

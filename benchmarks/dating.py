@@ -1,0 +1,161 @@
+"""The shipped dating models on volumes that they have not learned: python -m benchmarks.dating CORPORA_FOLDER"""
+
+import argparse
+import lzma
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from annotator.dating import SHIPPED_LANGUAGES, Catalogue, Verdict, date_folder, date_text
+from annotator.dating.catalogue import compare
+from annotator.dating.estimate import Dating
+from annotator.dating.limits import CannotTell
+from annotator.formats.catalogues import Record
+from training.dating import SOURCES, read_volumes
+
+Volumes = list[dict[str, Any]]
+
+YEAR_LIKE = re.compile(r"\b(?=\w{0,3}\d)[\dlJQOo]{4}\b")
+VIEWS = {"whole": lambda volume: volume["text"], "bare": lambda volume: YEAR_LIKE.sub("", volume["body"])}
+# Reports the processor time and the peak memory of the command alone: a fork of this process would start with its own.
+MEASURE = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
+    "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
+)
+
+
+def load(corpora: Path, language: str, split: str) -> Volumes:
+    files = sorted(corpora.glob(f"dating/{language}-*.jsonl.xz"))
+    return [volume for file in files for volume in read_volumes(file) if volume["split"] == split]
+
+
+def accuracy(dates: Iterable[tuple[Any, int]]) -> str:
+    """Of estimates or rows, each with the true year."""
+    dates = list(dates)
+    dated = [
+        (abs(date.year - year), date.latest - date.earliest, date.earliest <= year <= date.latest)
+        for date, year in dates
+        if date.year
+    ]
+    errors, widths, hits = np.array(dated).T
+    return (
+        f"{len(dated)} of {len(dates)} dated, mean error {errors.mean():.1f}, "
+        f"median range {np.median(widths):.0f}, in range {hits.mean():.0%}"
+    )
+
+
+def archives(corpora: Path) -> None:
+    """Sources of which the models have learned nothing."""
+    for file in sorted(corpora.glob("dating/*.jsonl.xz")):
+        language, source = file.name.partition(".")[0].split("-", 1)
+        if source not in SOURCES[language]:
+            volumes = read_volumes(file)
+            for view, text in VIEWS.items():
+                print(language, source, view, accuracy((date_text(text(volume)), volume["year"]) for volume in volumes))
+
+
+def ranges(corpora: Path) -> None:
+    """A range cannot be narrower than the one year of a clear imprint, so those are counted apart."""
+    for language in SHIPPED_LANGUAGES:
+        dates = [(date_text(volume["text"]), volume["year"]) for volume in load(corpora, language, "test")]
+        for kind, is_single in (("one year:", True), ("wider:", False)):
+            chosen = [(date, year) for date, year in dates if date.year and (date.earliest == date.latest) == is_single]
+            print(language, kind, accuracy(chosen))
+
+
+def letters(corpora: Path) -> None:
+    """Short passages that name no year."""
+    for language in SHIPPED_LANGUAGES:
+        bodies = [(VIEWS["bare"](volume).split(), volume["year"]) for volume in load(corpora, language, "test")]
+        for length in (100, 300, 1000):
+            dates = ((date_text(" ".join(words[:length])), year) for words, year in bodies if len(words) >= 1000)
+            print(language, length, "words:", accuracy(dates))
+
+
+def planted(corpora: Path) -> None:
+    """The records that are flagged when their year is right, and when it is moved either way."""
+    for language in SHIPPED_LANGUAGES:
+        volumes = load(corpora, language, "test")
+        for view, text in VIEWS.items():
+            datings = []
+            for volume in volumes:
+                with suppress(CannotTell):
+                    datings.append((Dating(text(volume), None, None), volume["year"]))
+            flagged = {}
+            for shift in (0, 25, 50, 100):
+                moved = [(dating, year + sign * shift) for dating, year in datings for sign in (-1, 1)]
+                verdicts = [compare(dating, Record((), earliest=year, latest=year)).verdict for dating, year in moved]
+                flagged[shift] = verdicts.count(Verdict.CONTRADICTED) / len(volumes) / 2
+            print(language, view, ", ".join(f"{shift} years off: {share:.1%}" for shift, share in flagged.items()))
+
+
+def run(texts: Sequence[str], repeat: int) -> float:
+    """The MB/s of `annotator date` as a whole process, on all cores."""
+    with TemporaryDirectory() as scratch:
+        for index, text in enumerate(texts):
+            (first := Path(scratch, f"copy-0-{index}.txt")).write_text(text, encoding="utf-8")
+            for copy in range(1, repeat):
+                os.link(first, Path(scratch, f"copy-{copy}-{index}.txt"))
+        command = [Path(sys.executable).with_name("annotator"), "date", scratch, "--out", Path(scratch, "dates.csv")]
+        started = time.perf_counter()
+        used = subprocess.run([sys.executable, "-c", MEASURE, *command], check=True, capture_output=True).stdout
+        seconds = time.perf_counter() - started
+    megabytes, (busy, memory) = repeat * len("".join(texts).encode()) / 1e6, map(float, used.split())
+    print(
+        f"{repeat * len(texts):,} volumes, {megabytes:,.0f} MB: {seconds:.1f} s, {megabytes / seconds:.1f} MB/s, "
+        f"{busy:.1f} s of processor time, {memory / 1000:.0f} MB in the largest process"
+    )
+    return megabytes / seconds
+
+
+def speed(corpora: Path) -> None:
+    """Beside scikit-learn's usual text classifier, whose start and whose reading of files are not timed."""
+    train, texts = load(corpora, "en", "train"), [volume["text"] for volume in load(corpora, "en", "test")]
+    peer = make_pipeline(TfidfVectorizer(min_df=3, sublinear_tf=True), LinearSVC(C=3))
+    peer.fit([volume["text"] for volume in train], [volume["year"] // 25 for volume in train])
+    started, busy = time.perf_counter(), time.process_time()
+    peer.predict(texts * 5)
+    rate = 5 * len("".join(texts).encode()) / 1e6 / (time.perf_counter() - started)
+    print(f"TF-IDF and SVM: {rate:.1f} MB/s, {time.process_time() - busy:.1f} s of processor time")
+    print(f"{run(texts, 5) / rate:.1f} times as fast")
+
+
+def scale(corpora: Path) -> None:
+    texts = [volume["text"] for volume in load(corpora, "en", "test")]
+    for repeat in (5, 50):
+        run(texts, repeat)
+
+
+def volumes(corpora: Path) -> None:
+    """Whole books."""
+    folder = corpora / "volumes"
+    catalogue = Catalogue(folder / "years.csv", folder)
+    print(accuracy((row, int(row.catalogue)) for row in date_folder(folder, catalogue=catalogue)))
+    run([lzma.decompress(path.read_bytes()).decode() for path in sorted(folder.glob("*.xz"))], 25)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (archives, ranges, letters, planted, volumes, speed, scale)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        print(f"\n{name}", flush=True)
+        parts[name](arguments.corpora)
+
+
+if __name__ == "__main__":
+    main()
