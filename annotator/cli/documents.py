@@ -9,7 +9,7 @@ import click
 from annotator import formats
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.formats import DEFAULT_LAYERS, LAYERS, ReadOptions
-from annotator.project import OUTPUTS, Project, Unmoved
+from annotator.project import OUTPUTS, Project, Unmoved, Writer
 
 encoding_option = click.option("--encoding", default="", help="Of a text that is not UTF-8, UTF-16 or Windows-1252.")
 layer_option = click.option(
@@ -53,7 +53,9 @@ def tag(
         if project.sources.has_changed(name):
             _show_unmoved(name, project.sources.update(name))
         proposals = [proposal for label in dict.fromkeys(labels) for proposal in project.proposals(label, name)]
-        project.exports.to_file("tei", out, name, writer=project.exports.writer(proposals=proposals))
+        writer = project.exports.writer(proposals=proposals)
+        project.exports.to_file("tei", out, name, writer=writer)
+    _show_left_out(writer)
     click.echo(f"Proposed {len(proposals):,} names: {out}")
 
 
@@ -71,6 +73,7 @@ def export(path: Path, out: Path, format: str, stored: bool, **extras: bool) -> 
         settings = replace(project.exports.settings, **{key: True for key, asked in extras.items() if asked})  # type: ignore[arg-type]
         writer = project.exports.writer(settings)
         written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
+    _show_left_out(writer)
     click.echo(written[0] if len(written) == 1 else f"Wrote {len(written):,} files: {out}")
 
 
@@ -83,6 +86,12 @@ def update(path: Path) -> None:
         for name in changed:
             _show_unmoved(name, project.sources.update(name))
     click.echo(f"Updated {len(changed):,} documents.")
+
+
+def _show_left_out(writer: Writer) -> None:
+    for name, changes in writer.left_out.items():
+        for line, action, words, _, reason in changes:
+            click.echo(f"{name}, line {line}, {action} ({' '.join(words.split())}): {reason}", err=True)
 
 
 def _show_unmoved(name: str, decisions: list[Unmoved]) -> None:

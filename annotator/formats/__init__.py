@@ -1,12 +1,17 @@
 """One module per file format."""
 
-from annotator.formats.documents import from_bytes, from_text, layers_of, load, read, read_text
-from annotator.formats.registry import FORMATS
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from annotator.formats.source import DEFAULT_LAYERS, LAYERS, ReadOptions, Source
-from annotator.formats.tei.export import export_tei, ids_in_use, list_changes
+from annotator.formats.tei.changes import TeiChange
 from annotator.formats.tei.options import TeiOptions, VolumeDate
-from annotator.formats.tei.tags import TeiChange
-from annotator.formats.tei.validation import Problem, validate_tei
+
+if TYPE_CHECKING:
+    from annotator.formats.documents import from_bytes, from_text, layers_of, load, read, read_text
+    from annotator.formats.registry import FORMATS
+    from annotator.formats.tei.export import TeiExport, export_tei, ids_in_use, list_changes, takes_lists
+    from annotator.formats.tei.validation import Problem, validate_tei
 
 __all__ = [
     "DEFAULT_LAYERS",
@@ -16,6 +21,7 @@ __all__ = [
     "ReadOptions",
     "Source",
     "TeiChange",
+    "TeiExport",
     "TeiOptions",
     "VolumeDate",
     "export_tei",
@@ -27,5 +33,14 @@ __all__ = [
     "load",
     "read",
     "read_text",
+    "takes_lists",
     "validate_tei",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Reopening a project needs no reader and no writer, so these are imported on first use.
+    for module in ("registry", "documents", "tei.validation", "tei.export") if name in __all__ else ():
+        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

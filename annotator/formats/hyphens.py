@@ -3,6 +3,8 @@
 import re
 
 HYPHENS = "-\u00ad¬=⸗\u2010"
+# How much of the next line `breaks_word` needs.
+WORD_AHEAD = 8
 
 # As in "Ober- und Niederbayern".
 _CONJUNCTION = re.compile(r"(?:[uv]nn?dt?|oder|and|or)(?:\s|$)")

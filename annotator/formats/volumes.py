@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -22,14 +23,25 @@ from annotator.formats.folders import is_companion, listing, sort_out
 from annotator.formats.signatures import PAGES_MARK
 from annotator.formats.source import check_size
 
+_HATHI_PAGE = re.compile(r"0000\d{4}\.txt")
+
 
 def find_volumes(folder: StrPath) -> Iterator[Path]:
     """Every volume under `folder`, in a stable order. What cannot be read is there too, and fails on loading.
 
-    A zip of several volumes counts as a folder, so a path may lead into it: workset.zip/volume.
+    A folder of pages is itself a volume. A zip of several counts as a folder, so a path may lead into it:
+    workset.zip/volume.
     """
     top = Path(folder)
+    if _is_volume(top):
+        return _volumes(top, ())
     return (volume for node in listing(top) for volume in _volumes(top / node.name, (top.resolve(),)))
+
+
+def _is_volume(top: Path) -> bool:
+    """The texts of a library may be numbered too, so here only HathiTrust's names make them pages."""
+    names = [plain_name(page.name).lower() for page in sort_out(top).pages]
+    return bool(names) and all(_HATHI_PAGE.fullmatch(name) for name in names if name.endswith(".txt"))
 
 
 def _volumes(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:

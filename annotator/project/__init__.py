@@ -2,10 +2,11 @@
 
 from annotator.project.backups import Backup, list_backups, restore
 from annotator.project.home import SUFFIX, data_folder
-from annotator.project.outputs import OUTPUTS, TeiSettings
+from annotator.project.outputs import OUTPUTS, TeiSettings, Writer
 from annotator.project.project import Project
-from annotator.project.sources import Incoming, Unmoved
+from annotator.project.sources import Incoming
 from annotator.project.store import Kind, Step
+from annotator.project.versions import Unmoved
 
 __all__ = [
     "OUTPUTS",
@@ -17,6 +18,7 @@ __all__ = [
     "Step",
     "TeiSettings",
     "Unmoved",
+    "Writer",
     "data_folder",
     "list_backups",
     "restore",

@@ -1,7 +1,6 @@
 """Writing a project out, never over a source and never from a stale text unasked."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,12 +8,11 @@ from annotator.errors import AnnotatorError
 from annotator.files import StrPath, write_whole
 from annotator.progress import Progress, unwatched
 from annotator.project.log import Log
+from annotator.project.naming import file_stems
 from annotator.project.outputs import OUTPUTS, Output, TeiSettings, Writer
-from annotator.project.sources import Sources, numbered
+from annotator.project.sources import Sources
 from annotator.project.topics import EXPORT
-from annotator.text import Annotation, Change
-
-_UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^$')
+from annotator.text import Annotation, Change, Ledger
 
 
 class Exports:
@@ -22,6 +20,7 @@ class Exports:
 
     def __init__(self, log: Log, sources: Sources) -> None:
         self._log, self._sources = log, sources
+        self._copy: tuple[int, Ledger] | None = None
 
     @property
     def settings(self) -> TeiSettings:
@@ -32,7 +31,10 @@ class Exports:
         self._log.commit(Change("Change the settings for TEI", records={(EXPORT, "tei"): asdict(settings)}))
 
     def writer(self, settings: TeiSettings | None = None, proposals: Sequence[Annotation] = ()) -> Writer:
-        return Writer(self._log, self._sources.stored, settings or self.settings, proposals)
+        # What an export works out about a ledger is then worked out once, however many documents are written.
+        if not self._copy or self._copy[0] != self._log.revision:
+            self._copy = self._log.revision, self._log.copy()
+        return Writer(self._copy[1], self._sources.stored, settings or self.settings, proposals)
 
     def to_file(
         self, format: str, path: StrPath, name: str = "", *, stored: bool = False, writer: Writer | None = None
@@ -52,7 +54,7 @@ class Exports:
     ) -> list[Path]:
         output, folder = _output(format), Path(folder)
         names = [output.file_name] if output.file_name else list(self._log.documents)
-        targets = {folder / f"{stem}{output.suffix}": name for stem, name in zip(_stems(names), names, strict=True)}
+        targets = {folder / f"{stem}{output.suffix}": name for stem, name in zip(file_stems(names), names, strict=True)}
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -64,7 +66,7 @@ class Exports:
         """Refuse a target that is the project, one of its sources, or a page of one."""
         if existing := [path for path in paths if path.exists()]:
             sources = (source for name in list(self._log.documents) for source in self._sources.paths(name))
-            kept = {_identity(path) for path in (self._log.store.path, *sources) if path.exists()}
+            kept = {_identity(path) for path in (self._log.store.path, *sources)} - {None}
             for path in existing:
                 if _identity(path) in kept or _identity(path.resolve().parent) in kept:
                     raise AnnotatorError(
@@ -89,16 +91,9 @@ def _output(format: str) -> Output:
     return OUTPUTS[format]
 
 
-def _identity(path: Path) -> tuple[int, int]:
-    status = path.stat()
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
     return status.st_dev, status.st_ino
-
-
-def _stems(names: Iterable[str]) -> Iterable[str]:
-    """File names that stay inside the folder and apart, also where the file system ignores letter case."""
-    taken: set[str] = set()
-    for name in names:
-        fit = _UNFIT_FOR_FILE_NAMES.sub("_", name).encode()[:200].decode(errors="ignore")
-        stem = next(stem for stem in numbered(fit) if stem.casefold() not in taken)
-        taken.add(stem.casefold())
-        yield stem

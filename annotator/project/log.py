@@ -84,7 +84,7 @@ class Log(Ledger):
         values: dict[tuple[str, Any], Any] = {
             **{(DOCUMENT, name): edition and asdict(edition) for name, edition in (editions or {}).items()},
             **{(NAME, (*name.mention, name.label)): None for name in change.forget},
-            **{(NAME, (*name.mention, name.label)): _stored(name) for name in change.decide},
+            **{(NAME, (*name.mention, name.label)): stored_form(name) for name in change.decide},
             **change.records,
         }
         return [Entry(topic, key, self._value(topic, key), value) for (topic, key), value in values.items()]
@@ -113,7 +113,7 @@ class Log(Ledger):
             return asdict(self.editions[key]) if key in self.editions else None
         if topic == NAME:
             name = self.decisions(key[3]).get(Mention(*key[:3]))
-            return name and _stored(name)
+            return name and stored_form(name)
         return self.records(topic).get(key)
 
     def _replay(self, step: Step) -> Change:
@@ -154,12 +154,17 @@ class Log(Ledger):
             self.undoable.append(self.redoable.pop())
 
 
+def is_users(name: Annotation) -> bool:
+    """Whether the user has decided on it, or has put it into an entity."""
+    return name.by != Decider.SOURCE or bool(name.entity)
+
+
 def annotation_of(key: list[Any], value: dict[str, Any]) -> Annotation:
     state, by = State(value["state"]), Decider(value["by"])
     return Annotation(Mention(*key[:3]), key[3], state, by, value.get("attributes", {}), entity=value.get("entity", ""))
 
 
-def _stored(name: Annotation) -> dict[str, Any]:
+def stored_form(name: Annotation) -> dict[str, Any]:
     value = {"state": name.state, "by": name.by, "attributes": dict(name.attributes), "entity": name.entity}
     return {key: part for key, part in value.items() if part}
 

@@ -42,17 +42,22 @@ class Names:
         """Accept each new span in the place of the old one, whose link it keeps. Gives the mentions as tagged."""
         tidied = {old: self._tidied(new) for old, new in moves.items()}
         rejected = [self._as_user(old, label, State.REJECTED) for old in tidied]
-        accepted = [replace(self._as_user(old, label, State.ACCEPTED), mention=new) for old, new in tidied.items()]
+        accepted = [
+            replace(self._as_user(old, label, State.ACCEPTED), mention=new, by=Decider.USER)
+            for old, new in tidied.items()
+        ]
         self._commit("Move the edges of", accepted, replaced=rejected)
         return list(tidied.values())
 
     def set_attributes(self, name: Annotation, attributes: Mapping[str, str]) -> None:
         """Confirm the name with these TEI attributes in the place of its own."""
         accepted = self._as_user(name.mention, name.label, State.ACCEPTED)
-        self._commit("Edit", [replace(accepted, attributes=dict(attributes))])
+        # An export leaves alone what is not mentioned, and takes out what is empty.
+        attributes = {**dict.fromkeys(accepted.attributes, ""), **attributes}
+        self._commit("Edit", [replace(accepted, by=Decider.USER, attributes=attributes)])
 
     def _as_user(self, mention: Mention, label: str, state: State) -> Annotation:
-        """The user's decision, which keeps the attributes and the entity that the mention has."""
+        """The user's decision, with the mention's attributes and entity. To agree with the source changes nothing."""
         earlier = self._ledger.decisions(label).get(mention, Annotation(mention, label))
         return (
             earlier

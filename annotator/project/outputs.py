@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from annotator import formats
 from annotator.formats import Source, TeiChange, TeiOptions, VolumeDate
 from annotator.project.dates import Dates
+from annotator.project.log import is_users
 from annotator.project.names import Names
 from annotator.text import Annotation, Document, Ledger
 
@@ -31,19 +32,26 @@ class TeiSettings:
 
 
 class Writer:
-    """Writes from a copy of the ledger, so any thread can use it while the user goes on deciding."""
+    """It is given a copy of the ledger, so any thread can use it while the user goes on deciding.
+
+    `left_out` says, for each document that has been written as TEI, what the file had no place for.
+    """
 
     def __init__(
         self, ledger: Ledger, source_of: Callable[[str], Source], settings: TeiSettings, proposals: Sequence[Annotation]
     ) -> None:
-        self._ledger = ledger.copy()
+        self.left_out: dict[str, list[TeiChange]] = {}
+        self._ledger = ledger
         self._source_of = source_of
         self._settings = settings
         self._proposals = proposals
         self._register_of = cache(self._new_register)
 
     def tei(self, name: str) -> bytes:
-        return formats.export_tei(*self._for_tei(name))
+        export = formats.TeiExport(*self._for_tei(name))
+        if left_out := export.left_out():
+            self.left_out[name] = left_out
+        return export.data
 
     def tei_changes(self, name: str) -> list[TeiChange]:
         return formats.list_changes(*self._for_tei(name))
@@ -104,11 +112,13 @@ class Writer:
         from annotator.register import stand_off, with_edition_refs
 
         document, source, settings = self._ledger.document(name), self._source_of(name), self._settings
-        names = self._ledger.decided_in(name)
+        decided = self._ledger.decided_in(name)
+        # A tag that the user has not touched stays as it is, even if its spelling has a pointer elsewhere.
+        lists, names = "", [each for each in decided if not is_users(each)]
+        names += with_edition_refs(self._ledger, [each for each in decided if is_users(each)])
         if settings.stand_off:
-            lists, names = stand_off(self._register_of, name, names, formats.ids_in_use(source))
-        else:
-            lists, names = "", with_edition_refs(self._ledger, names)
+            lists, pointing = stand_off(self._register_of, name, decided, formats.ids_in_use(source))
+            names = pointing if formats.takes_lists(source) else names
         names += [proposal for proposal in self._proposals if proposal.mention.document == name]
         date = self._volume_date(name) if settings.date else None
         names = with_dates(self._ledger, name, names)

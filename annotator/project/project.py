@@ -1,7 +1,7 @@
 """A project: documents and every decision on them, in one file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats import ReadOptions
+from annotator.formats import ReadOptions, TeiChange
 from annotator.project.backups import back_up
 from annotator.project.dates import Dates
 from annotator.project.exports import Exports
@@ -151,7 +151,7 @@ class Project:
 
     def mentions(self, label: str, proposed: bool = False) -> list[Mention]:
         """The confirmed mentions, and with `proposed` also those that are more likely than not."""
-        found = set(_accepted(self.ledger.decisions(label).values()))
+        found = {mention for mention, name in self.ledger.decisions(label).items() if name.state == State.ACCEPTED}
         if proposed:
             found.update(proposal.mention for proposal in self.proposals(label))
         return sorted(found)
@@ -190,10 +190,11 @@ class Project:
     def redo(self) -> Step:
         return self.ledger.redo()
 
-    def export_tei(self, name: str, path: StrPath, *, stored: bool = False) -> None:
-        """Write the confirmed names into a copy of the source. `stored` allows a source that has changed since."""
-        self.exports.to_file("tei", path, name, stored=stored)
+    def export_tei(self, name: str, path: StrPath, *, stored: bool = False) -> list[TeiChange]:
+        """Write the confirmed names into a copy of the source, and give what that has no place for.
 
-
-def _accepted(decisions: Iterable[Annotation]) -> Iterable[Mention]:
-    return (decision.mention for decision in decisions if decision.state == State.ACCEPTED)
+        `stored` allows a source that has changed since.
+        """
+        writer = self.exports.writer()
+        self.exports.to_file("tei", path, name, stored=stored, writer=writer)
+        return writer.left_out.get(name, [])

@@ -2,102 +2,140 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.text.folding import spelling
+from annotator.text.tokens import tokenize
 
 Span = tuple[int, int]
+Numbers = NDArray[np.int64]
 
-_WORD = re.compile(r"[\w\u0300-\u036f]+|\S")
+_UNPAIRED = -1
+_LETTER = re.compile(r"(?:\w|\S\Z)[\u0300-\u036f]*")
 # A passage that stands once in each version is the same passage, even if it has been moved.
 _ANCHOR_WORDS = 5
+_MIXER = 0x2545F4914F6CDD1D
 # Comparing word by word is quadratic, so it is kept for the gaps between anchors.
 _MAX_COMPARISONS = 25_000_000
 
 
 def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Span]:
-    """Where each span is now. It is absent if its words, apart from white space, have changed or gone."""
-    if old_text == new_text:
+    """Where each span is now. It is absent if its words have gone, or have changed in more than their `spelling`."""
+    spans = list(spans)
+    if old_text == new_text or not spans:
         return {span: span for span in spans}
-    old_starts, old_words = _words(old_text)
-    new_starts, new_words = _words(new_text)
-    partners = _align(old_words, new_words)
+    numbers: dict[str, int] = {}
+    old, new = _Words(old_text, numbers), _Words(new_text, numbers)
+    partners = _Pairing(old.numbers, new.numbers).partners
     carried = {}
     for start, end in spans:
-        first, last = max(bisect_right(old_starts, start) - 1, 0), bisect_left(old_starts, end) - 1
-        if first <= last and old_starts[first] + len(old_words[first]) <= start:
-            first += 1
-        if first > last or first not in partners:
+        first, last = bisect_right(old.ends, start), bisect_left(old.starts, end) - 1
+        if first > last or (moved := int(partners[first])) == _UNPAIRED:
             continue
-        moved = partners[first]
-        if new_words[moved : moved + last - first + 1] == old_words[first : last + 1]:
-            carried[start, end] = (
-                new_starts[moved] + max(start - old_starts[first], 0),
-                new_starts[moved + last - first] + min(end - old_starts[last], len(old_words[last])),
-            )
+        moved_last = moved + last - first
+        if not np.array_equal(old.numbers[first : last + 1], new.numbers[moved : moved_last + 1]):
+            continue
+        if start <= old.starts[first] and end >= old.ends[last]:
+            carried[start, end] = int(new.starts[moved]), int(new.ends[moved_last])
+        # An edge inside a word is found by counting letters, as a hyphen or an accent may be written otherwise.
+        elif len(before := old.letters(first, last)) == len(now := new.letters(moved, moved_last)):
+            inside = [letter for (at, _), letter in zip(before, now, strict=True) if start <= at < end]
+            if inside:
+                carried[start, end] = inside[0][0], inside[-1][1]
     return carried
 
 
-def _words(text: str) -> tuple[list[int], list[str]]:
-    found = list(_WORD.finditer(text))
-    return [word.start() for word in found], [word[0] for word in found]
+class _Words:
+    """Words of one spelling have one number, which `numbers` keeps for both versions."""
+
+    def __init__(self, text: str, numbers: dict[str, int]) -> None:
+        written, self.starts, self.ends = tokenize(text)
+        number_of = {word: numbers.setdefault(spelling(word), len(numbers)) for word in set(written)}
+        self.numbers = np.fromiter(map(number_of.__getitem__, written), np.int64, len(written))
+        self._text = text
+
+    def letters(self, first: int, last: int) -> list[Span]:
+        """Those of some words, each with its marks."""
+        return [
+            letter.span()
+            for start, end in zip(self.starts[first : last + 1], self.ends[first : last + 1], strict=True)
+            for letter in _LETTER.finditer(self._text, start, end)
+        ]
 
 
-def _align(old: list[str], new: list[str]) -> dict[int, int]:
-    """For each word of the old version that is still there, its index in the new."""
-    partners: dict[int, int] = {}
-    taken: set[int] = set()
+class _Pairing:
+    """`partners` gives for each word of the old version its index in the new."""
 
-    def pair(first: int, second: int) -> bool:
-        free = first not in partners and second not in taken
-        if free and 0 <= first < len(old) and 0 <= second < len(new) and old[first] == new[second]:
-            partners[first] = second
-            taken.add(second)
-            return True
-        return False
+    def __init__(self, old: Numbers, new: Numbers) -> None:
+        self._old, self._new = old, new
+        self.partners = np.full(len(old), _UNPAIRED)
+        self._taken = np.zeros(len(new), bool)
+        firsts, seconds, is_unique = _shared_passages(old, new)
+        self._grow(firsts[is_unique], seconds[is_unique])
+        if any(len(old[old_gap]) * len(new[new_gap]) > _MAX_COMPARISONS for old_gap, new_gap in self._gaps()):
+            # In a text that repeats itself, the passages that are as frequent as before have to do.
+            self._grow(firsts, seconds)
+        for old_gap, new_gap in self._gaps():
+            for first, second in _common(old[old_gap], new[new_gap]):
+                self._pair(old_gap.start + first, new_gap.start + second)
 
-    def grow(anchors: Iterable[tuple[int, int]]) -> list[tuple[slice, slice]]:
-        paired = [(first, second) for first, second in anchors if pair(first, second)]
-        for step, seeds in ((1, [*paired, (-1, -1)]), (-1, [*paired, (len(old), len(new))])):
-            for first, second in seeds:
-                while pair(first := first + step, second := second + step):
+    def _pair(self, first: int, second: int) -> bool:
+        if not (0 <= first < len(self._old) and 0 <= second < len(self._new)):
+            return False
+        if self.partners[first] != _UNPAIRED or self._taken[second] or self._old[first] != self._new[second]:
+            return False
+        self.partners[first], self._taken[second] = second, True
+        return True
+
+    def _grow(self, firsts: Numbers, seconds: Numbers) -> None:
+        """Pair these words, and then those after and before a pair for as long as they agree."""
+        is_free = (self.partners[firsts] == _UNPAIRED) & ~self._taken[seconds]
+        self.partners[firsts[is_free]], self._taken[seconds[is_free]] = seconds[is_free], True
+        for step, outside in ((1, (-1, -1)), (-1, (len(self._old), len(self._new)))):
+            is_paired = self.partners != _UNPAIRED
+            borders = np.flatnonzero(is_paired & ~np.roll(is_paired, -step))
+            for first, second in [*zip(borders.tolist(), self.partners[borders].tolist(), strict=True), outside]:
+                while self._pair(first := first + step, second := second + step):
                     pass
-        return list(_gaps(partners, taken, len(old), len(new)))
 
+    def _gaps(self) -> list[tuple[slice, slice]]:
+        """Each stretch of unpaired old words, with the unpaired new words that follow the same neighbour."""
+        starts, ends = np.flatnonzero(np.diff(self.partners == _UNPAIRED, prepend=False, append=False)).reshape(-1, 2).T
+        new_starts = np.where(starts > 0, self.partners[starts - 1] + 1, 0)
+        taken = np.flatnonzero(np.append(self._taken, True))
+        new_ends = taken[np.searchsorted(taken, new_starts)]
+        return list(zip(map(slice, starts, ends), map(slice, new_starts, new_ends), strict=True))
+
+
+def _shared_passages(old: Numbers, new: Numbers) -> tuple[Numbers, Numbers, NDArray[np.bool_]]:
+    """Where the passages that are equally frequent in both versions begin in each, and whether they stand once."""
     in_old, in_new = _passages(old), _passages(new)
-    shared = [(found, in_new[words]) for words, found in in_old.items() if len(found) == len(in_new.get(words, ()))]
-    gaps = grow((first[0], second[0]) for first, second in shared if len(first) == 1)
-    if any(len(old[old_gap]) * len(new[new_gap]) > _MAX_COMPARISONS for old_gap, new_gap in gaps):
-        # In a text that repeats itself, the passages that are as frequent as before have to do.
-        gaps = grow(anchor for first, second in shared for anchor in zip(first, second, strict=True))
-    for old_gap, new_gap in gaps:
-        for first, second in _common(old[old_gap], new[new_gap]):
-            pair(old_gap.start + first, new_gap.start + second)
-    return partners
+    kinds, kind_of = np.unique(np.concatenate([in_old, in_new]), return_inverse=True)
+    in_old, in_new = kind_of[: len(in_old)], kind_of[len(in_old) :]
+    counts = np.bincount(in_old, minlength=len(kinds))
+    is_shared = counts == np.bincount(in_new, minlength=len(kinds))
+    firsts, seconds = (np.argsort(version, kind="stable") for version in (in_old, in_new))
+    firsts, seconds = firsts[is_shared[in_old[firsts]]], seconds[is_shared[in_new[seconds]]]
+    return firsts, seconds, counts[in_old[firsts]] == 1
 
 
-def _passages(words: list[str]) -> dict[tuple[str, ...], list[int]]:
-    places = defaultdict(list)
-    for index, passage in enumerate(zip(*(words[shift:] for shift in range(_ANCHOR_WORDS)), strict=False)):
-        places[passage].append(index)
-    return places
+def _passages(words: Numbers) -> Numbers:
+    """A hash of the passage that begins with each word."""
+    hashes = np.zeros(max(len(words) - _ANCHOR_WORDS + 1, 0), np.int64)
+    for shift in range(_ANCHOR_WORDS):
+        hashes = hashes * _MIXER + words[shift : shift + len(hashes)]
+    return hashes
 
 
-def _gaps(partners: dict[int, int], taken: set[int], old_end: int, new_end: int) -> Iterator[tuple[slice, slice]]:
-    """Each stretch of unpaired old words, with the unpaired new words that follow the same neighbour."""
-    for start in range(old_end):
-        if start not in partners and (start == 0 or start - 1 in partners):
-            new_start = partners.get(start - 1, -1) + 1
-            end = next((index for index in range(start, old_end) if index in partners), old_end)
-            stop = next((index for index in range(new_start, new_end) if index in taken), new_end)
-            yield slice(start, end), slice(new_start, stop)
-
-
-def _common(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _common(old: Numbers, new: Numbers) -> Iterator[tuple[int, int]]:
     """The words in common, unless so few are that the passage has been replaced and they agree by chance."""
     from rapidfuzz.distance import LCSseq
 
     if 0 < len(old) * len(new) <= _MAX_COMPARISONS:
-        blocks = LCSseq.editops(old, new).as_matching_blocks()
+        blocks = LCSseq.editops(old.tolist(), new.tolist()).as_matching_blocks()
         shorter = min(len(old), len(new))
         if shorter <= 2 * _ANCHOR_WORDS or 3 * sum(block.size for block in blocks) >= shorter:
             for block in blocks:

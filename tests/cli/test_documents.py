@@ -56,6 +56,19 @@ def test_tag_uses_a_project_and_leaves_it_as_it_was(reviewed, tmp_path):
     assert project.path.read_bytes() == before
 
 
+def test_export_tells_what_the_file_has_no_place_for(tmp_path):
+    path = tmp_path / "old.xml"
+    path.write_text("<TEI.2><text><p>zu Ulm <postCode>Bern</postCode></p></text></TEI.2>")
+    with Project.for_file(path) as project:
+        project.names.tag(project.search("Ulm") + project.search("Bern"), "place")
+    result = run("export", path, "--out", tmp_path / "out", "--stand-off")
+    assert result.stderr.splitlines() == [
+        "old, line 1, left out (the lists): the file has no P5 header",
+        "old, line 1, left out (Bern): <postCode> cannot hold a name",
+    ]
+    assert places(tmp_path / "out" / "old.xml") == {"Ulm": {}}
+
+
 def test_tag_never_overwrites_its_source(reviewed):
     assert "never overwritten" in run("tag", reviewed, "--out", reviewed).stderr
     assert reviewed.read_text(encoding="utf-8") == TEXT

@@ -57,6 +57,20 @@ def test_a_library(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("files", "is_one"),
+    [
+        ({"1.xml": ALTO.format("Ulm"), "2.xml": ALTO.format("Bern")}, True),
+        ({"page/a.xml": PAGE.format("Ulm"), "page/b.xml": PAGE.format("Bern")}, True),
+        ({"00000001.txt": "Ulm", "00000002.txt": "Bern"}, True),
+        ({"1650.txt": "Ulm", "1651.txt": "Bern"}, False),
+    ],
+)
+def test_a_folder_of_pages_is_itself_a_volume(tmp_path, files, is_one):
+    write(tmp_path, files)
+    assert list(library(tmp_path).values()) == ([["Ulm", "Bern"]] if is_one else [["Ulm"], ["Bern"]])
+
+
 def test_volumes_are_found_as_they_are_asked_for(tmp_path):
     write(tmp_path, {"a/one.txt": "One", "b/two.txt": "Two"})
     volumes = find_volumes(tmp_path)

@@ -16,6 +16,12 @@ def test_a_span_moves_with_its_words():
     assert follow("die Ulmer Bürger", "alle Ulmer", "Ulm") == (5, 8)
 
 
+def test_a_word_is_the_same_however_it_is_broken_or_encoded():
+    assert follow("gen Jeruſa-\nlem hin", "gen Jerusalem hin", "Jeruſa-\nlem") == (4, 13)
+    assert follow("die Zu\u0308ri-\ncher Bürger", "die Züricher Bürger", "Zu\u0308ri-\nch") == (4, 10)
+    assert follow("S. Galler Land", "Das S. Gal-\nler Land", "S. Gal") == (4, 10)
+
+
 def test_changed_or_deleted_words_are_not_carried():
     assert follow("zu Ulm hin", "zu Vlm hin", "Ulm") is None
     assert follow("zu Ulm hin", "zu Ulmen hin", "Ulm") is None

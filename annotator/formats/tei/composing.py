@@ -5,15 +5,16 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
-from annotator.formats.hyphens import HYPHENS, breaks_word
+from annotator.formats.hyphens import HYPHENS, WORD_AHEAD, breaks_word
+from annotator.formats.tei.changes import Noted
 from annotator.formats.tei.outline import NAMESPACE, NOWHERE
 from annotator.formats.tei.placement import Piece
-from annotator.formats.tei.reading import trimmed
-from annotator.formats.tei.tags import Noted, attributes_for, by_span, style_for
+from annotator.formats.tei.tags import attributes_for, by_span, stated, style_for
 from annotator.formats.tei.wrapping import NewName, wrap
 from annotator.formats.tei.writing import STRUCTURE, Edit, as_content, attribute, splice, start_tag
 from annotator.formats.transcript import Furniture, Transcript
 from annotator.text import Annotation, Page, State
+from annotator.text.spans import trimmed
 
 BODY = "<body/>"
 
@@ -55,8 +56,9 @@ class Composition:
         for (start, end, label), said in by_span(self._text, annotations).items():
             if said.state != State.REJECTED:
                 style = style_for(label, elements, {})
-                tag = start_tag(style.element, attributes_for(style, said))
-                self.notes.append(Noted(start, "added", self._text[start:end], "", tag))
+                attributes, words = attributes_for(style, stated(said), {}), self._text[start:end]
+                tag = start_tag(style.element, attributes.written)
+                self.notes += [Noted(start, "added", words, "", tag), *attributes.notes(start, words)]
                 yield NewName(self._pieces(start, end), style.element, tag)
 
     def _pieces(self, start: int, end: int) -> list[Piece]:
@@ -76,7 +78,9 @@ class Composition:
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             for line_end in _LINE_END.finditer(text, start, end):
                 hyphen, at = line_end.start() - 1, line_end.end()
-                is_broken = text[hyphen] in HYPHENS and breaks_word(text[hyphen - 1 : hyphen], text[at : at + 8])
+                is_broken = text[hyphen] in HYPHENS and breaks_word(
+                    text[hyphen - 1 : hyphen], text[at : at + WORD_AHEAD]
+                )
                 yield at, '<lb break="no"/>' if is_broken else "<lb/>"
 
 

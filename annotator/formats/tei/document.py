@@ -4,10 +4,11 @@ from annotator.formats.source import LAYERS, Source
 from annotator.formats.tei.collector import uncollected
 from annotator.formats.tei.names import find_names
 from annotator.formats.tei.outline import Outline, outline_of
-from annotator.formats.tei.reading import Reading, trimmed
+from annotator.formats.tei.reading import Reading
 from annotator.formats.tei.vocabulary import MARKUP
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
 from annotator.text.language import LANGUAGES
+from annotator.text.spans import trimmed
 
 _LONG_CODES = {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", "fra": "fr", "fre": "fr", "frm": "fr"}
 _LONG_CODES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
@@ -24,7 +25,7 @@ def read_tei(source: Source, name: str) -> Document:
     names = [
         Annotation(Mention(name, found.start, found.end), found.label, by=Decider.SOURCE, attributes=found.attributes)
         for found in find_names(reading)
-        if not found.is_proposal
+        if not found.is_proposal and not found.whole
     ]
     pages.sort(key=lambda page: page.start)
     return Document(name, text, _language(outline), tuple(pages), tuple(markup), tuple(names))

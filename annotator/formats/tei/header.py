@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import PurePath
 
-from annotator.errors import AnnotatorError
+from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.options import TeiOptions, VolumeDate
 from annotator.formats.tei.outline import Outline
-from annotator.formats.tei.tags import Noted
 from annotator.formats.tei.writing import REPLACEMENT, STRUCTURE, Edit, as_content, start_tag
 
 _DATE_ID = f"{PROGRAM}-date"
@@ -24,19 +22,25 @@ def own_lists(outline: Outline) -> list[int]:
     return [lists for lists in outline.children(0, "standoff") if outline.tags[lists].get("type") == _OWN_LISTS]
 
 
-class Header:
-    """`written` are the tags that the export writes into the text."""
+def p5_header(outline: Outline) -> int | None:
+    headers = () if outline.is_p4 else outline.children(0, "teiheader")
+    return next(filter(outline.children, headers), None)
 
-    def __init__(self, outline: Outline, written: Iterable[str], options: TeiOptions) -> None:
+
+class Header:
+    """`in_text` is what the export changes in the text."""
+
+    def __init__(self, outline: Outline, in_text: Iterable[Noted], options: TeiOptions) -> None:
         self.edits: list[Edit] = []
         self.notes: list[Noted] = []
         self._outline = outline
-        header = next((found for found in outline.children(0, "teiheader") if outline.children(found)), None)
-        if header is None or outline.is_p4:
-            if options.stand_off or options.date:
-                raise AnnotatorError(f"{outline.file} has no P5 header for lists or a date; export it without them.")
+        header = p5_header(outline)
+        if header is None:
+            asked = {"the program": options.header, "the date": options.date, "the lists": options.stand_off}
+            self.notes = [Noted(0, LEFT_OUT, what, "", "the file has no P5 header") for what in asked if asked[what]]
             return
-        pointers = " ".join(_POINTER.findall("".join(written) + options.stand_off)).split()
+        written = "".join(note.after for note in in_text if note.action != LEFT_OUT)
+        pointers = " ".join(_POINTER.findall(written + options.stand_off)).split()
         targets = {pointer[1:] for pointer in pointers if pointer.startswith("#")}
         if options.header or (options.date and options.date.estimated):
             targets.add(PROGRAM)
@@ -121,6 +125,8 @@ class Header:
 
 
 def _application() -> str:
+    from importlib.metadata import version
+
     # TEI's pattern for a version has no room for a suffix such as ".dev3".
     release = ".".join(re.findall(r"\d+", version(PROGRAM))[:3])
     tag = start_tag("application", {"xml:id": PROGRAM, "ident": PROGRAM, "version": release})

@@ -9,7 +9,8 @@ from annotator.formats.tei.vocabulary import COMMENTARY, EDITORS_DIVISIONS, EDIT
 LAYERED = COMMENTARY | {"back", "del", "div", "div1", "div2", "figure", "front", "note", "rdg"}
 
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
-_BREAK = re.compile(r"[<:][lp]b\b", re.IGNORECASE)
+_BREAK = re.compile(r"[<:]([lp])b\b", re.IGNORECASE)
+_LONGEST_LINE = 300
 _WEB_LINK = re.compile(r"target=.http")
 _NOTES_ARE_EDITORS = re.compile(
     r"(?:notes|anmerkungen|fu(?:ß|ss)noten|noten)\b[^.;]{0,60}\b(?:editor|herausgeber|bearbeiter|éditeur|uitgever)"
@@ -39,14 +40,19 @@ class Layers:
             case "figure":
                 return ""
             case "front" | "back":
-                matter = outline.markup(element)
-                editors = not _BREAK.search(matter) and (self._of_manuscript or bool(_WEB_LINK.search(matter)))
+                is_modern = self._of_manuscript or bool(_WEB_LINK.search(outline.markup(element)))
+                editors = is_modern and not self._is_transcribed(element)
             case "div" | "div1" | "div2":
                 kind = tag.get("type").lower()
                 editors = kind.startswith(EDITORS_DIVISIONS) or self._by_editor(tag.get("resp"), kind)
             case _:
                 editors = True
         return "commentary" if editors else ""
+
+    def _is_transcribed(self, element: int) -> bool:
+        """Whether it has the source's pages or lines. An editor's own prose has a line break here and there."""
+        breaks = [kind.lower() for kind in _BREAK.findall(self._outline.markup(element))]
+        return "p" in breaks or len(breaks) * _LONGEST_LINE >= len(self._outline.content(element))
 
     def _by_editor(self, responsible: str, kind: str) -> bool:
         # An early printed book may itself be a commentary or a translation.

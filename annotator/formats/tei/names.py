@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from annotator.formats.tei.outline import Outline
+from annotator.formats.tei.outline import Outline, Tag
 from annotator.formats.tei.reading import Reading
-from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC, NAMED, NARROW, SYNONYMS
+from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
 
 PROGRAM = "chronicle-annotator"
 UNTYPED = "name"
@@ -22,52 +22,82 @@ class Style(NamedTuple):
 
 
 class Tagged(NamedTuple):
-    """A name of the source. It has several `elements` if it is in linked fragments."""
+    """A name of the source. It has several `elements` if it is in linked fragments.
+
+    `whole` is the element of the name that it is only a part of, as a `surname` is of its `persName`, or 0.
+    """
 
     start: int
     end: int
     label: str
     elements: tuple[int, ...]
     attributes: Mapping[str, str]
+    whole: int = 0
 
     @property
     def is_proposal(self) -> bool:
-        return self.attributes.get("resp", "").removeprefix("#") == PROGRAM
+        """Its `cert` is a number. Where that is a word, the program vouches only for the day of a confirmed date."""
+        is_programs = self.attributes.get("resp", "").removeprefix("#") == PROGRAM
+        return is_programs and not (self.label == "date" and self.attributes.get("cert", "").isalpha())
 
 
 def find_names(reading: Reading) -> list[Tagged]:
+    """In reading order, a name before those inside it."""
     outline = reading.outline
+    spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
     names: list[Tagged] = []
     awaited: dict[str, int] = {}
-    for element in outline.find(*NAMED, *GENERIC):
-        start, end = reading.span(element)
+    index_of: dict[int, int] = {}
+    for element in sorted(spans, key=lambda element: spans[element][0]):
+        (start, end), tag = spans[element], outline.tags[element]
         if start >= end:
-            continue
-        tag = outline.tags[element]
-        label = _label(outline, element)
-        if tag.name in NARROW and any(_label(outline, around) == label for around in outline.ancestors(element)):
             continue
         index = awaited.pop(tag.id, None) if awaited else None
         if index is not None and names[index].end <= start and not reading.text[names[index].end : start].strip():
             names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
         else:
-            index = len(names)
-            hidden = (*_STRUCTURAL, "type") if tag.name in GENERIC else _STRUCTURAL
-            attributes = {key: value for key, value in tag.attributes.items() if key not in hidden}
-            names.append(Tagged(start, end, label, (element,), attributes))
+            index, name = len(names), Tagged(start, end, _label(outline, element), (element,), _stated(outline, tag))
+            if tag.name in NARROW:
+                around = (names[index_of[outer]] for outer in outline.ancestors(element) if outer in index_of)
+                name = name._replace(whole=next((whole.elements[0] for whole in around if _is_part(name, whole)), 0))
+            names.append(name)
+        index_of[element] = index
         if following := tag.get("next"):
             awaited[following.removeprefix("#")] = index
     return names
 
 
+def _is_part(name: Tagged, whole: Tagged) -> bool:
+    """The words of a note inside a name are read after it, and are no part of it."""
+    return whole.label == name.label and name.end <= whole.end and not whole.is_proposal and not whole.whole
+
+
+def _stated(outline: Outline, tag: Tag) -> dict[str, str]:
+    hidden = (*_STRUCTURAL, "type") if tag.name in GENERIC else _STRUCTURAL
+    attributes = {key: value for key, value in tag.attributes.items() if key not in hidden}
+    if outline.is_p4 and tag.name == "date" and "value" in attributes:
+        attributes.setdefault("when", attributes.pop("value"))
+    # A pointer to an entry that this program grouped and marked as its guess is no word of the editor's.
+    entry = _target(outline, tag)
+    if entry and outline.tags[entry].get("resp") == f"#{PROGRAM}":
+        del attributes["ref"]
+    return attributes
+
+
+def _target(outline: Outline, tag: Tag) -> int:
+    """The element in the file that a name points to, or 0."""
+    return outline.ids.get(tag.get("ref").removeprefix("#"), 0) if tag.get("ref") else 0
+
+
 def _label(outline: Outline, element: int) -> str:
     tag = outline.tags[element]
     if tag.name not in GENERIC:
-        return NAMED.get(tag.name, "")
+        return NAMED[tag.name]
     if kind := tag.get("type"):
-        return SYNONYMS.get(kind.lower(), kind)
-    target = outline.ids.get(tag.get("ref").removeprefix("#")) if tag.get("ref") else None
-    return UNTYPED if target is None else SYNONYMS.get(outline.name(target), UNTYPED)
+        return SYNONYMS.get(kind.lower()) or NARROW_TYPES.get(kind.lower(), kind)
+    if target := _target(outline, tag):
+        return SYNONYMS.get(outline.name(target), UNTYPED)
+    return "person" if outline.children(element, "forename", "surname") else UNTYPED
 
 
 def habits(outline: Outline, names: list[Tagged]) -> dict[str, Style]:
@@ -75,9 +105,9 @@ def habits(outline: Outline, names: list[Tagged]) -> dict[str, Style]:
     counts: Counter[tuple[str, Style]] = Counter()
     for name in names:
         tag = outline.tags[name.elements[0]]
-        if tag.name not in NARROW and not name.is_proposal and name.label != UNTYPED:
-            kind = (tag.get("type") or name.label) if tag.name in GENERIC else ""
-            counts[name.label, Style(tag.qualified.rpartition(":")[2], kind)] += 1
+        kind = (tag.get("type") or name.label) if tag.name in GENERIC else ""
+        if tag.name not in NARROW and kind.lower() not in NARROW_TYPES and not name.is_proposal and kind != UNTYPED:
+            counts[name.label, Style(tag.element, kind)] += 1
     styles = {label: style for (label, style), _ in reversed(counts.most_common())}
     usual = {styles[label].element for label in ("place", "person", "org") if label in styles}
     if len(usual) == 1 and (element := usual.pop()).lower() in GENERIC:

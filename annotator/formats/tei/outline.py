@@ -1,6 +1,7 @@
 """An XML file as flat lists of its tags and of the text between them, each with its place in the file."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, compress
@@ -42,7 +43,7 @@ class Tag:
         else:
             self.qualified = _NAME.findall(raw)[0]
             self.step = -1 if raw[1] == "/" else 0 if raw[-2] == "/" else 1
-        self.name = self.qualified.rpartition(":")[2].lower()
+        self.name = self.element.lower()
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -55,6 +56,11 @@ class Tag:
 
     def get(self, key: str) -> str:
         return self.attributes.get(key, "")
+
+    @property
+    def element(self) -> str:
+        """The name without its prefix, in the file's own letter case."""
+        return self.qualified.rpartition(":")[2]
 
     @property
     def id(self) -> str:
@@ -154,6 +160,15 @@ class Outline:
 
     def find(self, *names: str) -> list[int]:
         return self.numbers({tag for tag in self.distinct.values() if tag.name in names and tag.step >= 0})
+
+    @cached_property
+    def has_text(self) -> bool:
+        """Whether a `text` element holds any. An export from handwriting recognition may have only `sourceDoc`."""
+        return any(map(self.content, self.find("text")))
+
+    def holder_at(self, offset: int) -> int:
+        """The element in whose own text a place in the file lies."""
+        return self.holders[(bisect_left(self.offsets, offset) - 1) // 2]
 
     @cached_property
     def ids(self) -> dict[str, int]:

@@ -7,8 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from annotator.formats.tei.outline import CDATA, TCP_BREAKS
-from annotator.formats.tei.reading import Reading, trimmed
+from annotator.formats.tei.reading import Reading
 from annotator.formats.tei.vocabulary import ALTERNATIVES, BARRED, CONTAINERS, NAMED, PHRASES, SEALED
+from annotator.text.spans import trimmed
 
 _HELD = PHRASES | set(NAMED) | {"", CDATA}
 _NO_HOSTS = SEALED | ALTERNATIVES

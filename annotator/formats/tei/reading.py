@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from functools import partial
 
-from annotator.formats.hyphens import HYPHENS, breaks_word
+from annotator.formats.hyphens import HYPHENS, WORD_AHEAD, breaks_word
 from annotator.formats.tei import vocabulary
 from annotator.formats.tei.layers import LAYERED, Layers
 from annotator.formats.tei.outline import Outline, Tag
+from annotator.text.spans import trimmed
 
 UNREAD = -1
 
@@ -15,6 +16,7 @@ UNREAD = -1
 _NOTHING, _SPACE, _LINE, _JOIN, _BLOCK, _PARAGRAPH = range(6)
 _SEPARATORS = ("", " ", "\n", "", "\n", "\n\n")
 _WIDE_GAP = re.compile(r"word|line|page|para|span", re.IGNORECASE)
+_IN_A_WORD = re.compile(r"in-?word|worddiv|nobreak|hyphen", re.IGNORECASE)
 _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
 
 # Given the number of a tag, it may return that of a later one to go on from.
@@ -44,6 +46,7 @@ class Reading:
         self._length = 0
         self._owed = _NOTHING
         self._at_break = False
+        self._end_of_part = UNREAD
         self._muted = "text" not in layers
         self._waiting: list[tuple[int, str]] = []
         rules = {tag: self._rule_for(tag) for tag in outline.distinct.values()}
@@ -105,19 +108,26 @@ class Reading:
             compound = (before.islower() and following[0].isupper()) or before.isdigit()
             dropped = hyphen in "\u00ad¬" or not compound
         else:
-            dropped = breaks_word(before, following)
+            dropped = breaks_word(before, self._line_from(number))
         if dropped:
             self.runs[-1] = self._pieces[-1] = self.runs[-1][:-1]
             for passed in range(self.slots[-1] + 1, number + 1):
                 self.positions[passed] -= self.positions[passed] != UNREAD
         return dropped
 
+    def _line_from(self, slot: int) -> str:
+        """At least the first word. Tags that mean nothing to the reading, such as a name's, do not end it."""
+        words = self.outline.decoded(self._texts[slot], slot).lstrip()
+        while len(words) < WORD_AHEAD and (slot := slot + 1) < len(self._rules) and not self._rules[slot]:
+            words += self.outline.decoded(self._texts[slot], slot)
+        return words
+
     def _rule_for(self, tag: Tag) -> Rule | None:
         name = tag.name
         if tag.step >= 0:
             if name == "gap" and _WIDE_GAP.search(tag.get("extent") + tag.get("unit")):
                 return self._skip_words
-            if name in vocabulary.UNREAD:
+            if name in vocabulary.UNREAD or (name == "sourcedoc" and self.outline.has_text):
                 return self._skip
             if name in LAYERED:
                 return self._layer
@@ -128,7 +138,11 @@ class Reading:
             if name == "g" and "hyphen" in tag.get("ref").lower():
                 return self._skip_hyphen
             if name in ("w", "expan"):
-                return self._word
+                return self._word if name == "w" else self._expansion
+            if name == "surface":
+                return self._surface
+        if name in vocabulary.NAME_PARTS:
+            return self._part
         if name in vocabulary.PARAGRAPHS:
             return self._end_paragraph
         if name in vocabulary.LINES:
@@ -153,9 +167,22 @@ class Reading:
     def _break(self, element: int) -> None:
         tag = self.outline.tags[element]
         self._at_break = True
-        self._owe(_JOIN if tag.get("break") == "no" else _LINE if tag.name == "lb" else _SPACE)
+        joins = tag.get("break") == "no" or (
+            not tag.get("break") and _IN_A_WORD.search(tag.get("type") + " " + tag.get("rend"))
+        )
+        self._owe(_JOIN if joins else _LINE if tag.name == "lb" else _SPACE)
         if tag.name == "pb":
             self.page_turns.append((element, tag.get("n")))
+
+    def _surface(self, element: int) -> None:
+        self._end_paragraph(element)
+        self.page_turns.append((element, self.outline.tags[element].get("n")))
+
+    def _part(self, tag: int) -> None:
+        if self.outline.tags[tag].step < 0:
+            self._end_of_part = self._length
+        elif self._end_of_part == self._length:
+            self._owe(_SPACE)
 
     def _choose(self, element: int) -> None:
         outline = self.outline
@@ -166,8 +193,10 @@ class Reading:
         branches = outline.children(element, *readings)
         preferred = (branch for name in vocabulary.PREFERRED for branch in branches if outline.name(branch) == name)
         chosen = next(preferred, None) or next(iter(branches), None)
+        # An entry that points at its words repeats them.
+        is_apart = bool(outline.tags[element].get("from"))
         for branch in branches:
-            if branch != chosen:
+            if branch != chosen or is_apart:
                 self._rules[branch] = partial(self._set_aside, "variants") if readings else self._skip
             elif outline.name(branch) == "rdg":
                 self._rules[branch] = None
@@ -177,13 +206,13 @@ class Reading:
             if self.outline.holders[slot] == element and self._texts[slot].isspace():
                 self._texts[slot] = ""
 
+    def _expansion(self, element: int) -> None:
+        if self.outline.children(element, "am"):
+            self._ignore_indentation(element)
+
     def _word(self, element: int) -> None:
         """Tokenised editions may leave out the spaces between words, and may indent the parts of one."""
         outline = self.outline
-        if outline.name(element) == "expan":
-            if outline.children(element, "am"):
-                self._ignore_indentation(element)
-            return
         if outline.partners[element] > element + 1:
             self._ignore_indentation(element)
         if self._owed or not self.runs or outline.name(outline.parent(element)) == "w":
@@ -232,11 +261,3 @@ class Reading:
         if self._page != current_page:
             self.page_turns.append((self.outline.partners[waiting[-1][0]], current_page))
         self._muted = muted
-
-
-def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
-    while start < end and text[start].isspace():
-        start += 1
-    while start < end and text[end - 1].isspace():
-        end -= 1
-    return start, end

@@ -1,21 +1,24 @@
 """The edits that bring the names of a TEI file into line with the annotations."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, partial
 
+from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.matching import Matching
-from annotator.formats.tei.names import UNTYPED, Tagged, find_names, habits
+from annotator.formats.tei.names import UNTYPED, Style, Tagged, find_names, habits
 from annotator.formats.tei.outline import CDATA, CDATA_END, CDATA_START
 from annotator.formats.tei.placement import Piece, Placer
 from annotator.formats.tei.reading import Reading
-from annotator.formats.tei.tags import Noted, attributes_for, fits, stated, style_for
-from annotator.formats.tei.vocabulary import GENERIC
+from annotator.formats.tei.tags import attributes_for, fits, stated, style_for
+from annotator.formats.tei.vocabulary import GENERIC, TOPOGRAPHIC
 from annotator.formats.tei.wrapping import NewName, wrap
-from annotator.formats.tei.writing import REPLACEMENT, Edit, changed_tag, start_tag
+from annotator.formats.tei.writing import REPLACEMENT, START_TAG, Edit, changed_tag, start_tag
 from annotator.text import Annotation
 
-_IN_P4 = {"when": "value", "ref": "key"}
+_WORDS = re.compile(r"\S")
+_IDS = ("id", "xml:id")
 
 
 class Tagging:
@@ -27,7 +30,7 @@ class Tagging:
         self._dissolved: set[int] = set()
         names = find_names(reading)
         self._style = cache(partial(style_for, chosen=elements, habits=habits(self._outline, names)))
-        matching = Matching(reading.text, names, annotations, lambda name: not self._is_in_address(name))
+        matching = Matching(reading.text, names, annotations, self._is_in_address)
         for name, said in matching.kept:
             if said and (changes := self._differences(name, said)):
                 self._retag(name, "changed", "", changes)
@@ -39,30 +42,22 @@ class Tagging:
             self._dissolve(name)
         self._add(matching)
 
-    def _differences(self, name: Tagged, said: Annotation) -> dict[str, str]:
-        """An attribute that the annotation does not mention stays, and one that it leaves empty goes."""
+    def _differences(self, name: Tagged, said: Annotation, style: Style | None = None) -> dict[str, str]:
+        """How the tag's attributes have to change, in its own element or in that of `style`."""
         tag = self._outline.tags[name.elements[0]]
         wanted = {"resp": "", "cert": "", **stated(said)} if name.is_proposal else stated(said)
-        element = tag.qualified.rpartition(":")[2]
-        changes = {key: value for key, value in wanted.items() if value != tag.get(key) and fits(element, key)}
-        return self._in_dialect(changes, tag.attributes)
-
-    def _in_dialect(self, attributes: dict[str, str], present: Mapping[str, str]) -> dict[str, str]:
-        if not self._outline.is_p4:
-            return attributes
-        return {key if key in present else _IN_P4.get(key, key): value for key, value in attributes.items()}
+        present = {key: value for key, value in tag.attributes.items() if not style or fits(style.element, key)}
+        attributes = attributes_for(style or Style(tag.element), wanted, present, self._outline.is_p4)
+        self.notes += attributes.notes(*self._whereabouts(name))
+        return {key: "" for key in tag.attributes if key not in present} | attributes.written
 
     def _relabel(self, name: Tagged, said: Annotation) -> None:
         tag = self._outline.tags[name.elements[0]]
         style = self._style(said.label)
         if name.label == UNTYPED and said.label != "date":
             style = style_for(said.label, {said.label: tag.name}, {said.label: style})
-        changes = {"resp": "", "cert": ""} if name.is_proposal else {}
-        changes |= {key: "" for key in tag.attributes if not fits(style.element, key)}
-        if tag.name in GENERIC and not style.type:
-            changes |= {"type": ""}
-        wanted = self._in_dialect(attributes_for(style, said), tag.attributes)
-        self._retag(name, "relabelled", style.element, changes | wanted)
+        old_kind = {"type": "", "subtype": ""} if tag.name in GENERIC and name.label != UNTYPED else {}
+        self._retag(name, "relabelled", style.element, old_kind | self._differences(name, said, style))
 
     def _remove(self, name: Tagged) -> None:
         outline = self._outline
@@ -75,20 +70,15 @@ class Tagging:
             self._dissolve(name)
             self._note(name, "removed", "")
             return
-        self._retag(name, "removed", stand_in, {key: "" for key in outline.tags[first].attributes if key[-2:] != "id"})
+        self._retag(name, "removed", stand_in, {key: "" for key in outline.tags[first].attributes if key not in _IDS})
 
     def _is_in_address(self, name: Tagged) -> bool:
-        """An address cannot hold bare text."""
         return self._outline.name(self._outline.parent(name.elements[0])) == "address"
 
     @cached_property
     def _pointed_at(self) -> set[str]:
-        values = (
-            value
-            for tag in self._outline.distinct.values()
-            for key, value in tag.attributes.items()
-            if key not in ("id", "xml:id")
-        )
+        tags = self._outline.distinct.values()
+        values = (value for tag in tags for key, value in tag.attributes.items() if key not in _IDS)
         return {pointer.removeprefix("#") for value in values for pointer in value.split()} - {""}
 
     def _retag(self, name: Tagged, action: str, element: str, changes: Mapping[str, str]) -> None:
@@ -112,52 +102,64 @@ class Tagging:
         self.edits.append(Edit(start, REPLACEMENT, 0, end, text))
 
     def _note(self, name: Tagged, action: str, after: str) -> None:
-        first = name.elements[0]
-        words = self._reading.text[name.start : name.end]
-        self.notes.append(Noted(self._outline.tag_range(first)[0], action, words, self._outline.tags[first].raw, after))
+        offset, words = self._whereabouts(name)
+        self.notes.append(Noted(offset, action, words, self._outline.tags[name.elements[0]].raw, after))
+
+    def _whereabouts(self, name: Tagged) -> tuple[int, str]:
+        return self._outline.tag_range(name.elements[0])[0], self._reading.text[name.start : name.end]
 
     def _add(self, matching: Matching) -> None:
         reading, outline = self._reading, self._outline
         placer = Placer(reading, self._dissolved)
-        standing = {name.elements[0]: name.label for name, _ in matching.kept}
-        standing |= {name.elements[0]: said.label for name, said in matching.relabelled}
+        standing = {(name.label, name.elements) for name, _ in matching.kept}
+        standing |= {(said.label, name.elements) for name, said in matching.relabelled}
         names: dict[tuple[str, tuple[Piece, ...]], NewName] = {}
         for key, said in matching.new.items():
             start, end, label = key
             pieces, words = placer.place(start, end), reading.text[start:end]
             if not pieces:
                 slot = reading.slots[bisect_right(reading.starts, start) - 1]
-                self.notes.append(Noted(outline.tag_range(slot)[0], "left out", words, "", ""))
+                reason = f"<{outline.tags[outline.holders[slot]].element}> cannot hold a name"
+                self.notes.append(Noted(outline.tag_range(slot)[0], LEFT_OUT, words, "", reason))
                 continue
             # Widened to a whole word, a name may be one that is there already.
-            if (label, pieces) in names or (standing.get(pieces[0].holder) == label and self._fills_holder(pieces[0])):
+            if (label, pieces) in names or (standing and (label, tuple(map(self._element_of, pieces))) in standing):
                 continue
             old = matching.moved.get(key)
-            name = names[label, pieces] = self._moved(old, said, pieces) if old else self._fresh(said, pieces)
+            name = names[label, pieces] = self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
             action, before = ("moved", outline.tags[old.elements[0]].raw) if old else ("added", "")
             self.notes.append(Noted(pieces[0].start, action, words, before, name.tag))
         edits = wrap(outline.xml, list(names.values()), lambda id: id in outline.ids, outline.is_p4)
-        self.edits += map(self._out_of_cdata, edits) if CDATA_START in outline.distinct else edits
+        is_special = any(tag.name == CDATA or tag.name in TOPOGRAPHIC for tag in outline.distinct.values())
+        self.edits += map(self._fitted, edits) if is_special else edits
 
-    def _fresh(self, said: Annotation, pieces: tuple[Piece, ...]) -> NewName:
+    def _fresh(self, said: Annotation, pieces: tuple[Piece, ...], words: str) -> NewName:
         style = self._style(said.label)
         element = self._outline.prefix + style.element
-        return NewName(pieces, element, start_tag(element, self._in_dialect(attributes_for(style, said), {})))
+        attributes = attributes_for(style, stated(said), {}, self._outline.is_p4)
+        self.notes += attributes.notes(pieces[0].start, words)
+        return NewName(pieces, element, start_tag(element, attributes.written))
 
     def _moved(self, old: Tagged, said: Annotation, pieces: tuple[Piece, ...]) -> NewName:
         tag = self._outline.tags[old.elements[0]]
         changes = self._differences(old, said) | ({"next": ""} if len(old.elements) > 1 else {})
         return NewName(pieces, tag.qualified, changed_tag(tag.raw, tag.qualified, changes), tag.id)
 
-    def _fills_holder(self, piece: Piece) -> bool:
+    def _element_of(self, piece: Piece) -> int:
+        """The element that a piece is, or that it fills; or else 0."""
         outline = self._outline
         start, end = outline.tag_range(piece.holder)[1], outline.tag_range(outline.partners[piece.holder])[0]
-        return not outline.xml[start : piece.start].strip() and not outline.xml[piece.end : end].strip()
+        is_filled = not _WORDS.search(outline.xml, start, piece.start) and not _WORDS.search(
+            outline.xml, piece.end, end
+        )
+        first = (bisect_right(outline.offsets, piece.start) - 1) // 2
+        return piece.holder if is_filled else first if outline.range(first) == piece[:2] else 0
 
-    def _out_of_cdata(self, edit: Edit) -> Edit:
-        outline = self._outline
-        slot = (bisect_right(outline.offsets, edit.start) - 1) // 2
-        tag = outline.tags[slot]
-        in_text = edit.start >= outline.offsets[2 * slot + 1]
-        inside = tag.name == CDATA and (tag.step > 0) == in_text
-        return edit._replace(text=CDATA_END + edit.text + CDATA_START) if inside else edit
+    def _fitted(self, edit: Edit) -> Edit:
+        """A new tag leaves a CDATA section, and stands in a `line` only inside a `seg`."""
+        outline, text = self._outline, edit.text
+        holder = outline.holder_at(edit.start)
+        in_cdata = outline.name(holder) == CDATA
+        if outline.name(outline.parent(holder) if in_cdata else holder) in TOPOGRAPHIC:
+            text = f"<{outline.prefix}seg>{text}" if edit.phase == START_TAG else f"{text}</{outline.prefix}seg>"
+        return edit._replace(text=CDATA_END + text + CDATA_START if in_cdata else text)

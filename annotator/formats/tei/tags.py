@@ -1,14 +1,15 @@
 """From annotations to the spans, elements and attributes that stand for them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.names import PROGRAM, Style
-from annotator.formats.tei.reading import trimmed
 from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC
+from annotator.formats.tei.writing import attribute
 from annotator.text import Annotation, State
+from annotator.text.spans import snapped
 
 Key = tuple[int, int, str]
 
@@ -27,26 +28,22 @@ _MISFITS = {
         **dict.fromkeys(["name", "orgName", "persName", "placeName"], _OF_DATES),
     }.items()
 }
+_IN_P4 = {"when": "value", "ref": "key"}
+_NOT_IN_P4 = re.compile(r"from|to|notBefore|notAfter|datingMethod|.*-(?:iso|custom)")
 
 
-class TeiChange(NamedTuple):
-    """One change of an export. `line` counts in the source, and `before` and `after` are markup."""
+class Attributes(NamedTuple):
+    """What a tag has to gain or change, and what its `element` cannot have."""
 
-    line: int
-    action: str
-    words: str
-    before: str
-    after: str
+    element: str
+    written: dict[str, str]
+    refused: dict[str, str]
 
-
-class Noted(NamedTuple):
-    """A change whose line has not been counted yet."""
-
-    offset: int
-    action: str
-    words: str
-    before: str
-    after: str
+    def notes(self, offset: int, words: str) -> list[Noted]:
+        if not self.refused:
+            return []
+        refused = " ".join(attribute(key, value) for key, value in self.refused.items())
+        return [Noted(offset, LEFT_OUT, words, "", f"this file's <{self.element}> cannot have {refused}")]
 
 
 def by_span(text: str, annotations: Iterable[Annotation]) -> dict[Key, Annotation]:
@@ -54,26 +51,11 @@ def by_span(text: str, annotations: Iterable[Annotation]) -> dict[Key, Annotatio
     found: dict[Key, Annotation] = {}
     for annotation in annotations:
         _, start, end = annotation.mention
-        key = (*whole_letters(text, start, end), annotation.label)
+        key = (*snapped(text, start, end), annotation.label)
         if key[0] < key[1] and (annotation.state != State.PROPOSED or key not in found):
             found[key] = annotation
     order = sorted(found, key=lambda key: (key[0], -key[1], _OUTERMOST.get(key[2], 4), key[2]))
     return {key: found[key] for key in order}
-
-
-def whole_letters(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span without white space at its edges, and with no edge between a letter and its mark."""
-    start, end = trimmed(text, start, end)
-    if start < end:
-        while start and text[start] >= "\u0300" and _is_mark(text[start]) and not text[start - 1].isspace():
-            start -= 1
-        while end < len(text) and text[end] >= "\u0300" and _is_mark(text[end]):
-            end += 1
-    return start, end
-
-
-def _is_mark(character: str) -> bool:
-    return unicodedata.category(character).startswith("M")
 
 
 def style_for(label: str, chosen: Mapping[str, str], habits: Mapping[str, Style]) -> Style:
@@ -94,9 +76,18 @@ def fits(element: str, key: str) -> bool:
     return element not in _MISFITS or not _MISFITS[element].fullmatch(key)
 
 
-def attributes_for(style: Style, annotation: Annotation) -> dict[str, str]:
-    attributes = {"type": style.type} if style.type else {}
-    for key, value in stated(annotation).items():
-        if fits(style.element, key):
-            attributes.setdefault(key, value)
-    return attributes
+def attributes_for(
+    style: Style, wanted: Mapping[str, str], present: Mapping[str, str], is_p4: bool = False
+) -> Attributes:
+    """One that is `present` and not mentioned stays, and one that is `wanted` empty goes."""
+    written, refused = {"type": style.type} if style.type else {}, {}
+    for key, value in wanted.items():
+        own = _IN_P4.get(key, key) if is_p4 and key not in present else key
+        if value == present.get(own, ""):
+            continue
+        is_allowed = fits(style.element, own) and not (is_p4 and _NOT_IN_P4.fullmatch(own))
+        if (is_allowed or own in present) and not written.get(own):
+            written[own] = value
+        elif value and value != written.get(own):
+            refused[key] = value
+    return Attributes(style.element, written, refused)

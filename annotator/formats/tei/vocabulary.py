@@ -11,21 +11,23 @@ PARAGRAPHS = _names(
     trailer"""
 )
 LINES = _names(
-    """addrline castitem docedition docimprint doctitle entry headitem headlabel imprimatur item l label row salute
-    signed speaker titlepart u"""
+    """addrline castitem docedition docimprint doctitle entry headitem headlabel imprimatur item l label line row
+    salute signed speaker titlepart u zone"""
 )
 SPACED = _names("address cell s space stage")
+# Editions write these one after the other with no space between.
+NAME_PARTS = _names("addname country district forename genname namelink postcode region settlement street surname")
 BREAKS = _names("cb gb lb pb")
 ALTERNATIVES = _names("app choice rdggrp subst")
 # The source's own spelling, but written out and with its slips mended.
-PREFERRED = ("lem", "rdggrp", "expan", "corr", "orig")
+PREFERRED = ("lem", "rdggrp", "expan", "ex", "corr", "orig")
 
 UNREAD = _names(
     """am biblfull biblstruct binaryobject certainty egxml facsimile formula fs fsddecl fw gap header idg index interp
     interpgrp listevent listnym listobject listorg listperson listplace listrelation listwit location math metamark
-    msdesc respons respstmt sourcedoc standoff svg teiheader temphead wit"""
+    msdesc respons respstmt standoff svg teiheader temphead wit"""
 )
-COMMENTARY = _names("figdesc listapp listbibl witdetail")
+COMMENTARY = _names("desc figdesc listapp listbibl witdetail")
 # Beginnings of the types of `note` and `div` that only editors write.
 EDITORS_DIVISIONS = ("abstract", "apparat", "bibliogra", "editor", "regest")
 EDITORS_NOTES = (*EDITORS_DIVISIONS, "annotat", "comment", "crit", "komment", "sachanm", "textcrit", "textu", "transl")
@@ -50,6 +52,8 @@ SEALED = _names(
 )
 # What may hold a phrase such as `q` or `ref`, but no name around it.
 CONTAINERS = (PARAGRAPHS - _names("ab byline closer dateline head opener p trailer")) | _names("cit ellipsis figure")
+# What takes a name only inside a `seg`.
+TOPOGRAPHIC = _names("line zone")
 # What takes no name, and fits in none.
 BARRED = _names("msname postbox postcode series")
 
@@ -61,13 +65,18 @@ NARROW = {
     **dict.fromkeys(["forename", "surname"], "person"),
     **dict.fromkeys(["daterange", "origdate"], "date"),
 }
+# The same, in the `type` of `name` or `rs`.
+NARROW_TYPES = {
+    **NARROW,
+    **dict.fromkeys(["city", "town", "village", "parish", "county", "island", "river", "mountain"], "place"),
+}
 # What editions call the labels, in the `type` of a name or in elements of their own making.
 SYNONYMS = {
     word: label
     for label, words in {
-        "place": "place placename places loc location locatie plaats ort lieu luogo lugar toponym topo",
-        "person": "person persname people per pers persoon persoonsnaam personne persona",
-        "org": "org orgname organisation organization organisatie",
+        "place": "place placename places loc location locatie plaats ort lieu luogo lugar toponym topo geographic",
+        "person": "person persname people per pers persoon persoonsnaam personne persona personal",
+        "org": "org orgname organisation organization organisatie institution corporate",
         "role": "role rolename occupation",
         "date": "date datum",
     }.items()

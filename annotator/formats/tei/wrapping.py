@@ -1,6 +1,7 @@
 """Start and end tags for new names, so that they nest. A name in several pieces becomes linked fragments."""
 
 import re
+from bisect import insort
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import count
@@ -10,6 +11,9 @@ from annotator.formats.tei.placement import Piece
 from annotator.formats.tei.writing import END_TAG, START_TAG, Edit, changed_tag
 
 _SPACE = re.compile(r"\s*")
+
+# The number of a piece, the start and end of a part of it, and how many were opened before that.
+_Range = tuple[int, int, int, int]
 
 
 class NewName(NamedTuple):
@@ -26,30 +30,34 @@ def wrap(text: str, names: Sequence[NewName], is_taken: Callable[[str], bool], i
     fresh_ids = (id for number in count(1) if not is_taken(id := f"fragment{number}"))
     for name, ranges in zip(names, _nested(text, names), strict=True):
         tags = _fragments(name, len(ranges), fresh_ids, is_p4) if len(ranges) > 1 else [name.tag]
-        for (start, end, rank), tag in zip(ranges, tags, strict=False):
+        for (_, start, end, rank), tag in zip(ranges, tags, strict=False):
             yield Edit(start, START_TAG, rank, start, tag)
             yield Edit(end, END_TAG, -rank, end, f"</{name.element}>")
 
 
-def _nested(text: str, names: Sequence[NewName]) -> list[list[tuple[int, int, int]]]:
-    """Each name's ranges with their order of opening. One that crosses the end of another is cut there."""
-    queue = [(start, -end, index) for index, name in enumerate(names) for start, end, _ in name.pieces]
+def _nested(text: str, names: Sequence[NewName]) -> list[list[_Range]]:
+    """Each name's ranges in reading order, with their order of opening. One that crosses another's end is cut there."""
+    queue = [
+        (start, -end, index, piece)
+        for index, name in enumerate(names)
+        for piece, (start, end, _) in enumerate(name.pieces)
+    ]
     heapify(queue)
-    nested: list[list[tuple[int, int, int]]] = [[] for _ in names]
+    nested: list[list[_Range]] = [[] for _ in names]
     open_ends: list[int] = []
     for rank in count():
         if not queue:
             break
-        start, negative_end, index = heappop(queue)
+        start, negative_end, index, piece = heappop(queue)
         end = -negative_end
         while open_ends and open_ends[-1] <= start:
             open_ends.pop()
         if open_ends and open_ends[-1] < end:
             end = open_ends[-1]
             space = _SPACE.match(text, end)
-            heappush(queue, (space.end() if space else end, negative_end, index))
+            heappush(queue, (space.end() if space else end, negative_end, index, piece))
         open_ends.append(end)
-        nested[index].append((start, end, rank))
+        insort(nested[index], (piece, start, end, rank))
     return nested
 
 

@@ -79,7 +79,8 @@ def test_no_name_stands_directly_in_an_element_that_takes_none(edition):
         "<cit><quote>zu Ulm</quote> <ref>Stadt</ref></cit><p><address><postCode>89</postCode></address></p>"
     )
     assert 'prev="#fragment1">Stadt</placeName></ref>' in opened.body(opened.accept("Ulm Stadt"))
-    assert list_changes(opened.source, opened.document, [opened.accept("89")]) == [(1, "left out", "89", "", "")]
+    changes = list_changes(opened.source, opened.document, [opened.accept("89")])
+    assert changes == [(1, "left out", "89", "", "<postCode> cannot hold a name")]
 
 
 def test_a_name_that_the_source_tags_twice_is_left_alone(edition):

@@ -21,6 +21,12 @@ from annotator.formats import LAYERS, layers_of
         ("<p>Augs-<lb/>\n<fw>B 2</fw><pb/>purg</p>", "Augspurg"),
         ('<p>Neu-<lb break="no"/>Ulm</p>', "Neu-Ulm"),
         ("<p>Ober-<lb/>und Nieder<lb/>Bayern</p>", "Ober-\nund Nieder\nBayern"),
+        ("<p>Ge-<lb/><name>und</name>en</p>", "Geunden"),
+        ('<p>Augs<lb type="inWord"/>purg, Nürn<lb rend="hyphen"/>berg</p>', "Augspurg, Nürnberg"),
+        ("<p>Hans<choice><am>~</am><ex>en</ex></choice></p>", "Hansen"),
+        ('<p><anchor xml:id="a"/>Bern<app from="#a"><lem>Bern</lem><rdg>Bonn</rdg></app></p>', "Bern"),
+        ("<p><persName><forename>Jan</forename><surname>Six</surname></persName>s</p>", "Jan Sixs"),
+        ("<p>zu <space><desc>blank</desc></space> Ulm</p>", "zu Ulm"),
         ('<p>Lon<g ref="char:EOLhyphen"/><pb/>don</p>', "London"),
         ('<p>Lon<gap extent="1 letter"><desc>•</desc></gap>on to<gap extent="2 words"/>Kent</p>', "Lonon to Kent"),
         ('<p>at<expan>\n <am><g ref="char:abque"/></am>\n <ex>que</ex>\n</expan></p>', "atque"),
@@ -103,6 +109,22 @@ def test_back_matter_is_the_editors_only_in_the_edition_of_a_manuscript(edition)
     back = "<back><div><p>Afterword</p></div></back>"
     assert "Afterword" in edition.of("<p>text</p>", back=back).text
     assert edition.of("<p>text</p>", back=back, described="<msDesc><physDesc/></msDesc>").text == "text"
+
+
+def test_a_line_break_does_not_make_the_editors_prose_the_sources(edition):
+    described = "<msDesc><physDesc/></msDesc>"
+    essay, dorsal = f"<back><p>{'Essay. ' * 99}<lb/>End</p></back>", "<back><p><lb/>An den Rat<lb/>zu Ulm</p></back>"
+    assert edition.of("<p>text</p>", back=essay, described=described).text == "text"
+    assert "Ulm" in edition.of("<p>text</p>", back=dorsal, described=described).text
+
+
+def test_narrow_names_count_but_set_no_habit(edition):
+    opened = edition.of(
+        '<p><name type="city">Ulm</name> <name><surname>Six</surname></name> Bern '
+        "<placeName>Au<note><region>Tirol</region></note></placeName></p>"
+    )
+    assert opened.names == [("Ulm", "place"), ("Six", "person"), ("Au", "place"), ("Tirol", "place")]
+    assert "<placeName>Bern" in opened.body(opened.accept("Bern"))
 
 
 def test_a_note_is_on_its_own_page(edition):

@@ -10,11 +10,11 @@ from lxml import etree
 
 from annotator.errors import AnnotatorError
 from annotator.formats import LAYERS, TeiOptions, VolumeDate, export_tei, from_bytes, load, read
-from annotator.formats.tei.tags import whole_letters
 from annotator.text import LABELS, Annotation, Mention, State
+from annotator.text.spans import snapped
 
 NEW = dict.fromkeys(LABELS, "new")
-ATOMS = ["Ulm", "zu", "S.", " ", " ", "\r\n  ", "-", "ſ𝔄", "u\u0364", "&amp;", "&#x17F;", "<lb/>", '<lb break="no"/>']
+ATOMS = ["Ulm", "und", "S.", " ", " ", "\r\n  ", "-", "ſ𝔄", "u\u0364", "&amp;", "&#x17F;", "<lb/>", '<lb break="no"/>']
 ATOMS += ["<pb n='2'/>", "<!-- <p> -->", "<?pi ?>", "<gap><desc>•</desc></gap>", "<fw>B 2</fw>"]
 SEALED_ATOMS = ["<w>Jan</w>", "<w>S<hi>ix</hi></w>", "<ex>en</ex>", "<pc>-</pc>"]
 SHELLS = ["<hi  rend='a>b'>{}</hi>", "<seg>{}</seg>", "<note>{}</note>", "<del>{}</del>", "<orgName>{}</orgName>"]
@@ -57,17 +57,25 @@ def test_removing_the_new_tags_gives_the_source(edition, body, seed, all_layers)
 
 
 @settings(max_examples=200)
-@given(bodies(ATOMS), st.integers())
-def test_an_export_is_read_back_with_its_names_and_exports_unchanged(edition, body, seed):
-    opened = edition.of(body, ("text",))
+@given(bodies(ATOMS), st.integers(), st.sampled_from([("text",), tuple(LAYERS)]))
+def test_an_export_is_read_back_with_its_names_and_exports_unchanged(edition, body, seed, layers):
+    opened = edition.of(body, layers)
     names = random_names(opened.text, seed, 4)
     exported = opened.export(*names)
-    again = edition(exported, ("text",))
+    again = edition(exported, layers)
     assert again.text == opened.text
-    spans = {(*whole_letters(opened.text, *name.mention[1:]), name.label) for name in [*names, *opened.document.names]}
-    found = {(*whole_letters(again.text, *name.mention[1:]), name.label) for name in again.document.names}
+    spans = {(*snapped(opened.text, *name.mention[1:]), name.label) for name in [*names, *opened.document.names]}
+    found = {(*snapped(again.text, *name.mention[1:]), name.label) for name in again.document.names}
     assert found == {span for span in spans if span[0] < span[1]}
     assert again.export(*names) == exported
+
+
+@given(bodies(ATOMS + SEALED_ATOMS), st.integers())
+def test_a_name_that_was_widened_is_not_tagged_again(edition, body, seed):
+    opened = edition.of(body)
+    names = random_names(opened.text, seed, 1)
+    exported = opened.export(*names)
+    assert edition(exported).export(*names) == exported
 
 
 def well_formed(corpora):

@@ -1,0 +1,36 @@
+"""What an export changes, as the user is shown it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+LEFT_OUT = "left out"
+
+
+class TeiChange(NamedTuple):
+    """`line` counts in the source, and `before` and `after` are markup. Of what is `LEFT_OUT`, `after` says why."""
+
+    line: int
+    action: str
+    words: str
+    before: str
+    after: str
+
+
+class Noted(NamedTuple):
+    """A change whose line has not been counted yet."""
+
+    offset: int
+    action: str
+    words: str
+    before: str
+    after: str
+
+
+def with_lines(text: str, notes: Iterable[Noted]) -> list[TeiChange]:
+    changes = []
+    line, counted = 1, 0
+    for note in sorted(notes, key=lambda note: note.offset):
+        line += text.count("\n", counted, note.offset)
+        counted = note.offset
+        changes.append(TeiChange(line, *note[1:]))
+    return changes
