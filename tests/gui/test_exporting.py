@@ -21,6 +21,17 @@ def test_the_element_is_chosen_and_the_change_is_listed(user, tmp_path):
     assert (tmp_path / "out.xml").read_text("utf-8") == LETTER.replace("Bamberg", '<rs type="place">Bamberg</rs>')
 
 
+def test_a_name_that_has_no_place_in_the_file_is_reported(user, tmp_path):
+    (path := tmp_path / "address.xml").write_text(
+        LETTER.replace("Bamberg", "<postCode>A Bamberg 1</postCode>"), "utf-8"
+    )
+    user.open(path).select("Bamberg")
+    user.press("A")
+    user.ask("Ctrl+E", tmp_path / "out.xml")
+    user.settle()
+    assert "no place for 1 thing" in user.notice
+
+
 def test_a_stale_text_is_exported_only_when_asked(user, tmp_path):
     tagged(user, tmp_path).write_text(LETTER.replace("Von", "Auß"), "utf-8")
     user.ask("Ctrl+E", tmp_path / "out.xml")

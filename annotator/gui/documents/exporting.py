@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_folder, choose_target
 from annotator.gui.documents.source import find_changed, offer_new_versions
+from annotator.gui.documents.tei import report_left_out
 from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import OUTPUTS
-from annotator.project.sources import numbered
+from annotator.project.naming import numbered
+from annotator.project.outputs import Writer
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -29,7 +31,7 @@ def export(window: "Window", format: str) -> None:
             project.exports.to_file(format, path, name, stored=True, writer=writer)
             return f"Exported to {path}. It holds the confirmed names, and no proposals."
 
-        _once_current(window, project.documents if output.file_name else [name], write)
+        _once_current(window, project.documents if output.file_name else [name], writer, write)
 
 
 def _export_each(window: "Window", format: str) -> None:
@@ -43,10 +45,10 @@ def _export_each(window: "Window", format: str) -> None:
             written = project.exports.to_folder(format, folder, stored=True, writer=writer, progress=progress)
             return f"Exported {counted(len(written), 'file')} to {folder}."
 
-        _once_current(window, project.documents, write)
+        _once_current(window, project.documents, writer, write)
 
 
-def _once_current(window: "Window", names: list[str], write: Callable[[Progress], str]) -> None:
+def _once_current(window: "Window", names: list[str], writer: Writer, write: Callable[[Progress], str]) -> None:
     """Write at once if no source has changed, and otherwise only when the user says so."""
     project = window.session.project
 
@@ -56,8 +58,9 @@ def _once_current(window: "Window", names: list[str], write: Callable[[Progress]
     def conclude(outcome: list[str] | str) -> None:
         if isinstance(outcome, str):
             window.say(outcome)
+            report_left_out(window, [change for changes in writer.left_out.values() for change in changes])
         else:
-            anyway = partial(window.tasks.run, "Exporting", write, window.say)
+            anyway = partial(window.tasks.run, "Exporting", write, conclude)
             offer_new_versions(window, outcome, "Nothing was exported. ", {"Export the old text": anyway})
 
     window.tasks.run("Exporting", work, conclude)

@@ -90,7 +90,7 @@ def _list_unmoved(window: "Window", unmoved: list[Unmoved]) -> None:
         Column("After", lambda lost: one_line(lost.after), quoted=True),
         Column("Was", lambda lost: f"{lost.state} {lost.label}", 130),
     ]
-    explanation = "These words are not in the present text. Search for them and decide again where they now stand."
+    explanation = "These words are not in the present text. Should they return, their decisions return with them."
     show_table(window, "Decisions that could not be moved", explanation, columns, unmoved)
 
 

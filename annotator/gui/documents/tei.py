@@ -26,6 +26,17 @@ _EXTRAS = {
 }
 
 
+def report_left_out(window: "Window", changes: "list[TeiChange]") -> None:
+    columns: list[Column[TeiChange]] = [
+        Column("Line", lambda change: change.line, 70, right=True),
+        Column("Words", lambda change: one_line(change.words), 200, quoted=True),
+        Column("Why", lambda change: change.after),
+    ]
+    if changes:
+        text = f"The export is written, but TEI has no place for {counted(len(changes), 'thing')} that you decided."
+        window.notify(text, {"Show which": partial(show_table, window, "Left out", text, columns, changes)})
+
+
 def _edit_settings(window: "Window") -> None:
     from annotator.formats.tei.vocabulary import ELEMENTS
 
