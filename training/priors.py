@@ -126,7 +126,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("teachers", type=Path, help="the folder with en.jsonl, de.jsonl and fr.jsonl")
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--without", nargs="*", default=[], choices=EDITIONS, help="to measure on an edition")
     parser.add_argument("--out", type=Path, default=resource("priors", "network.npz"))
     args = parser.parse_args()

@@ -18,6 +18,7 @@ _SAY = {"prior": 1.0, "vectors": 0.1, "crf": 0.3}
 _SAY_WITHOUT_HEAD = _SAY | {"crf": 1.0}
 _SIMILAR_SAY, _POOLED_SAY = 2.5, 0.3
 _EXAMPLES_A_SPELLING, _THINNING = 5, 3
+_MOST_A_SPELLING = 3
 _STUBBORNNESS = 1.5  # as how many answers the classifiers' view of a spelling counts
 _ACCEPTED_ELSEWHERE = 0.75
 
@@ -30,11 +31,11 @@ class Verdict(NamedTuple):
 
 
 def _candidates(task: Task, guesses: Spans, likely: Spans, chains: list[crf.Chain]) -> Candidates:
-    known = Spans.union([task.accepted, task.rejected, likely])
-    # One "the" or one full stop, accepted by a slip, must not flood the book.
-    repeats = task.corpus.repeats(known.take(sums(task.corpus.content, *known) > 0))
+    repeats = task.corpus.repeats(Spans.union([task.accepted, task.rejected, likely]))
     spans = Spans.chain([guesses, repeats, *(chain.names(0.05) for chain in chains)])
-    return Candidates(task, Spans.union([spans.take(task.corpus.unbroken(spans)), task.accepted, task.rejected]))
+    # Stop words and marks alone are never proposed: one "the", accepted by a slip, must not flood the book.
+    possible = task.corpus.unbroken(spans) & (sums(task.corpus.content, *spans) > 0)
+    return Candidates(task, Spans.union([spans.take(possible), task.accepted, task.rejected]))
 
 
 def _examples(c: Candidates, guess: Floats) -> tuple[Ints, Floats]:
@@ -44,6 +45,7 @@ def _examples(c: Candidates, guess: Floats) -> tuple[Ints, Floats]:
     chance = scrambled(c.spans.take(decided).codes())
     kept = rank_in_group(alike, chance) < _EXAMPLES_A_SPELLING
     counts = np.maximum(1, np.bincount(alike)[alike] / _EXAMPLES_A_SPELLING) / np.sqrt(c.group_sum(c.decided)[decided])
+    counts *= np.minimum(1, _MOST_A_SPELLING / np.sqrt(c.group_sum(c.decided)[decided]))
     counts = np.maximum(counts, c.two_senses[decided])
     # Most of the spans that are wrong without having been rejected are plainly so: a few stand for all.
     plain = (~c.accepted & (guess < -5) & (c.displaced | c.task.reviewed[c.first]))[decided]
@@ -58,7 +60,6 @@ def _remembered(c: Candidates, logits: Floats) -> Floats:
     expected = (c.group_sum(sigmoid(logits) * is_answer) + 1e-3) / (answered + 2e-3)
     logits = logits + logit((accepted + _STUBBORNNESS * expected) / (answered + _STUBBORNNESS)) - logit(expected)
     undisputed = (np.bincount(c.cased_group, c.accepted)[c.cased_group] > 0) & (accepted == answered)
-    undisputed &= c.count(c.task.corpus.content) > 0
     floor = logit(_ACCEPTED_ELSEWHERE * (1 - c.inside_longer(sigmoid(logits))))
     return np.where(undisputed, np.maximum(logits, floor), logits)
 

@@ -67,7 +67,7 @@ def _fit(features: Features, tokens: Ints, tags: Ints, caution: float) -> tuple[
     items = [[b"-1", *names[start:end]] for start, end in pairwise(rows.indptr.tolist())]
     labels = [TAGS[tag] for tag in tags]
     passages = list(pairwise([0, *(np.flatnonzero(np.diff(tokens) > 1) + 1).tolist(), len(tokens)]))
-    model = CRF(c1=0.1, c2=caution, max_iterations=20, all_possible_transitions=True)
+    model = CRF(c1=0.3, c2=caution, max_iterations=20, all_possible_transitions=True)
     model.fit([items[start:end] for start, end in passages], [labels[start:end] for start, end in passages])
     weights = np.zeros((features.width, len(TAGS)), np.float32)  # the last column is no trait's: it holds the bias
     for (name, tag), weight in model.state_features_.items():

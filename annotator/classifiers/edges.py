@@ -19,7 +19,7 @@ _BEFORE_LEARNING = -3.5 * _MOVED - 0.7 * np.abs(_MOVES)
 _PASSED = (_MOVES[:, None] >= _MOVES).astype(np.float32) - (_MOVES <= 0)
 _SCALE = 0.8
 _MOVABLE, _LEAST = 0.1, 0.01
-_EXAMPLES_A_SPELLING = 4
+_EXAMPLES_A_SPELLING = 3
 
 
 def _chances(task: Task, guesses: Spans, outward: int, examples: Ints, made: Ints, counts: Floats) -> Floats:

@@ -23,5 +23,5 @@ def fit(loss: Callable[[Floats], tuple[float, Floats]], size: int, steps: int) -
         value, gradient = loss(weights.astype(np.float32))
         return value + weights @ weights / 2, gradient + weights
 
-    found = minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": steps, "maxcor": 5})
-    return found.x.astype(np.float32)
+    options = {"maxiter": steps, "maxcor": 5, "ftol": 1e-4}
+    return minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options=options).x.astype(np.float32)

@@ -81,12 +81,12 @@ def looked_up(table: Weights, language: str, words: list[str]) -> Floats:
 def knowledge(corpus: Corpus, name: str) -> Floats:
     """For each token its word's row in the shipped table `name`."""
     by_language = np.array([looked_up(shipped(name), language, corpus.words) for language in corpus.languages])
-    return by_language[corpus.language, corpus.word]
+    return by_language.reshape(-1, by_language.shape[2]).T.take(corpus.language * len(corpus.words) + corpus.word, 1).T
 
 
 def inputs(corpus: Corpus) -> Floats:
     """A row for each token: first `KNOWLEDGE_COLUMNS` of knowledge about its word, then what the text shows."""
-    listed = np.zeros((corpus.size, len(KINDS) + 2), np.float32)
+    listed = np.zeros((corpus.size, len(KINDS) + 2), np.float32, order="F")
     for column, kind in enumerate(KINDS):
         spans, strengths = corpus.derived(shipped_hits, kind)
         single = spans.stop - spans.first == 1
@@ -100,8 +100,8 @@ def inputs(corpus: Corpus) -> Floats:
         knowledge(corpus, "words"),
         knowledge(corpus, "usage"),
         listed,
-        usage_profile(usage_counts(corpus))[corpus.word],
-        np.eye(MARK + 1, dtype=np.float32)[corpus.shape],
+        usage_profile(usage_counts(corpus)).T.take(corpus.word, 1).T,
+        *(corpus.shape == shape for shape in range(MARK + 1)),
         np.array([min(len(word), 12) / 12 for word in corpus.words])[corpus.word],
         capital_share[corpus.language],
         corpus.stop_word,
@@ -110,7 +110,7 @@ def inputs(corpus: Corpus) -> Floats:
         corpus.derived(titles),
         corpus.derived(ending_in, "place_head"),
     ]
-    return np.concatenate([column.reshape(corpus.size, -1) for column in columns], axis=1, dtype=np.float32)
+    return np.vstack([column.T for column in columns], dtype=np.float32).T
 
 
 def read(corpus: Corpus) -> Reading:

@@ -7,7 +7,7 @@ from annotator.classifiers.candidates import Candidates
 from annotator.classifiers.fitting import fit, narrowed
 from annotator.features.arrays import Floats, Ints, means_by, scrambled, sigmoid
 from annotator.features.corpus import MARK
-from annotator.features.dictionaries import follows, hyphens, listed, titles
+from annotator.features.dictionaries import follows, head_compounds, hyphens, place_heads, titles
 
 # The larger a feature is written, the sooner the answers can move its weight.
 _TRAIT_SCALE, _STATE_SCALE = 0.9, 0.1
@@ -30,7 +30,7 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
     corpus, believed, longer = c.task.corpus, sigmoid(compound), c.length > 1
     # In a reviewed document the other labels would explain away what the undecided documents must tell by context.
     in_other = c.count(c.task.others.cover(corpus.size) & ~c.task.reviewed) / c.length
-    head, title = corpus.derived(listed, "place_head"), corpus.derived(titles)
+    head, title = corpus.derived(place_heads), corpus.derived(titles)
     opinions = [
         np.ones(c.size),
         0.2 * compound.clip(0),
@@ -56,6 +56,7 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
         (in_other > 0) & (in_other < 1),
         head[c.first] & longer,
         head[c.last] & longer,
+        corpus.derived(head_compounds)[c.last],
         follows(corpus, head)[c.first],
         head[c.stop],
         title[c.first] & longer,
@@ -82,8 +83,10 @@ def correction(candidates: Candidates, compound: Floats, examples: Ints, counts:
     traits, columns = narrowed(hstack([left[first] + word[first], word[last] + right[last]], "csr") * _TRAIT_SCALE)
     figures = _figures(candidates, compound)
     states = task.reading.states if task.reading else np.zeros((task.corpus.size, 0), np.float32)
-    centre = states[np.r_[first, last]].mean(axis=0)
-    dense = np.hstack([figures[examples], *((states[edge] - centre) * _STATE_SCALE for edge in (first, last))])
+    around = candidates.first - 1, candidates.first, candidates.last, candidates.stop
+    centres = [states[tokens[examples]].mean(axis=0) for tokens in around]
+    seen = ((states[tokens[examples]] - centre) * _STATE_SCALE for tokens, centre in zip(around, centres, strict=True))
+    dense = np.hstack([figures[examples], *seen])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logits = compound[examples] + traits @ weights[: len(columns)] + dense @ weights[len(columns) :]
@@ -94,13 +97,9 @@ def correction(candidates: Candidates, compound: Floats, examples: Ints, counts:
     of_traits = np.zeros(2 * task.features.width, np.float32)
     of_traits[columns] = fitted[: len(columns)] * _TRAIT_SCALE
     of_figures, of_states = np.split(fitted[len(columns) :], [figures.shape[1]])
+    begins, ends = np.split(of_traits, 2)
     added = figures @ of_figures
-    for edge, context, by_trait, by_state in zip(
-        (candidates.first, candidates.last),
-        (left, right),
-        np.split(of_traits, 2),
-        np.split(of_states * _STATE_SCALE, 2),
-        strict=True,
-    ):
-        added += (context @ by_trait + word @ by_trait + states @ by_state - centre @ by_state)[edge]
+    added += (left @ begins + word @ begins)[candidates.first] + (word @ ends + right @ ends)[candidates.last]
+    for tokens, centre, weights in zip(around, centres, np.split(of_states * _STATE_SCALE, len(around)), strict=True):
+        added += (states @ weights)[tokens] - centre @ weights
     return added

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, diags_array
 
 from annotator.classifiers.candidates import Candidates
 from annotator.features.arrays import Flags, Floats
-from annotator.features.corpus import MARK, Corpus, Spans
+from annotator.features.corpus import Corpus, Spans
 from annotator.features.matrix import Features
 
 _FEWEST_TERMS = 3  # with fewer, the first guesses stand in
@@ -14,7 +14,7 @@ _STEEPNESS = 2.0  # logits for each standard deviation of the angles
 
 def profiles_of(corpus: Corpus, features: Features) -> csr_array:
     """Words × features, each row of length one. A feature counts for more the fewer words have it."""
-    tokens = np.flatnonzero(corpus.shape != MARK)
+    tokens = np.flatnonzero(corpus.content)
     of_word = csr_array(
         (np.ones(len(tokens), np.float32), (corpus.word[tokens], tokens)), (len(corpus.words), corpus.size)
     )

@@ -129,7 +129,7 @@ class Corpus:
 
     @cached_property
     def content(self) -> Flags:
-        """The tokens that could be a name on their own: no marks, and no stop words unless a capital singles them out."""
+        """The tokens that could be a name: no marks, and no stop words unless a capital singles them out."""
         return (self.shape != MARK) & (~self.stop_word | self.capital & ~self.new_sentence)
 
     def spans_at(self, starts: Ints, ends: Ints) -> Spans:

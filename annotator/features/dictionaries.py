@@ -28,6 +28,17 @@ def titles(corpus: Corpus) -> Flags:
     return cued | corpus.derived(listed, "role") | corpus.derived(ending_in, "role")
 
 
+def place_heads(corpus: Corpus) -> Flags:
+    """The words for kinds of places, also inflected: Vale, Kantons."""
+    inflected = {base + ending for base in lexicons.lexicon("place_head") for ending in _ENDINGS if len(base) > 3}
+    return corpus.derived(listed, "place_head") | corpus.among(inflected) & corpus.content
+
+
+def head_compounds(corpus: Corpus) -> Flags:
+    """Capitalised words that end in a kind of place: Mühlebaches."""
+    return corpus.derived(ending_in, "place_head") & corpus.capital & ~corpus.derived(place_heads)
+
+
 def ending_in(corpus: Corpus, kind: str) -> Flags:
     """Which tokens end in a longer word of a shipped lexicon, or in such a word with an ending."""
     known = lexicons.lexicon(kind)

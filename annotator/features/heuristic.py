@@ -8,7 +8,7 @@ import numpy as np
 from annotator.features.arrays import MIX, Ints, letter_table, means_by, numbered, shifted
 from annotator.features.contexters import Neighbour
 from annotator.features.corpus import Corpus
-from annotator.features.dictionaries import listed, shipped_hits, titles
+from annotator.features.dictionaries import place_heads, shipped_hits, titles
 from annotator.features.registry import Module, Trait
 from annotator.lexicons import KINDS
 from annotator.text import Markup
@@ -43,7 +43,7 @@ def dictionaries(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:
         level = spans.cover(corpus.size).astype(np.int8) + spans.take(strengths > 0.6).cover(corpus.size)
         yield from with_context(kind, level - 1, window, 0.7)
     yield from with_context("title", corpus.derived(titles) - 1, window, 1.5)
-    yield from with_context("head", corpus.derived(listed, "place_head") - 1, window, 1.5)
+    yield from with_context("head", corpus.derived(place_heads) - 1, window, 1.5)
 
 
 def markup(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:

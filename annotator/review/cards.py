@@ -24,6 +24,7 @@ _IMPRESSIONS = {
 }
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f]+(?=\W*$)")
 _LINES_READ = 5
+_LONG_SHOT = 3  # mentions
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ def promise(groups: Ints, probabilities: Floats) -> Floats:
     read = np.minimum(lines, _LINES_READ)
     name = expected / lines.clip(1)
     mixed = 1 - (0.97 * (name / (best + 1e-9)) ** 0.3) ** read
-    return expected * (1 - mixed + mixed * read / lines.clip(1)) / (1 + mixed * name)
+    gain = expected * (1 - mixed + mixed * read / lines.clip(1)) / (1 + mixed * name)
+    # A long shot at a common word is worth one answer, but only after the names that are surer.
+    return np.minimum(gain, _LONG_SHOT + 1000 * name**6)
 
 
 def _word_before(ledger: Ledger, mention: Mention) -> str:

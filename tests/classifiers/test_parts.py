@@ -65,13 +65,15 @@ def test_an_angle_is_that_to_the_other_reference_words():
         ),
         (
             "fr",
-            "Le matin Pierre Gaudrillot partit pour le village de Quervillé avec son valet.",
+            "Il faisoit beau temps et les chevaux estoient bons, mais le chemin fut long et difficile. Nous arrivâmes "
+            "le soir à Quervillé, où Pierre Gaudrillot nous attendoit depuis trois jours avec son valet.",
             "Quervillé",
             "Pierre Gaudrillot",
         ),
         (
             "nl",
-            "Des morgens is Jan Quackernaet met sijn knecht te Quellendam gecomen.",
+            "Het was schoon weder ende die paerden waren goet, maer den wech viel lanck ende swaer. Des avonts "
+            "quamen wij binnen Quellendam, daer Jan Quackernaet met sijn knecht drie dagen gewacht hadde.",
             "Quellendam",
             "Jan Quackernaet",
         ),

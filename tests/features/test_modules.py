@@ -121,7 +121,7 @@ def test_another_package_adds_a_module_that_serves_both_classifiers(install, cla
     review.settings = ReviewSettings(modules=("long_words",), classifiers=(classifier,))
     mentions = [Mention("d", text.index(word), text.index(word) + len(word)) for word in long]
     review.decide(accept=mentions[:30])
-    assert {card.spelling for card in list(review.cards())[:6]} == set(long[30:])
+    assert {card.spelling for card in sorted(review.cards(), key=lambda card: -card.confidence)[:6]} == set(long[30:])
 
 
 def test_a_broken_package_is_named(install):
