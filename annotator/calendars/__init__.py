@@ -5,8 +5,10 @@ from annotator.calendars.days import Calendar
 from annotator.calendars.documents import (
     choices,
     choose_reading,
+    confirm_readings,
     confirmed_dates,
     gregorian_days,
+    is_guessed,
     read_dates,
     typed_reading,
 )
@@ -21,10 +23,12 @@ __all__ = [
     "Reckoning",
     "choices",
     "choose_reading",
+    "confirm_readings",
     "confirmed_dates",
     "find_dates",
     "gregorian_days",
     "has_day",
+    "is_guessed",
     "read_date",
     "read_dates",
     "reckoning_of",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from annotator.calendars.days import Calendar
-from annotator.calendars.documents import choices, read_dates
+from annotator.calendars.documents import PROGRAM, choices, given_day, is_guessed, read_dates
 from annotator.calendars.reading import Reading, read_date
 from annotator.text import Annotation, Decider, Document, Ledger, State
 
@@ -20,41 +20,54 @@ TEI_CONVENTION: Convention = (
     ("calendar", "#julian"),
 )
 _DATING = ("when", "notBefore", "notAfter", "from", "to")
+_GUESS = {"evidence": "internal", "cert": "medium", "resp": PROGRAM}
 
 
 def with_dates(ledger: Ledger, document: str, annotations: Iterable[Annotation]) -> list[Annotation]:
-    """The annotations, with the day of each date in its attributes. One that has a day already keeps it.
+    """The annotations, with the day of each date in its attributes.
 
-    A date that the edition tagged and left without a day gets one only if the user chose it.
+    A date that has a day, or that the edition tagged without one, is changed only by the user's choice.
     """
     annotations = list(annotations)
     dates = [one for one in annotations if one.label == "date" and one.state is not State.REJECTED]
     chosen = choices(ledger)
     open_dates = {
-        one.mention for one in dates if not has_day(one) and (one.by is not Decider.SOURCE or one.mention in chosen)
+        one.mention for one in dates if one.mention in chosen or not (has_day(one) or one.by is Decider.SOURCE)
     }
     if not open_dates:
         return annotations
     readings, convention = read_dates(ledger, document, dates), convention_of(ledger.documents[document])
     return [
-        replace(one, attributes={**tei_attributes(readings[one.mention], convention), **one.attributes})
+        _with_day(one, tei_attributes(readings[one.mention], convention))
         if one.label == "date" and one.mention in open_dates and one.mention in readings
         else one
         for one in annotations
     ]
 
 
+def _with_day(date: Annotation, day: dict[str, str]) -> Annotation:
+    """An export takes out the attributes that are empty."""
+    former = [name for name in date.attributes if _is_day(name) or name == "datingMethod"]
+    former += [name for name in (*_GUESS, "calendar") if is_guessed(date) and name in date.attributes]
+    return replace(date, attributes={**date.attributes, **dict.fromkeys(former, ""), **day})
+
+
+def _is_day(attribute: str) -> bool:
+    return attribute.partition("-")[0] in _DATING
+
+
 def has_day(date: Annotation) -> bool:
-    return any(name.partition("-")[0] in _DATING for name in date.attributes)
+    """From the edition or the user."""
+    return not is_guessed(date) and any(_is_day(name) and value for name, value in date.attributes.items())
 
 
 def tei_attributes(reading: Reading, convention: Convention = TEI_CONVENTION) -> dict[str, str]:
-    """Where the readings differ, the range that holds them all: none is picked."""
+    """Where the readings differ, the range that holds them all: none is picked. A guess is signed as the program's."""
     first, *others = (_of_one(one, convention) for one in reading.readings)
     if any(other != first for other in others):
         days = sorted(one.gregorian for one in reading.readings)
         first = {"notBefore": days[0], "notAfter": days[-1]}
-    return first | ({"evidence": "internal"} if reading.carried else {}) | ({"cert": "low"} if reading.doubt else {})
+    return first | (_GUESS if reading.is_guess else {}) | ({"cert": "low"} if reading.doubt else {})
 
 
 def _of_one(reading: Reading, convention: Convention) -> dict[str, str]:
@@ -70,7 +83,7 @@ def convention_of(document: Document) -> Convention:
     """How the edition most often writes the Julian days that it has tagged."""
     seen: Counter[Convention] = Counter()
     for date in (name for name in document.names if name.label == "date"):
-        given = date.attributes.get("when-custom") or date.attributes.get("when", "")
+        given = given_day(date)
         if not given[:4].isdecimal():
             continue
         found = read_date(document.text[date.mention.start : date.mention.end], document.language, int(given[:4]))

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import lru_cache, partial
-from itertools import takewhile
+from itertools import count
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
@@ -17,6 +17,7 @@ from annotator.text import Annotation, Change, Ledger, Mention, State
 from annotator.text.ledger import YEAR
 
 CHOICES = "date-reading"
+PROGRAM = "#chronicle-annotator"
 
 _WHEN = re.compile(r"(\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
 _found_dates = lru_cache(maxsize=2048)(find_dates)
@@ -24,6 +25,11 @@ _found_dates = lru_cache(maxsize=2048)(find_dates)
 
 def confirmed_dates(ledger: Ledger, document: str) -> list[Annotation]:
     return [one for one in ledger.decided_in(document) if one.label == "date" and one.state is State.ACCEPTED]
+
+
+def is_guessed(date: Annotation) -> bool:
+    """The day in its attributes is the program's, as it may also be in an export that is opened again."""
+    return date.attributes.get("resp") == PROGRAM
 
 
 def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None = None) -> dict[Mention, Reading]:
@@ -54,11 +60,7 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
 
 def gregorian_days(ledger: Ledger, document: str) -> dict[Mention, str]:
     """For each confirmed date that has a year, as much of YYYY-MM-DD as all its readings share."""
-    days = {}
-    for mention, reading in read_dates(ledger, document).items():
-        parts = zip(*(one.gregorian.split("-") for one in reading.readings), strict=False)
-        days[mention] = "-".join(part[0] for part in takewhile(lambda part: len(set(part)) == 1, parts))
-    return {mention: day for mention, day in days.items() if day[:1].isdigit()}
+    return {mention: day for mention, reading in read_dates(ledger, document).items() if (day := reading.shared)}
 
 
 def _untagged(ledger: Ledger, document: str, tagged: list[Mention]) -> Iterable[Mention]:
@@ -72,9 +74,13 @@ def _untagged(ledger: Ledger, document: str, tagged: list[Mention]) -> Iterable[
             yield mention
 
 
+def given_day(date: Annotation) -> str:
+    return "" if is_guessed(date) else date.attributes.get("when-custom") or date.attributes.get("when", "")
+
+
 def _as_edited(date: Annotation, reading: Reading | None) -> Reading | None:
     """The day that the edition gives. It is in the source's calendar unless it is plainly converted."""
-    given = date.attributes.get("when-custom") or date.attributes.get("when", "")
+    given = given_day(date)
     ours = reading.readings if reading else []
     same = [one for one in ours if one.when == given] or [one for one in ours if one.gregorian == given]
     if same:
@@ -109,17 +115,24 @@ def choices(ledger: Ledger) -> dict[Mention, Reading]:
 
 def choose_reading(ledger: Ledger, mention: Mention, reading: Reading | None) -> None:
     """Settle what a date means, or with None leave it open again."""
+    _choose(ledger, f"Read “{ledger.written(mention)}” as {reading or 'before'}", {mention: reading})
+
+
+def confirm_readings(ledger: Ledger, readings: Mapping[Mention, Reading]) -> None:
+    """Make the program's readings the user's own, in one step."""
+    if readings:
+        more = f" and {len(readings) - 1} more" if len(readings) > 1 else ""
+        _choose(ledger, f"Confirm the reading of “{ledger.written(min(readings))}”{more}", readings)
+
+
+def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, Reading | None]) -> None:
     stored = ledger.records(CHOICES)
-    records: dict[tuple[str, str], object] = {
-        (CHOICES, key): None for key, choice in stored.items() if Mention(*choice["mentions"]["date"]) == mention
-    }
-    if reading:
-        if not reading.year:
+    keys = {Mention(*choice["mentions"]["date"]): key for key, choice in stored.items()}
+    unused = (key for key in map(str, count(len(stored))) if key not in stored)
+    records = {}
+    for mention, reading in readings.items():
+        if reading and not reading.year:
             raise AnnotatorError(f"{reading} has no year; type the whole date.")
-        key = next(f"{number}" for number in range(len(stored), 2 * len(stored) + 1) if f"{number}" not in stored)
-        records[CHOICES, key] = {
-            "mentions": {"date": list(mention)},
-            "when": reading.when,
-            "calendar": reading.calendar,
-        }
-    ledger.commit(Change(f"Read “{ledger.written(mention)}” as {reading or 'before'}", records=records))
+        choice = reading and {"mentions": {"date": list(mention)}, "when": reading.when, "calendar": reading.calendar}
+        records[CHOICES, keys.get(mention) or next(unused)] = choice
+    ledger.commit(Change(description, records=records))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.grammar import Wording, parse
@@ -24,14 +24,24 @@ def find_dates(text: str, language: str) -> list[tuple[int, int]]:
         for tokens in _one_date_each(scan(text, language, start, end)):
             # The name in "Anno 1525 Georg Truchseß" is no saint's.
             tries = (tokens, [token for token in tokens if token.kind is not Kind.NAME])
-            if said := next(filter(_convinces, (parse(each, language, in_prose=True) for each in tries)), None):
+            wordings = (parse(each, language, in_prose=True) for each in tries)
+            if said := next((said for said in wordings if _convinces(said, language)), None):
                 spans.append((said.tokens[0].start, said.tokens[-1].end))
     return spans
 
 
 @lru_cache(maxsize=1 << 16)
 def _is_anchor(word: str, language: str) -> bool:
-    return bool(_FIGURES.fullmatch(word) or ((term := listed(word, language)) and term.kind in _ANCHORS))
+    term = listed(word, language)
+    if term and language == "en" and (term.kind is Kind.REIGN or term.name in _english_rulers()):
+        return True
+    return bool(_FIGURES.fullmatch(word) or (term and term.kind in _ANCHORS))
+
+
+@cache
+def _english_rulers() -> set[str]:
+    """Only English prose often dates by a reign alone."""
+    return {reign.name for reign in tables.reigns() if reign.language == "en"}
 
 
 def _stretches(text: str, language: str) -> Iterator[tuple[int, int]]:
@@ -76,11 +86,13 @@ def _once(token: Token) -> Kind | None:
     return token.kind if token.kind is Kind.MONTH or (token.kind is Kind.NUMBER and token.value in _YEARS) else None
 
 
-def _convinces(said: Wording) -> bool:
+def _convinces(said: Wording, language: str) -> bool:
     sure = {token.kind for token in said.tokens if not token.guessed}
     figures = [token.value for token in said.tokens if token.script is not Script.WORDS]
     has_year = bool(said.year and said.year in _YEARS)
     is_round = bool(said.year and said.year % 100 == 0)
+    if language == "en" and not (Kind.MONTH in sure if said.month else said.marked or not said.feast):
+        return False  # "Saint Martin's 1454" is a church, and a word that is only like a month is a surname
     if said.month:
         return (said.day in figures) or (Kind.MONTH in sure and (said.day is not None or has_year or bool(said.feast)))
     if said.feast:
@@ -89,6 +101,8 @@ def _convinces(said: Wording) -> bool:
         return bool(has_year or said.weeks or Kind.SAINT in sure or Kind.NAME in sure)
     if said.day is not None:
         return said.marked and said.day in figures
-    return bool(said.reigns and said.regnal_year) or (
-        has_year and (said.marked or (said.year in figures and not is_round))
-    )
+    if has_year and (said.marked or (said.year in figures and not is_round)):
+        return True
+    # "3 Hen. VIII" and "the third of King John" are years, and "3 John Smith" is none.
+    is_plain = language != "en" or len(said.tokens) > 2
+    return bool(said.reigns and said.regnal_year and is_plain and not said.ruler_unnamed)

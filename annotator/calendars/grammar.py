@@ -23,6 +23,7 @@ class Wording:
     second_year: int | None = None
     reigns: list[tables.Reign] = field(default_factory=list)
     regnal_year: int = 0
+    ruler_unnamed: bool = False
     month: int | None = None
     day: int | None = None  # if negative, from the end of the month
     second_day: int | None = None
@@ -70,9 +71,12 @@ class _Words:
         if not self.used:
             return []
         first, last = min(self.used), max(self.used) + 1
-        while first and self.kinds[first - 1] in "SETfY":
+        before = "Y" if all(token.kind in "NY" for token in self.tokens[first:last]) else "SETfY"
+        before += "R" * (self.kinds[first] == "R")
+        while first and self.kinds[first - 1] in before:
             first -= 1
-        while self.kinds[last : last + 1] in ("D", "E", "Y"):
+        after = ("D", "E") if any(token.kind is Kind.YEAR for token in self.tokens[first:last]) else ("D", "E", "Y")
+        while self.kinds[last : last + 1] in after:
             last += 1
         return self.tokens[first:last]
 
@@ -100,10 +104,17 @@ def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording
     _weekday(words, said)
     if said.day is None and not said.feast:
         _day_alone(words, said)
-    if not in_prose or words.find("[YZ]"):
+    if not in_prose or any(map(_announces_a_year, words.left())):
         _year(words, said, language)
     said.tokens = words.stretch()
     return said
+
+
+def _announces_a_year(token: Token) -> bool:
+    """Not so the last words of "on 1 October, one hundred feet of timber"."""
+    return token.kind is Kind.YEAR or (
+        _letter(token) == "Z" and (token.script is not Script.WORDS or token.value >= 1000)
+    )
 
 
 def _without_era(tokens: list[Token]) -> list[Token]:
@@ -123,22 +134,52 @@ def _without_era(tokens: list[Token]) -> list[Token]:
 
 def _reign(words: _Words, said: Wording, language: str) -> None:
     for found in re.finditer("(?<!S)F", words.kinds):
-        place = found.start()
-        before, after = words.kinds[:place], words.kinds[place + 1 :]
-        reigns = [reign for reign in tables.reigns() if reign.name == words.tokens[place].name]
-        ordinal = re.match("R?N", after)
-        numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
-        titled = re.search("R[FS]*$", before) or after.startswith("R")
-        cited = re.search("[NH]Y?$", before) and (numbered or language == "en")
-        if reigns and (titled or cited):
-            words.use(place, "R")
-            if ordinal and numbered:
-                words.use(place + ordinal.end(), "R")
-            said.reigns = numbered or reigns
+        if reigns := _ruler(words, found.start(), language):
+            said.reigns = reigns
             break
+    said.regnal_year = _english_count(words) if language == "en" else _count(words)
+    if not said.regnal_year:
+        # The king of "In the year 1532 King Henry repaired it" is no part of the date.
+        words.used.clear()
+    elif language == "en" and not said.reigns:
+        said.reigns = [reign for reign in tables.reigns() if reign.language == language]
+        said.ruler_unnamed = True
+
+
+def _ruler(words: _Words, place: int, language: str) -> list[tables.Reign]:
+    """The reigns that the name at `place` may stand for. If there are any, the name and its number become R."""
+    before, after = words.kinds[:place], words.kinds[place + 1 :]
+    reigns = [reign for reign in tables.reigns() if reign.name == words.tokens[place].name]
+    ordinal = re.match("R?N", after)
+    numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
+    titled = re.search("R[FS]*$", before) or after.startswith("R")
+    cited = re.search("[NH]Y?$", before)
+    if language == "en":
+        adjoins = cited and words.tokens[place].start - words.tokens[place - 1].end <= len(". of ")
+        named = (numbered and not re.match("ND?M", after)) or re.match("[NH]Y?R", after)
+        is_ruler = titled or named or (adjoins and not re.match("[DE]", after))
+    else:
+        is_ruler = titled or (cited and numbered)
+    if not (reigns and is_ruler):
+        return []
+    words.use(place, "R")
+    if ordinal and numbered:
+        words.use(place + ordinal.end(), "R")
+    return numbered or reigns
+
+
+def _count(words: _Words) -> int:
+    """An emperor's charter counts the years of several realms, of which the first is that of his reign."""
     counts = list(iter(lambda: words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?"), []))
-    for token in counts[0] if counts else words.take("(Y)?([NH])(Y)?R"):
-        said.regnal_year = said.regnal_year or token.value
+    return next((token.value for token in (counts[0] if counts else words.take("(Y)?([NH])(Y)?R")) if token.value), 0)
+
+
+def _english_count(words: _Words) -> int:
+    """The 3 of "3 Hen. VIII" and of "Henry VIII, in the third of his reign", but not of "King Henry 3 days later"."""
+    taken = words.take("(?<!M)([NH])(Y)?R*(R)", "(?<=[NlD]M)([NH])(Y)?R*(R)", "R([NH])(Y)(?![NHZ])", "R(Y)([NH])")
+    # The mayor in "the 3 of Henry V, Thomas Fawconer" is no saint.
+    words.kinds = re.sub("(?<=[R_])F+(?![DEF])", lambda names: "R" * len(names[0]), words.kinds)
+    return next((token.value for token in taken if token.value), 0)
 
 
 def _day_of_month(words: _Words, said: Wording) -> None:

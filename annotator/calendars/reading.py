@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from annotator.calendars import tables
 from annotator.calendars.days import SUNDAY, Calendar, Date, next_weekday, previous_weekday, weekday
@@ -30,6 +31,12 @@ class Reading:
     carried: bool = False  # the year is not in the date itself
     doubt: str = ""
     alternatives: tuple["Reading", ...] = ()
+    completed: bool = False  # its century, its ruler or its month is not
+
+    @property
+    def is_guess(self) -> bool:
+        """The words alone do not give this day, or they contradict it."""
+        return self.carried or self.completed or bool(self.doubt)
 
     @property
     def when(self) -> str:
@@ -51,6 +58,13 @@ class Reading:
     def readings(self) -> list["Reading"]:
         """This reading and its alternatives, each by itself."""
         return [replace(self, alternatives=()), *self.alternatives]
+
+    @property
+    def shared(self) -> str:
+        """As much of the Gregorian YYYY-MM-DD as all its readings have in common, if that holds a year."""
+        parts = zip(*(one.gregorian.split("-") for one in self.readings), strict=False)
+        day = "-".join(part[0] for part in takewhile(lambda part: len(set(part)) == 1, parts))
+        return day if day[:1].isdigit() else ""
 
     def __str__(self) -> str:
         month = self.month and _english("months", self.month - 1)
@@ -96,9 +110,11 @@ class _Context:
     after: Reading | None
 
     def read(self, said: Wording) -> Reading | None:
-        if said.day is not None and said.month is None:
+        if lacks_month := said.day is not None and said.month is None:
             said = self._with_carried_month(said)
-        found = list(dict.fromkeys(self._candidates(said)))
+        year_completed = self._stated_year(said) not in (None, said.year) or (said.ruler_unnamed and not said.year)
+        completed = year_completed or (lacks_month and bool(said.month))
+        found = [replace(one, completed=completed) for one in dict.fromkeys(self._candidates(said))]
         if said.weekday is not None:
             fitting = [one for one in found if one.day_number is None or weekday(one.day_number) == said.weekday]
             doubt = f"The text names a {_english('weekdays', said.weekday)}, which this day was not."
@@ -176,7 +192,9 @@ class _Context:
         near = self._near()
         reigns = [reign for reign in said.reigns if reign.start[0] + said.regnal_year - 1 <= reign.last_year]
         reigns = [reign for reign in reigns if reign.language == self.language] or reigns
-        if near:
+        if said.ruler_unnamed:
+            reigns = [reign for reign in reigns if near and reign.start[0] <= near <= reign.last_year]
+        elif near:
             reigns = [reign for reign in reigns if reign.start[0] - 10 <= near <= reign.last_year + 10] or reigns
         for reign in reigns:
             year = reign.start[0] + said.regnal_year - 1

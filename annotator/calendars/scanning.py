@@ -14,6 +14,7 @@ _PLAIN_WORD = rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*)*"
 WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?")
 # Any other slash is a virgule.
 _DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
+_FALSE_FRIENDS = ("I", "my", "My", "mix", "did", "Mayor", "mayor", "Maior", "maior")
 _SIGNS = "/,;"
 _BEFORE_A_NAME = "SABwEWFDTR"
 
@@ -83,9 +84,11 @@ def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[To
 
 
 def _is_plain_english(word: re.Match[str], last: Term) -> bool:
-    """Whether this is rather "I may march"."""
+    """Whether this is rather "I may march", "Smith, jun." or "last August"."""
+    if word[1] == "last":
+        return not word.string.startswith((" of", " da"), word.end())
     dated = last.script is not Script.WORDS or word.string.endswith("of ", 0, word.start())
-    return word[1] == "I" or (word[1] in ("may", "march") and not dated)
+    return word[1] in _FALSE_FRIENDS or (word[1] in ("may", "march", "jun") and not dated)
 
 
 def _mended(first: str, second: str, language: str) -> tuple[Term, ...]:

@@ -189,8 +189,9 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
 
 
 def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:
-    """Whether a listed word is rather a number: "neun" folds as "neuen" does, and "drei" also names a feast."""
-    if term.name == "drei" or (term.kind is Kind.NEW and not bare.endswith("en")):
+    """Whether a listed word is rather a number: "neun" folds as "neuen" does; "drei" and "sixt" name feasts."""
+    is_name = term.name == "drei" or (language == "en" and term.kind is Kind.NAME)
+    if is_name or (term.kind is Kind.NEW and not bare.endswith("en")):
         return bool(number_parts(sounded, language))
     return len(bare) > 1 and bool(read_roman(bare)) and bare not in ("mi", "di")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from annotator.calendars import Calendar, gregorian_days, typed_reading
+from annotator.calendars import Calendar, Reading, read_dates, typed_reading
 from annotator.errors import AnnotatorError
 from annotator.register.entity import shown
 from annotator.text import Change, Ledger, Mention, State
@@ -28,7 +28,8 @@ class Event:
     """To edit one, accept a copy made with `dataclasses.replace`.
 
     `when` is a Gregorian day that the user typed. `day` is that, or else its date's: YYYY, YYYY-MM, YYYY-MM-DD or "".
-    `origin` is the date for which it was proposed.
+    `day_is_guess` until the user confirms a reading that the program completed. `origin` is the date that it was
+    proposed for.
     """
 
     actor: Mention | None = None
@@ -40,6 +41,7 @@ class Event:
     state: State = State.PROPOSED
     origin: Mention | None = None
     id: str = ""
+    day_is_guess: bool = False
 
     @property
     def mentions(self) -> list[Mention]:
@@ -101,8 +103,8 @@ class Events:
 
     def _by_day(self, events: list[Event]) -> list[Event]:
         documents = {event.date.document for event in events if event.date}
-        days = {date: day for document in documents for date, day in gregorian_days(self._ledger, document).items()}
-        dated = (replace(each, day=each.when or (days.get(each.date, "") if each.date else "")) for each in events)
+        readings = {date: one for document in documents for date, one in read_dates(self._ledger, document).items()}
+        dated = (_with_day(event, readings.get(event.date) if event.date else None) for event in events)
         return sorted(dated, key=lambda event: (not event.day, event.day, event.mentions))
 
     def _names(self, document: str, role: str) -> list[Mention]:
@@ -119,6 +121,12 @@ class Events:
         for date in dates:
             if (actor := _nearest(text, actors, date)) and (place := _nearest(text, places, date)):
                 yield Event(actor, date, place, origin=date)
+
+
+def _with_day(event: Event, reading: Reading | None) -> Event:
+    if event.when or not (reading and reading.shared):
+        return replace(event, day=event.when)
+    return replace(event, day=reading.shared, day_is_guess=reading.is_guess)
 
 
 def _outermost(names: list[Mention]) -> Iterator[Mention]:

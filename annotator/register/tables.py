@@ -53,16 +53,8 @@ def events_csv(register_of: Callable[[str], Register]) -> bytes:
         )
         document, start, _ = event.mentions[0]
         position = (place.lat, place.lon) if place else (None, None)
-        return [
-            event.day,
-            date,
-            actor,
-            name,
-            *position,
-            event.summary,
-            document,
-            ledger.document(document).page_at(start),
-        ]
+        page, day_by = ledger.document(document).page_at(start), "program" * event.day_is_guess
+        return [event.day, date, actor, name, *position, event.summary, document, page, day_by]
 
-    header = "day date actor place latitude longitude summary document page"
+    header = "day date actor place latitude longitude summary document page day_by"
     return csv_bytes(header.split(), map(row, Events(ledger).accepted()))

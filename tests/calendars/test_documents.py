@@ -5,12 +5,14 @@ from annotator.calendars import (
     Calendar,
     Reckoning,
     choose_reading,
+    confirm_readings,
     gregorian_days,
     read_dates,
     set_reckoning,
     typed_reading,
 )
 
+GUESS = 'evidence="internal" cert="medium" resp="#chronicle-annotator"'
 DIARY = "Anno 1645. Den 5. Maij zogen wir auß / vnd kamen den 7. dito gen Ulm."
 EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>T</title></titleStmt>
 <publicationStmt><p>P</p></publicationStmt><sourceDesc><p>S</p></sourceDesc></fileDesc></teiHeader>
@@ -72,8 +74,30 @@ def test_an_edition_keeps_its_dates_and_its_convention(project, tmp_path, given,
     (tmp_path / "edition.xml").write_text(EDITION.format(given), "utf-8")
     name = project.add_file(tmp_path / "edition.xml")
     confirm(project, name, "8. Junij")
-    tagged = f'<date {added} evidence="internal">8. Junij</date>'
-    assert exported(project, name) == EDITION.format(given).replace("8. Junij", tagged)
+    tagged = f"<date {added} {GUESS}>8. Junij</date>"
+    assert exported(project, name).endswith(EDITION.format(given).replace("8. Junij", tagged).partition("<text ")[2])
+
+
+@pytest.mark.parametrize("written", ["5. Maij", "den 7. dito", "9. Maij Anno 46", "Montag den 9. Maij 1745"])
+def test_a_guessed_day_is_the_programs_until_it_is_confirmed(project, written):
+    name = project.add_text("diary", f"Den 2. Maij 1745 zogen wir auß / vnd kamen {written} gen Ulm.", "de")
+    confirm(project, name, "2. Maij 1745", written)
+    assert '<date when="1745-05-02">' in exported(project, name)
+    assert f'resp="#chronicle-annotator">{written}<' in exported(project, name)
+    confirm_readings(project.ledger, read_dates(project.ledger, name))
+    assert "resp=" not in exported(project, name)
+
+
+def test_a_guess_stays_one_when_its_export_is_opened(project, tmp_path):
+    name = project.add_text("diary", DIARY, "de")
+    confirm(project, name, "5. Maij")
+    (tmp_path / "again.xml").write_text(exported(project, name), "utf-8")
+    again = project.add_file(tmp_path / "again.xml", "de")
+    assert exported(project, again) == exported(project, name)
+    [(mention, reading)] = read_dates(project.ledger, again).items()
+    assert reading.is_guess
+    choose_reading(project.ledger, mention, typed_reading("1644-05-05", Calendar.GREGORIAN))
+    assert '<date when="1644-05-05">' in exported(project, again)
 
 
 def test_a_year_told_in_passing_does_not_become_that_of_the_journey(project):
@@ -90,3 +114,10 @@ def test_a_typed_day_must_exist_in_its_calendar():
     assert typed_reading("1700-02-29", Calendar.JULIAN).gregorian == "1700-03-11"
     with pytest.raises(AnnotatorError, match="Gregorian"):
         typed_reading("1700-02-29", Calendar.GREGORIAN)
+
+
+def test_the_users_choice_takes_the_place_of_the_editions_day(project, tmp_path):
+    (tmp_path / "edition.xml").write_text(EDITION.format('notBefore="1540" n="1"'), "utf-8")
+    name = project.add_file(tmp_path / "edition.xml")
+    choose_reading(project.ledger, project.mentions("date")[0], typed_reading("1541-05", Calendar.JULIAN))
+    assert exported(project, name) == EDITION.format('n="1" when="1541-05"')

@@ -160,3 +160,33 @@ def test_any_words_give_a_real_date_or_none(text, language, year):
         assert reading.calendar.date(reading.day_number) == (reading.year, reading.month, reading.day)
     edges = [edge for span in find_dates(text, language) for edge in span]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "days"),
+    [
+        ("It fell in the 19. of Edwarde the thirde, Thomas Cole Mayor.", "19. of Edwarde the thirde", "1345 1346"),
+        ("Dated the 4. of Iune, the ninth of Henry the sixt.", "4. of Iune, the ninth of Henry the sixt", "1431-06-04"),
+        ("Built in the third yeare of King Iohn.", "third yeare of King Iohn", "1201 1202"),
+        ("So Henry the third in the yeare 1220. began it.", "yeare 1220", "1220"),
+        ("In the yeare 1532. King Henry the eight mended it.", "yeare 1532", "1532"),
+        ("He paid at the feast of S. Michaell 1541.", "S. Michaell 1541", "1541-09-29"),
+        ("Buried in the church of Saint Stephen 1399.", "1399", "1399"),
+        ("On the 5th of October, my partner came.", "5th of October", "1790-10-05"),
+        ("On the 1st of May, one hundred planks went.", "1st of May", "1790-05-01"),
+        (
+            "On 3 May, in the 9th year of his Majesty's reign.",
+            "3 May, in the 9th year of his Majesty's reign",
+            "1769-05-03",
+        ),
+    ],
+)
+def test_english_prose(text, found, days):
+    assert [text[start:end] for start, end in find_dates(text, "en")] == [found]
+    assert [one.when for one in read_date(found, "en", 1790).readings] == days.split()
+
+
+def test_what_only_looks_like_an_english_date():
+    assert find_dates("Mayor the 9. John Shore, jun. paid 3 John Smith, and King Henry 3 days later.", "en") == []
+    assert read_date("last August", "en", 1790).when == "1790-08"
+    assert read_date("the last of August", "en", 1790).when == "1790-08-31"
