@@ -42,7 +42,7 @@ def quality(folder: Path, label: str, corpora: Sequence[str]) -> None:
     for corpus in corpora:
         ledger, mentions, gold = read_edition(folder, corpus, label)
         likeness = learn((teachers[each] for each in CORPORA if each != corpus), label) if corpus in CORPORA else None
-        groups = Grouper(ledger, label, likeness).groups(mentions, {})
+        groups = Grouper(label, likeness).groups(ledger, mentions, {})
         ours = b_cubed({written: group[0] for group in groups for written in group}, gold)
         peer = max(b_cubed(found, gold) for found in by_edit_distance(list(gold), THRESHOLDS))
         print(
@@ -76,6 +76,7 @@ def speed(count: int) -> None:
     register = Register(ledger, "place")
     times = {"grouping": seconds(register.entities)}
     times["a merge"] = seconds(register.merge, *register.entities()[:2])
+    times["regrouping"] = seconds(register.entities)
     linker = Linker(register)
     times["all suggestions"] = seconds(list, map(linker.suggestion, register.entities()))
     times["one search"] = seconds(linker.search, "Neustatt")
@@ -93,6 +94,7 @@ def main() -> None:
         if args.only in (None, label):
             quality(args.corpora, label, corpora)
     if args.only in (None, "speed"):
+        Register(invented_ledger(100)[0], "place").entities()  # loads the libraries and the lexicons
         for count in (1_000, 10_000, 100_000):
             speed(count)
 

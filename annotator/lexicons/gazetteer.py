@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from annotator.lexicons.words import DICTIONARY, name_key, read_rows
 from annotator.text import Ledger
@@ -47,7 +46,8 @@ class Gazetteer:
         return [self._place(int(number)) for number in self._numbers.get(key, "").split()]
 
 
-_BUILT: WeakKeyDictionary[Ledger, dict[str, tuple[object, Gazetteer]]] = WeakKeyDictionary()
+# The last one of each label, with its files. A ledger and its copies share it.
+_BUILT: dict[str, tuple[object, Gazetteer]] = {}
 
 
 @cache
@@ -71,10 +71,10 @@ def _uri(code: str) -> str:
 def user_gazetteer(ledger: Ledger, label: str = "place") -> Gazetteer:
     """The entries of all the dictionaries that the user has added for a label; the same object until they change."""
     files = {file: found["entries"] for file, found in ledger.records(DICTIONARY).items() if found["label"] == label}
-    built = _BUILT.setdefault(ledger, {})
-    if label not in built or built[label][0] != files:
-        built[label] = files, _of_files(files)
-    return built[label][1]
+    built = _BUILT.get(label)
+    if not built or built[0] != files:
+        built = _BUILT[label] = files, _of_files(files)
+    return built[1]
 
 
 def _of_files(files: Mapping[str, Any]) -> Gazetteer:

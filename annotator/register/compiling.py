@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from annotator.calendars import gregorian_days
+from annotator.formats.tei.collector import uncollected
 from annotator.lexicons import Place, name_key, shipped_gazetteer
 from annotator.register.entity import Entity, alphabetical, by_spelling
 from annotator.register.grouping import Grouper
@@ -12,10 +13,12 @@ from annotator.text import Ledger, Mention
 GUESS = "guess:"
 
 
-def compile_entities(ledger: Ledger, label: str, homes: Homes, grouper: Grouper) -> list[Entity]:
+@uncollected()
+def compile_entities(ledger: Ledger, label: str, grouper: Grouper) -> list[Entity]:
     """In alphabetical order."""
+    homes = Homes(ledger, label)
     members: defaultdict[str, list[Mention]] = defaultdict(list)
-    grouped = _days(ledger, homes) if label == "date" else _groups(homes, grouper)
+    grouped = _days(ledger, homes) if label == "date" else _groups(ledger, homes, grouper)
     for mention in homes.names:
         members[homes.sure.get(mention) or homes.guessed.get(mention) or grouped[mention]].append(mention)
     entities = (_entity(ledger, label, homes, id, mentions) for id, mentions in members.items())
@@ -30,10 +33,10 @@ def _days(ledger: Ledger, homes: Homes) -> dict[Mention, str]:
     return {mention: GUESS + days.get(mention, written) for mention, written in homes.spellings.items()}
 
 
-def _groups(homes: Homes, grouper: Grouper) -> dict[Mention, str]:
+def _groups(ledger: Ledger, homes: Homes, grouper: Grouper) -> dict[Mention, str]:
     owners = {written: min(bearers) for written, bearers in homes.claims.items()}
     ids: dict[str, str] = {}
-    for group in grouper.groups(homes.spellings, owners):
+    for group in grouper.groups(ledger, homes.spellings, owners):
         owner = next((owners[written] for written in group if written in owners), None)
         ids |= dict.fromkeys(group, owner or GUESS + min(group))
     return {mention: ids[written] for mention, written in homes.spellings.items()}

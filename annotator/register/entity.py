@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
 
 from annotator.lexicons import Place
 from annotator.text import Ledger, Mention, spelling
@@ -60,7 +61,12 @@ class Entity:
 
 def shown(ledger: Ledger, mention: Mention) -> str:
     """The words of a mention on one line. A hyphen at a line end stays only before a capital."""
-    joined = _BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), ledger.written(mention))
+    return _on_one_line(ledger.written(mention))
+
+
+@lru_cache(maxsize=1 << 17)
+def _on_one_line(written: str) -> str:
+    joined = _BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), written)
     return " ".join(joined.split())
 
 
@@ -71,11 +77,14 @@ def alphabetical(name: str) -> str:
 
 def by_spelling(ledger: Ledger, mentions: Iterable[Mention]) -> dict[str, tuple[Mention, ...]]:
     """The mentions under the commonest writing of each spelling, the commonest spelling first."""
-    groups: dict[str, list[tuple[str, Mention]]] = {}
+    writings: dict[str, list[Mention]] = {}
     for mention in mentions:
-        written = shown(ledger, mention)
-        groups.setdefault(spelling(written), []).append((written, mention))
-    return {
-        Counter(written for written, _ in group).most_common(1)[0][0]: tuple(mention for _, mention in group)
-        for group in sorted(groups.values(), key=len, reverse=True)
+        writings.setdefault(shown(ledger, mention), []).append(mention)
+    groups: dict[str, list[str]] = {}
+    for written in writings:
+        groups.setdefault(spelling(written), []).append(written)
+    spelt = {
+        max(group, key=lambda written: len(writings[written])): sorted(chain(*map(writings.__getitem__, group)))
+        for group in groups.values()
     }
+    return {written: tuple(spelt[written]) for written in sorted(spelt, key=lambda written: -len(spelt[written]))}

@@ -15,6 +15,8 @@ Pairs = NDArray[np.int64]
 Measure = NDArray[Any]
 
 _WINDOW = 8
+_PAIRS_FOR_EACH = 12
+_LONG_LIST = 10_000
 
 
 def candidate_pairs(forms: Sequence[Form]) -> Pairs:
@@ -31,10 +33,13 @@ def candidate_pairs(forms: Sequence[Form]) -> Pairs:
         for step in range(1, _WINDOW + 1):
             a, b = ranked[:-step], ranked[step:]
             codes.append((np.minimum(a, b) * len(forms) + np.maximum(a, b))[a != b])
-    pairs = np.stack(np.divmod(np.unique(np.concatenate(codes)), len(forms)))
-    alike = _compare(_both((form.stem for form in forms), pairs), JaroWinkler.similarity) > 0.65
+    ordered = np.sort(np.concatenate(codes))
+    pairs = np.stack(np.divmod(ordered[np.diff(ordered, prepend=-1) > 0], len(forms)))
+    stems = _compare(_both((form.stem for form in forms), pairs), JaroWinkler.similarity)
+    alike = stems > 0.65
     for end in (0, -1):
-        alike |= _compare(_both((form.words[end] for form in forms), pairs)) > 0.7
+        asked = ~alike
+        alike[asked] = _compare(_both((form.words[end] for form in forms), pairs[:, asked])) > 0.7
     # London Bridge is not London.
     features, cores = _both((form.feature for form in forms), pairs), _both((form.core for form in forms), pairs)
     for own, other in ((0, 1), (1, 0)):
@@ -43,7 +48,13 @@ def candidate_pairs(forms: Sequence[Form]) -> Pairs:
             core[-len(feature) - 1 :] for feature, core in zip(features[own][asked], cores[other][asked], strict=True)
         ]
         alike[asked] &= _compare([features[own][asked], ends], LCSseq.normalized_similarity) >= 0.4
-    return pairs[:, alike]
+    return pairs[:, best(alike, stems, _PAIRS_FOR_EACH, len(forms))]
+
+
+def best(allowed: Measure, likeness: Measure, for_each: int, spellings: int) -> Measure:
+    """Which pairs to keep. A long list has ever more that are alike by chance, so there only the most alike stay."""
+    kept = np.flatnonzero(allowed)
+    return kept[np.sort(np.argsort(-likeness[kept], kind="stable")[: for_each * max(spellings, _LONG_LIST)])]
 
 
 def measures(usage: Usage, pairs: Pairs) -> dict[str, Measure]:

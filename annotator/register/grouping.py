@@ -4,6 +4,7 @@ import heapq
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations
 
 from annotator.lexicons import Place, user_gazetteer
@@ -23,19 +24,18 @@ _SHORTEST_ABBREVIATION = 3
 class Grouper:
     """Keeps the likeness of the spellings for as long as the mentions and the dictionaries stay the same."""
 
-    def __init__(self, ledger: Ledger, label: str, likeness: Likeness | None = None) -> None:
-        self._ledger = ledger
+    def __init__(self, label: str, likeness: Likeness | None = None) -> None:
         self._label = label
         self._likeness = likeness or shipped_likeness(label)
         self._compared: object = None
 
-    def groups(self, mentions: Mapping[Mention, str], owners: Mapping[str, str]) -> list[list[str]]:
+    def groups(self, ledger: Ledger, mentions: Mapping[Mention, str], owners: Mapping[str, str]) -> list[list[str]]:
         """`mentions` has the spelling of each, in reading order. Spellings with different `owners` stay apart."""
         if not mentions:
             return []
-        languages = [document.language for document in self._ledger.documents.values()]
-        if (question := (mentions, languages, user_gazetteer(self._ledger, self._label))) != self._compared:
-            self._usage = Usage(self._ledger, self._label, mentions)
+        languages = [document.language for document in ledger.documents.values()]
+        if (question := (mentions, languages, user_gazetteer(ledger, self._label))) != self._compared:
+            self._usage = Usage(ledger, self._label, mentions)
             self._links = self._likeness.links(self._usage)
             self._compared = question
         usage = self._usage
@@ -51,7 +51,7 @@ class Grouper:
 def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Groups:
     """Average linkage: join the most alike while any are alike enough, but never two with different marks."""
     groups, sizes = list(groups), [1] * len(groups)
-    marked = [_gathered(marks[member] for member in group) for group in groups]
+    marked = [reduce(_gathered, map(marks.__getitem__, group)) for group in groups]
     sums: list[dict[int, float]] = [{} for _ in groups]
     queue = []
     for a, b, likeness in links:
@@ -62,10 +62,10 @@ def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Gr
     while queue:
         priority, a, b = heapq.heappop(queue)
         is_current = b in sums[a] and sums[a][b] / (sizes[a] * sizes[b]) == -priority
-        if not is_current or any(x and y and x != y for x, y in zip(marked[a], marked[b], strict=True)):
+        if not is_current or _clash(marked[a], marked[b]):
             continue
         groups[a], groups[b] = groups[a] + groups[b], []
-        sizes[a], marked[a] = sizes[a] + sizes[b], _gathered([marked[a], marked[b]])
+        sizes[a], marked[a] = sizes[a] + sizes[b], _gathered(marked[a], marked[b])
         del sums[a][b], sums[b][a]
         for other in sums[b]:
             sums[a][other] = sums[other][a] = sums[a].get(other, 0) + sums[other].pop(b)
@@ -76,8 +76,12 @@ def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Gr
     return [group for group in groups if group]
 
 
-def _gathered(marks: Iterable[Marks]) -> Marks:
-    return tuple(map(max, zip(*marks, strict=True)))
+def _gathered(one: Marks, other: Marks) -> Marks:
+    return one if one == other else tuple(map(max, one, other))
+
+
+def _clash(one: Marks, other: Marks) -> bool:
+    return one != other and any(x and y and x != y for x, y in zip(one, other, strict=True))
 
 
 def _same_places(usage: Usage, groups: Groups) -> Iterator[Link]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from annotator.errors import AnnotatorError
 from annotator.files import resource
-from annotator.register.evidence import Measure, candidate_pairs, measures
+from annotator.register.evidence import Measure, best, candidate_pairs, measures
 from annotator.register.usage import Usage
 
 FORMAT = 1
@@ -18,6 +18,7 @@ PROMINENT = 0.6  # a town of 10,000
 Link = tuple[int, int, float]
 
 _NEGLIGIBLE = 0.01
+_LINKS_FOR_EACH = 3
 _SAME_CORE = 0.8
 # A project's own rate of variants is trusted this far, and counts against this many pairs at the model's rate.
 _ADAPTATION = 0.7
@@ -43,7 +44,8 @@ class Likeness(NamedTuple):
         likeness = np.maximum(odds / (1 + odds), _SAME_CORE * is_same)
         # Kitzingen and Kissingen sound alike, but each is a well-known name.
         is_prominent = np.array([any(place.prominence >= PROMINENT for place in each) for each in usage.places])
-        kept = (likeness > _NEGLIGIBLE) & ~(measured["other places"] & is_prominent[pairs].all(axis=0))
+        allowed = (likeness > _NEGLIGIBLE) & ~(measured["other places"] & is_prominent[pairs].all(axis=0))
+        kept = best(allowed, likeness, _LINKS_FOR_EACH, len(usage.forms))
         return list(zip(*pairs[:, kept].tolist(), likeness[kept].tolist(), strict=True))
 
     def _variety(self, odds: Measure) -> float:

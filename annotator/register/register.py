@@ -1,7 +1,8 @@
 """The entities of one label, and what the user can do to them. Each call is one undo step."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -9,41 +10,54 @@ from annotator.errors import AnnotatorError
 from annotator.lexicons import Place
 from annotator.register.authorities import authority_uri
 from annotator.register.compiling import GUESS, compile_entities
-from annotator.register.entity import Entity, shown
+from annotator.register.entity import Entity, by_spelling, shown
 from annotator.register.grouping import Grouper
-from annotator.register.homes import Homes, topic_of
-from annotator.text import Annotation, Change, Ledger, Mention
+from annotator.register.homes import topic_of
+from annotator.text import Change, Decider, Ledger, Mention, State, spelling
 
 
 class Register:
-    """To change an entity is to vouch for its mentions. A change gives the entity as it then is."""
+    """To change an entity is to vouch for its mentions. A change gives the entity as it left it.
+
+    An edit costs only as much as the entities that it touches. The rest are regrouped when they are next asked for.
+    """
 
     def __init__(self, ledger: Ledger, label: str) -> None:
         self.ledger = ledger
         self.label = label
-        self._grouper = Grouper(ledger, label)
-        self._revision = -1
+        self._grouper = Grouper(label)
         self._entities: dict[str, Entity] = {}
-        self._of_mention: dict[Mention, Entity] = {}
+        self._ids: dict[Mention, str] = {}
+        self._grouped_at = self._edited_at = -1  # revisions of the ledger
 
     def entities(self) -> list[Entity]:
         """In alphabetical order. Every confirmed mention is in exactly one."""
-        self._refresh()
+        self._regroup()
         return list(self._entities.values())
 
     def entity_of(self, mention: Mention) -> Entity | None:
-        self._refresh()
-        return self._of_mention.get(mention)
+        self._regroup()
+        return self._entities.get(self._ids.get(mention, ""))
 
     def to_review(self) -> list[Entity]:
         """The groups that the program made and the user has not confirmed, the most mentioned first."""
         return sorted((each for each in self.entities() if each.needs_review), key=lambda each: -len(each.mentions))
 
+    def on(self, ledger: Ledger) -> "Register":
+        """For a copy of the ledger, which another thread may then group. It has no need to compare spellings anew."""
+        other = Register(ledger, self.label)
+        other._grouper = copy(self._grouper)
+        return other
+
+    def adopt(self, other: "Register") -> None:
+        """Take over the groups of a register whose ledger holds what this one's does."""
+        other._regroup()
+        self._grouper, self._entities, self._ids = copy(other._grouper), other._entities.copy(), other._ids.copy()
+        self._grouped_at = self._edited_at = self.ledger.revision
+
     def confirm(self, *entities: Entity) -> None:
-        current = [self._current(entity) for entity in entities]
-        if current:
-            more = f" and {len(current) - 1} more" if len(current) > 1 else ""
-            self._commit(f"Confirm “{current[0].name}”{more}", current)
+        if current := self._distinct(entities):
+            self._commit(f"Confirm {_named(current)}", current)
 
     def rename(self, entity: Entity, name: str) -> Entity:
         if not name.strip():
@@ -62,6 +76,11 @@ class Register:
         """Link it to an entry of a gazetteer or to `links.typed_place`; None takes the link away."""
         return self._change(entity, "Link" if place else "Unlink", place=place, unidentified=False)
 
+    def link_all(self, links: Iterable[tuple[Entity, Place]]) -> None:
+        places = {self._current(entity).id: place for entity, place in links}
+        if linked := [replace(self._entities[id], place=place, unidentified=False) for id, place in places.items()]:
+            self._commit(f"Link {_named(linked)}", linked)
+
     def mark_unidentified(self, entity: Entity, unidentified: bool = True) -> Entity:
         if not unidentified:
             return self._change(entity, "Reopen", unidentified=False)
@@ -69,7 +88,7 @@ class Register:
 
     def merge(self, into: Entity, *others: Entity) -> Entity:
         """The first keeps its name and its link. Notes and ids are gathered from all."""
-        parts = list({part.id: part for part in map(self._current, (into, *others))}.values())
+        parts = self._distinct([into, *others])
         if len(parts) < 2:
             raise AnnotatorError("Only one entry is chosen; choose two or more to merge.")
         place = next((part.place for part in parts if part.place), None)
@@ -83,8 +102,7 @@ class Register:
             unidentified=not place and any(part.unidentified for part in parts),
             pointers=tuple(pointer for part in parts for pointer in part.pointers),
         )
-        self._commit(f"Merge into “{merged.name}”", [merged], sources=parts)
-        return self._current(merged)
+        return self._commit(f"Merge into “{merged.name}”", [merged], sources=parts)
 
     def split(self, entity: Entity, mentions: Iterable[Mention], name: str = "") -> Entity:
         """Make a new entity of some spellings, or of a namesake's mentions, and give that."""
@@ -92,29 +110,34 @@ class Register:
         leaving = sorted(set(mentions) & set(entity.mentions))
         if not 0 < len(leaving) < len(entity.mentions):
             raise AnnotatorError(f"Choose some of the mentions of “{entity.name}” to split off, but not all.")
-        new = self._new(leaving, name)
+        new = self._new(name, leaving)
         rest = replace(entity, mentions=tuple(sorted(set(entity.mentions) - set(leaving))))
         if entity.name in entity.spellings and set(entity.spellings[entity.name]) <= set(leaving):
             rest = replace(rest, name=shown(self.ledger, rest.mentions[0]))
-        self._commit(f"Split “{new.name}” from “{entity.name}”", [rest, new], sources=[entity])
-        return self._current(new)
+        return self._commit(f"Split “{new.name}” from “{entity.name}”", [rest, new], sources=[entity])
 
-    def move(self, mention: Mention, to: Entity | str) -> Entity:
-        """Move one mention to an entity, or to a new one of this name. That says nothing of its spelling."""
-        self._entity_holding(mention)
-        target = self._new([], to) if isinstance(to, str) else self._current(to)
-        target = replace(target, name=target.name or shown(self.ledger, mention))
-        self._commit(f"Move “{shown(self.ledger, mention)}” to “{target.name}”", [target], guests=[mention])
-        return self._entity_holding(mention)
+    def move(self, mentions: Mention | Sequence[Mention], to: Entity | str) -> Entity:
+        """Move mentions to an entity, or to a new one of this name. That says nothing of their spelling."""
+        guests = self._confirmed([mentions] if isinstance(mentions, Mention) else mentions)
+        target = replace(self._new(to, guests), mentions=()) if isinstance(to, str) else self._current(to)
+        return self._commit(f"Move {self._quoted(guests)} to “{target.name}”", [target], guests=guests)
 
-    def _new(self, mentions: Sequence[Mention], name: str) -> Entity:
-        name = " ".join(name.split()) or "".join(shown(self.ledger, mention) for mention in mentions[:1])
+    def reject(self, mentions: Sequence[Mention]) -> None:
+        """They were confirmed by mistake, and are no names of this kind."""
+        names = (self.ledger.decisions(self.label)[mention] for mention in self._confirmed(mentions))
+        rejected = [replace(name, state=State.REJECTED, by=Decider.USER) for name in names]
+        self._store(Change(f"Reject {self._quoted(mentions)}", rejected), mentions, [])
+
+    def _quoted(self, mentions: Sequence[Mention]) -> str:
+        return f"“{shown(self.ledger, mentions[0])}”{_and_more(len(mentions))}"
+
+    def _new(self, name: str, mentions: Sequence[Mention]) -> Entity:
+        name = " ".join(name.split()) or shown(self.ledger, mentions[0])
         return Entity(GUESS, self.label, name, tuple(mentions), {}, frozenset())
 
     def _change(self, entity: Entity, verb: str, **fields: Any) -> Entity:
         entity = self._current(entity)
-        self._commit(f"{verb} “{entity.name}”", [replace(entity, **fields)])
-        return self._entity_holding(entity.mentions[0])
+        return self._commit(f"{verb} “{entity.name}”", [replace(entity, **fields)])
 
     def _commit(
         self,
@@ -122,44 +145,87 @@ class Register:
         entities: Sequence[Entity],
         sources: Sequence[Entity] = (),
         guests: Sequence[Mention] = (),
-    ) -> None:
-        """Store `entities` in the place of `sources`. `guests` join them without bringing their spelling."""
-        homes, topic = self._homes, topic_of(self.label)
-        records: dict[tuple[str, str], Any] = {
-            (topic, source.id): None for source in sources if source.id in homes.records
-        }
-        decide: list[Annotation] = []
+    ) -> Entity:
+        """Store `entities` in the place of `sources`, and give the last. `guests` bring no spelling with them."""
+        topic, names = topic_of(self.label), self.ledger.decisions(self.label)
+        stored = self.ledger.records(topic)
+        records: dict[tuple[str, str], Any] = {(topic, source.id): None for source in sources if source.id in stored}
+        settled = []
         for entity in entities:
             id = secrets.token_hex(6) if entity.id.startswith(GUESS) else entity.id
-            names = [homes.names[mention] for mention in (*entity.mentions, *guests)]
-            decide += [replace(name, entity=id) for name in names if name.entity != id]
-            spellings = {homes.spellings[m] for m in entity.mentions if not self._is_guest(m)}
-            records[topic, id] = _record(entity, spellings)
-        self.ledger.commit(Change(description, decide, records=records))
+            records[topic, id] = _record(entity, self._own_spellings(entity, stored))
+            settled.append(self._with(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *guests}))
+        homes = {mention: entity.id for entity in settled for mention in entity.mentions}
+        decide = [replace(names[mention], entity=id) for mention, id in homes.items() if names[mention].entity != id]
+        self._store(Change(description, decide, records=records), homes, settled)
+        return settled[-1]
 
-    def _is_guest(self, mention: Mention) -> bool:
-        home = self._homes.names[mention].entity
-        return bool(home) and home not in self._homes.claims.get(self._homes.spellings[mention], ())
+    def _own_spellings(self, entity: Entity, stored: Mapping[str, Any]) -> set[str]:
+        """All but those that only guests have."""
+        names = self.ledger.decisions(self.label)
+        homes = {(spelling(self.ledger.written(mention)), names[mention].entity) for mention in entity.mentions}
+        return {written for written, id in homes if id not in stored or written in stored[id].get("spellings", ())}
+
+    def _store(self, change: Change, leaving: Iterable[Mention], settled: Sequence[Entity]) -> None:
+        """Commit the change, take the mentions from their entities, and enter the settled ones."""
+        revision = self.ledger.revision
+        self.ledger.commit(change)
+        for id in {self._ids.pop(mention) for mention in set(leaving)}:
+            left = self._entities.pop(id)
+            if rest := {mention for mention in left.mentions if mention in self._ids}:
+                self._entities[id] = self._with(left, rest)
+        for entity in settled:
+            self._enter(entity)
+        self._edited_at = revision + 1
+
+    def _with(self, entity: Entity, mentions: set[Mention]) -> Entity:
+        ordered = tuple(sorted(mentions))
+        spellings = by_spelling(self.ledger, ordered)
+        return replace(entity, mentions=ordered, spellings=spellings, guessed=entity.guessed & mentions)
+
+    def _enter(self, entity: Entity) -> None:
+        self._entities[entity.id] = entity
+        self._ids |= dict.fromkeys(entity.mentions, entity.id)
 
     def _current(self, entity: Entity) -> Entity:
         """The entity as it is now, since its id changes when it is first settled."""
-        self._refresh()
+        self._catch_up()
         if not entity.id.startswith(GUESS) and entity.id in self._entities:
             return self._entities[entity.id]
-        return self._entity_holding(next((m for m in entity.mentions if m in self._of_mention), entity.mentions[0]))
+        [mention] = self._confirmed([next((each for each in entity.mentions if each in self._ids), entity.mentions[0])])
+        return self._entities[self._ids[mention]]
 
-    def _entity_holding(self, mention: Mention) -> Entity:
-        if entity := self.entity_of(mention):
-            return entity
-        raise AnnotatorError(f"“{shown(self.ledger, mention)}” is not a confirmed {self.label}; accept it first.")
+    def _distinct(self, entities: Iterable[Entity]) -> list[Entity]:
+        return list({entity.id: entity for entity in map(self._current, entities)}.values())
 
-    def _refresh(self) -> None:
-        if self._revision != (revision := self.ledger.revision):
-            self._homes = Homes(self.ledger, self.label)
-            entities = compile_entities(self.ledger, self.label, self._homes, self._grouper)
-            self._entities = {entity.id: entity for entity in entities}
-            self._of_mention = {mention: entity for entity in entities for mention in entity.mentions}
-            self._revision = revision
+    def _confirmed(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+        self._catch_up()
+        if not mentions:
+            raise AnnotatorError("No mention is chosen; choose one or more.")
+        if stray := next((mention for mention in mentions if mention not in self._ids), None):
+            raise AnnotatorError(f"“{shown(self.ledger, stray)}” is not a confirmed {self.label}; accept it first.")
+        return mentions
+
+    def _catch_up(self) -> None:
+        """With changes other than its own."""
+        if self._edited_at != self.ledger.revision:
+            self._regroup()
+
+    def _regroup(self) -> None:
+        if self._grouped_at != (revision := self.ledger.revision):
+            entities = compile_entities(self.ledger, self.label, self._grouper)
+            self._entities, self._ids = {}, {}
+            for entity in entities:
+                self._enter(entity)
+            self._grouped_at = self._edited_at = revision
+
+
+def _named(entities: Sequence[Entity]) -> str:
+    return f"“{entities[0].name}”{_and_more(len(entities))}"
+
+
+def _and_more(count: int) -> str:
+    return f" and {count - 1} more" if count > 1 else ""
 
 
 def _record(entity: Entity, spellings: set[str]) -> dict[str, Any]:

@@ -184,3 +184,32 @@ def test_every_edit_is_stored_and_is_one_undo_step(ledger_of, tmp_path):
         for state in reversed(states):
             project.undo()
             assert register.entities() == state
+
+
+@given(EDITS)
+def test_edits_in_a_row_need_no_regrouping(ledger_of, edits):
+    ledger = ledger_of(NAMES)
+    register, apart = Register(ledger, "place"), ledger.copy()
+    grouped = register.on(apart)
+    register.adopt(grouped)
+    register._grouper = None
+    seen = grouped.entities()
+    for verb, i, j in edits:
+        entity, other = seen[i % len(seen)], seen[j % len(seen)]
+        left = register.move(entity.mentions, other) if verb == "move" else register.set_note(entity, verb)
+        stored = Register(ledger, "place").entity_of(left.mentions[0])
+        assert (stored.id, stored.name, stored.note) == (left.id, left.name, left.note)
+        assert set(stored.mentions) >= set(left.mentions)
+    assert grouped.entities() == seen
+
+
+def test_many_are_moved_linked_and_rejected_in_one_step(ledger_of):
+    ledger = ledger_of("[Babylon] [Babylon] [Babylon] [Mittage]")
+    register = Register(ledger, "place")
+    babylon, noon = register.entities()
+    revision = ledger.revision
+    cairo = register.move(babylon.mentions[1:], "Cairo")
+    register.reject(noon.mentions)
+    register.link_all([(cairo, Place("Cairo")), (babylon, Place("Babil"))])
+    assert ledger.revision == revision + 3
+    assert [(len(each.mentions), each.place.name) for each in register.entities()] == [(1, "Babil"), (2, "Cairo")]
