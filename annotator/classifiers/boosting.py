@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from annotator.features.arrays import Floats, sigmoid
+from annotator.features.arrays import Flags, Floats, sigmoid
 
 _ROUNDS = 30
 _INERTIA = 100.0  # how firmly the weights hold to their start
 
 
-def boost(opinions: Floats, start: Floats, truth: Floats, counts: Floats) -> Floats:
+def boost(opinions: Floats, start: Floats, truth: Flags, counts: Floats) -> Floats:
     """LogitBoost over classifiers × examples of logits, drawn towards the weights at the `start`.
 
     Each round weights the examples by how doubtful the compound still finds them, and shifts say to the one

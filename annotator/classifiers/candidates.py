@@ -41,7 +41,7 @@ class Candidates:
     def totals(self, spans: Spans, values: Floats) -> Floats:
         """For each candidate the sum of the values given for its span."""
         rows, found = self._find(spans)
-        return np.bincount(rows, values[found], self.size)
+        return np.bincount(rows, values[found], self.size).astype(float)
 
     def greatest(self, spans: Spans, values: Floats) -> Floats:
         rows, found = self._find(spans)
@@ -52,11 +52,11 @@ class Candidates:
     def beside(self, tokens: Flags) -> Flags:
         return tokens[self.first - 1] | tokens[self.stop]
 
-    def count(self, tokens: Flags | Floats) -> Floats:
+    def count(self, tokens: Flags | Floats | Ints) -> Floats:
         return sums(tokens, self.first, self.stop)
 
     def group_sum(self, values: Floats | Flags) -> Floats:
-        return np.bincount(self.group, values)[self.group]
+        return np.bincount(self.group, values).astype(float)[self.group]
 
     @cached_property
     def cased_group(self) -> Ints:

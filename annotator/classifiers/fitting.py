@@ -21,7 +21,7 @@ def fit(loss: Callable[[Floats], tuple[float, Floats]], size: int, steps: int) -
 
     def penalised(weights: Floats) -> tuple[float, Floats]:
         value, gradient = loss(weights.astype(np.float32))
-        return value + weights @ weights / 2, gradient + weights
+        return value + float(weights @ weights) / 2, gradient + weights
 
     options = {"maxiter": steps, "maxcor": 5, "ftol": 1e-4}
     return minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options=options).x.astype(np.float32)

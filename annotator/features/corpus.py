@@ -13,6 +13,7 @@ from annotator.text import Markup, fold, spelling
 from annotator.text.tokens import tokenize
 
 Result = TypeVar("Result")
+Phrases = list[tuple[str, tuple[int, int]]]
 
 BORDER = "\0"
 LONGEST_ENTRY = 6  # tokens of a dictionary's name
@@ -168,24 +169,32 @@ class Corpus:
             found.append(same.take(np.isin(self.spelling_keys(same), keys) & self.unbroken(same)))
         return Spans.union(found)
 
-    def look_up(self, lexicon: Mapping[str, float]) -> tuple[Spans, Floats]:
-        """The names of a lexicon that occur, and their strengths."""
+    def look_up(self, lexicon: Mapping[str, float], any_case: bool = False) -> tuple[Spans, Floats]:
+        """The names of a lexicon that occur, and their strengths. Longer ones need capitals, or `any_case`."""
         strength = np.array([lexicon.get(word, 0) for word in self.words], np.float32)[self.word]
         single = np.flatnonzero(strength)
-        longer = np.array([(*span, lexicon[name]) for name, span in self.derived(_phrases) if name in lexicon])
+        if any_case:
+            begins = self.among(name.partition(" ")[0] for name in lexicon if " " in name)
+            phrases = _phrases(self, begins, self.shape != MARK)
+        else:
+            phrases = self.derived(_capitalised_phrases)
+        longer = np.array([(*span, lexicon[name]) for name, span in phrases if name in lexicon])
         first, stop, strengths = longer.reshape(-1, 3).T
         spans = Spans(np.r_[single, first.astype(int)], np.r_[single + 1, stop.astype(int)])
         return spans, np.r_[strength[single], strengths]
 
 
-def _phrases(corpus: Corpus) -> list[tuple[str, tuple[int, int]]]:
-    """The runs of several words, from one capital to another, in the form that the lexicons hold."""
+def _capitalised_phrases(corpus: Corpus) -> Phrases:
+    return _phrases(corpus, corpus.capital, corpus.capital | (corpus.glued & (corpus.shape == LOWER)))
+
+
+def _phrases(corpus: Corpus, may_begin: Flags, may_end: Flags) -> Phrases:
+    """The runs of several words in the form that the lexicons hold, each with its span."""
     pieces = np.array([f" {word}" if word.isalnum() else "" for word in corpus.words], object)[corpus.word]
     may_join = ((corpus.shape != MARK) | corpus.among(" .'")) & ~corpus.new_paragraph
-    may_end = corpus.capital | (corpus.glued & (corpus.shape == LOWER))
-    first = np.flatnonzero(corpus.capital)
+    first = np.flatnonzero(may_begin)
     names = np.array(corpus.words, object)[corpus.word[first]]
-    phrases: list[tuple[str, tuple[int, int]]] = []
+    phrases: Phrases = []
     for step in range(1, LONGEST_ENTRY):
         goes_on = may_join[first + step]
         first = first[goes_on]

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from annotator.classifiers import network, prior, vectors
 from annotator.classifiers.task import Task
+from annotator.errors import AnnotatorError
 from annotator.features import Contexter, Corpus, modules
 from annotator.features.arrays import UNLIKELY, Floats
 from annotator.features.corpus import Spans, Text
@@ -19,6 +20,7 @@ from annotator.review.scores import Reason
 from annotator.review.snapshot import Snapshot
 from annotator.text import Mention
 
+MOST_CHARACTERS = 40_000_000  # a cycle needs about 250 bytes for each
 _LEXICON_OF_LABEL = {"place": "place", "person": "given_name", "role": "role", "org": "org"}
 
 
@@ -30,6 +32,11 @@ class Seeds(NamedTuple):
 
 @lru_cache(maxsize=1)
 def corpus_of(texts: tuple[Text, ...]) -> Corpus:
+    if (size := sum(len(text.text) for text in texts)) > MOST_CHARACTERS:
+        raise AnnotatorError(
+            f"The project has {size:,} characters and can learn from {MOST_CHARACTERS:,} at most; "
+            "split it in two, and save the lessons of one for the other."
+        )
     _features.cache_clear()
     _profiles.cache_clear()
     return Corpus(texts)
@@ -62,18 +69,18 @@ def profiles_of(snapshot: Snapshot) -> csr_array:
 
 
 def mentions_of(corpus: Corpus, terms: Iterable[str]) -> Spans:
-    keys = dict.fromkeys(map(name_key, terms), 1.0)
-    return corpus.look_up(keys)[0] if keys else Spans.union([])
+    keys = dict.fromkeys(filter(None, map(name_key, terms)), 1.0)
+    return corpus.look_up(keys, any_case=True)[0] if keys else Spans.union([])
 
 
 def seeds_of(snapshot: Snapshot, corpus: Corpus) -> list[Seeds]:
-    """What dictionaries and the reader of dates propose. A word that the text mostly writes small is a weak seed."""
+    """What dictionaries and the reader of dates propose. A name written small is a weak seed."""
     added = mentions_of(corpus, snapshot.added_terms)
     found = [Seeds(added, np.full(len(added.first), 2.0), Reason.OWN_DICTIONARY)]
     if "dictionaries" not in snapshot.settings.modules:
         return found
     if snapshot.dictionary:
-        own = corpus.look_up(snapshot.dictionary)[0]
+        own = corpus.look_up(snapshot.dictionary, any_case=True)[0]
         small = (snapshot.label in network.HEADS) & ~corpus.capital[own.first] | corpus.stop_word[own.stop - 1]
         found.append(Seeds(own, np.where(small, -1.5, 1.5), Reason.OWN_DICTIONARY))
     if snapshot.label == "date":
@@ -101,13 +108,12 @@ def task_of(snapshot: Snapshot) -> tuple[Task, list[Seeds]]:
     seeds = seeds_of(snapshot, corpus)
     seed_spans = Spans.chain(found.spans for found in seeds)
     seed_logits = np.concatenate([found.logits for found in seeds])
-    accepted = in_tokens(snapshot.accepted)
     task = Task(
         corpus=corpus,
         label=snapshot.label,
         features=_features(*pipeline),
         reading=corpus.derived(network.read) if with_prior else None,
-        accepted=accepted,
+        accepted=in_tokens(snapshot.accepted),
         rejected=in_tokens(snapshot.rejected),
         others=in_tokens(snapshot.others),
         reviewed=np.array([name in snapshot.reviewed for name in snapshot.texts])[corpus.document],

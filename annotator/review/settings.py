@@ -13,7 +13,6 @@ DEFAULT_MODULES = (
     "cooccurrence",
     "distance",
     "stop_words",
-    "affixes",
     "dictionaries",
     "markup",
     "capitalisation",

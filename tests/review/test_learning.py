@@ -130,9 +130,9 @@ def test_dates_are_seeded_by_the_reader_of_dates(reviewing):
 
 def test_the_users_dictionary_proposes_and_does_not_decide(reviewing):
     review = reviewing(harbour(), label="ship")
-    dictionary = {"label": "ship", "entries": [{"names": [SHIPS[0].title()]}]}
+    dictionary = {"label": "ship", "entries": [{"names": [SHIPS[0].title(), "Pound of " + GOODS[3]]}]}
     review.ledger.commit(Change("Add", records={(DICTIONARY, "fleet.csv"): dictionary}))
-    assert SHIPS[0] in proposed(review)
+    assert {SHIPS[0], "pound of " + GOODS[3]} <= set(proposed(review))
     assert not review.ledger.decisions("ship")
 
 

@@ -178,3 +178,8 @@ def test_any_text_and_any_decisions_give_cards_of_undecided_mentions(texts, labe
             assert mention in spans
             assert mention not in review.ledger.decisions(label)
             assert spelling(review.ledger.written(mention)) == card.spelling
+
+
+def test_a_project_too_large_to_learn_from_is_refused(reviewing):
+    with pytest.raises(AnnotatorError, match="split it"):
+        reviewing("a" * 21_000_000, "b" * 21_000_000).retrain()
