@@ -66,10 +66,13 @@ class Reading:
         day = "-".join(part[0] for part in takewhile(lambda part: len(set(part)) == 1, parts))
         return day if day[:1].isdigit() else ""
 
-    def __str__(self) -> str:
+    @property
+    def in_words(self) -> str:
         month = self.month and _english("months", self.month - 1)
-        plain = " ".join(str(part) for part in (self.day, month, self.year) if part)
-        day = self.day_number
+        return " ".join(str(part) for part in (self.day, month, self.year) if part)
+
+    def __str__(self) -> str:
+        day, plain = self.day_number, self.in_words
         return plain if day is None else f"{_english('weekdays', weekday(day))} {plain} ({self.calendar.title()})"
 
 

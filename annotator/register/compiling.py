@@ -5,7 +5,8 @@ from collections import defaultdict
 from annotator.calendars import gregorian_days
 from annotator.formats.tei.collector import uncollected
 from annotator.lexicons import Place, name_key, shipped_gazetteer
-from annotator.register.entity import Entity, alphabetical, by_spelling
+from annotator.register.entity import Entity, by_spelling
+from annotator.register.filing import alphabetical
 from annotator.register.grouping import Grouper
 from annotator.register.homes import Homes
 from annotator.text import Ledger, Mention

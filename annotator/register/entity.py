@@ -1,7 +1,6 @@
 """An entry of the register."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -68,11 +67,6 @@ def shown(ledger: Ledger, mention: Mention) -> str:
 def _on_one_line(written: str) -> str:
     joined = _BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), written)
     return " ".join(joined.split())
-
-
-def alphabetical(name: str) -> str:
-    """The letters without their accents. The folded form would not do: it has no V."""
-    return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", name.casefold())).strip()
 
 
 def by_spelling(ledger: Ledger, mentions: Iterable[Mention]) -> dict[str, tuple[Mention, ...]]:

@@ -27,22 +27,22 @@ class Grouper:
     def __init__(self, label: str, likeness: Likeness | None = None) -> None:
         self._label = label
         self._likeness = likeness or shipped_likeness(label)
-        self._compared: object = None
+        self._compared: tuple[object, Usage, list[Link]] | None = None
 
     def groups(self, ledger: Ledger, mentions: Mapping[Mention, str], owners: Mapping[str, str]) -> list[list[str]]:
         """`mentions` has the spelling of each, in reading order. Spellings with different `owners` stay apart."""
         if not mentions:
             return []
         languages = [document.language for document in ledger.documents.values()]
-        if (question := (mentions, languages, user_gazetteer(ledger, self._label))) != self._compared:
-            self._usage = Usage(ledger, self._label, mentions)
-            self._links = self._likeness.links(self._usage)
-            self._compared = question
-        usage = self._usage
+        question = mentions, languages, user_gazetteer(ledger, self._label)
+        if not self._compared or self._compared[0] != question:
+            usage = Usage(ledger, self._label, mentions)
+            self._compared = question, usage, self._likeness.links(usage)
+        _, usage, links = self._compared
         # Otto II is not Otto III, nor Oberdorf Unterdorf, however alike they are spelled.
         pairs = zip(usage.spellings, usage.forms, strict=True)
         marks = [(owners.get(written, ""), form.number, form.side) for written, form in pairs]
-        groups = _joined([[number] for number in range(len(marks))], self._links, marks)
+        groups = _joined([[number] for number in range(len(marks))], links, marks)
         groups = _joined(groups, _same_places(usage, groups), marks)
         groups = _joined(groups, _abbreviations(usage, groups), marks)
         return [[usage.spellings[member] for member in group] for group in groups]

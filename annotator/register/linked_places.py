@@ -1,10 +1,12 @@
 """The places as GeoJSON in the Linked Places format 1.3."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
+from annotator.dating import Estimate, date_text
 from annotator.lexicons import Place
 from annotator.register.authorities import authority_of, is_address
 from annotator.register.entity import Entity
@@ -19,8 +21,9 @@ _CLASSES = (
 
 
 def linked_places(register: Register, years: Mapping[str, int]) -> bytes:
-    """`years` has the year of each document, which the format wants in the citation of a name."""
-    features = [_feature(entity, years) for entity in register.entities()]
+    """`years` has the user's year of each document. The format wants one for each place, so the rest are estimated."""
+    estimate = cache(lambda name: date_text((source := register.ledger.documents[name]).text, source.language))
+    features = [_feature(entity, years) | _estimated(entity, years, estimate) for entity in register.entities()]
     collection = {"type": "FeatureCollection", "@context": _CONTEXT, "features": features}
     return json.dumps(collection, ensure_ascii=False, indent=1).encode(errors="replace")
 
@@ -54,6 +57,15 @@ def _feature(entity: Entity, years: Mapping[str, int]) -> dict[str, Any]:
     if entity.note:
         feature["descriptions"] = [{"value": entity.note}]
     return feature
+
+
+def _estimated(entity: Entity, years: Mapping[str, int], estimate: Callable[[str], Estimate]) -> dict[str, Any]:
+    documents = dict.fromkeys(mention.document for mention in entity.mentions)
+    estimates = [estimate(name) for name in documents] if years.keys().isdisjoint(documents) else []
+    ranges = sorted({(each.earliest, each.latest) for each in estimates if each.earliest and each.latest})
+    spans = [{"start": {"earliest": f"{first:04}", "latest": f"{last:04}"}} for first, last in ranges]
+    label = "The program's estimate of when the source was printed"
+    return {"when": {"timespans": spans, "label": label, "certainty": "uncertain"}} if spans else {}
 
 
 def _short(uri: str) -> str:

@@ -15,6 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.lexicons import Gazetteer, Place, name_key, shipped_gazetteer, user_gazetteer
 from annotator.register.entity import Entity
 from annotator.register.register import Register
+from annotator.text import spelling
 
 T = TypeVar("T")
 
@@ -118,10 +119,12 @@ class Linker:
         landmarks = [self._in_document.get(name, []) for name in _thinned(list(documents), _DOCUMENTS)]
         around = np.unique(np.concatenate([[], *(_thinned(each, _LANDMARKS) for each in landmarks)]).astype(int))
         around = around[self._ids[around] != hash(entity and entity.id)]
-        candidates = []
+        candidates, written = [], {spelling(each) for each in entity.spellings} if entity else set()
         for place, alike in likeness.items():
             # One letter in five amiss weighs as much as a city against a hamlet, or as the heart of the text's country.
-            candidate = Candidate(place, 12 * (alike - 1) + 2.5 * place.prominence)
+            # Asia is rather Asia than Hesse, which Italians call Assia.
+            renown = (3.75 if spelling(place.name) in written else 2.5) * place.prominence
+            candidate = Candidate(place, 12 * (alike - 1) + renown)
             if len(around) and place.lat is not None:
                 km = _EARTH_KM * np.arccos(np.clip(self._points[around] @ _directions([place])[0], -1, 1))
                 weights = self._weights[around]

@@ -10,8 +10,9 @@ from annotator.formats.tei.options import XML_NAME
 from annotator.formats.tei.vocabulary import ELEMENTS
 from annotator.formats.tei.writing import as_content, start_tag
 from annotator.register.authorities import authority_of, is_address
-from annotator.register.entity import Entity, alphabetical, by_spelling, shown
+from annotator.register.entity import Entity, by_spelling, shown
 from annotator.register.events import Event, Events
+from annotator.register.filing import alphabetical
 from annotator.register.homes import is_local, pointer_of
 from annotator.register.references import with_edition_refs
 from annotator.register.register import Register

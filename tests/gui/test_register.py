@@ -86,6 +86,26 @@ def test_a_spelling_is_split_off_and_one_mention_moved(traveller):
     assert [entity(user, "Bamberg", number).name for number in (0, 1)] == ["Bamberg", "Babenberg"]
 
 
+def test_the_mentions_follow_the_filter_and_wrong_ones_are_rejected(traveller):
+    user = traveller
+    view = show(user, "Ctrl+2", RegisterView)
+    view.table.set_filter("Kräuter")
+    assert view.mentions.rows == [user.find("Kräuterstatt")]
+    assert "Mönche «Kräuterstatt» nennen" in view.passage.text()
+    user.press("R")
+    user.wait(lambda: not view.table.rows)
+    assert "Kräuterstatt" not in user.confirmed() and not view.mentions.rows
+
+
+def test_all_suggestions_are_linked_in_one_step(traveller):
+    user = traveller
+    show(user, "Ctrl+2", RegisterView)
+    user.press("Ctrl+A", "Y")
+    assert [bool(each.place) for each in user.project.register("place")] == [True, False, True]
+    user.press("Ctrl+Z")
+    assert not any(each.place for each in user.project.register("place"))
+
+
 def test_places_are_linked_and_the_map_leads_to_their_mentions(traveller, tmp_path):
     user = traveller
     view = show(user, "Ctrl+3", MapView)
@@ -120,7 +140,9 @@ def test_a_reading_is_chosen_and_the_calendar_set(traveller):
     user.ask("C", lambda _: user.press("Down", "Return"))
     user.wait(lambda: view.table.rows[0].note == "chosen by you")
     user.ask("Ctrl+Alt+C", user.choosing("Julian (old style)"))
-    user.wait(lambda: view.table.rows[1].note == "year carried over")
+    user.wait(lambda: view.table.rows[1].note == "check: year carried over")
+    user.press("Down", "A")
+    user.wait(lambda: view.table.rows[1].note == "chosen by you")
     assert [date.reading.gregorian for date in view.table.rows] == ["1647-05-03", "1647-05-19"]
 
 

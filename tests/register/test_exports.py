@@ -144,15 +144,13 @@ def test_new_ids_avoid_the_editions(edition):
     assert find(f"//t:place[@xml:id='{ref[1:]}']/t:placeName/text()") == ["Zell"]
 
 
-def test_the_index_has_pages_and_see_references(register_of):
+def test_the_index_has_pages_and_marks_guesses(register_of):
     page = html.fromstring(index_html([register_of("place"), register_of("role")], "<Index>").decode())
     assert page.findtext(".//h1") == "<Index>"
     assert [entry.text_content().replace("\x01", "") for entry in page.iter("p")] == [
         "Bamberg 3",
         'Nirgendheim [not identified; =<b>&"] 7',
         "'s-Hertogenbosch 7",
-        "Wirtzburg, see Würzburg",
-        "Wurtzburgk*, see Würzburg",
         "Würzburg* (Wirtzburg, Wurtzburgk*) [DE] 3, 4, 7",
     ]
 

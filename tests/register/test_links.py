@@ -32,6 +32,11 @@ def test_namesakes_are_ranked_by_the_other_places(ledger_of, text, latitude):
     assert entity.place is None
 
 
+def test_a_places_own_name_counts_for_more_than_a_foreign_one(ledger_of):
+    _, linker, entity = first(ledger_of("[Asia] [Wien] [Venedig] [Smyrna] [Aleppo]"))
+    assert linker.suggestion(entity).name == "Asia"
+
+
 def test_only_the_same_document_counts(ledger_of):
     _, linker, entity = first(
         ledger_of("[Franckfurt] [Küstrin] [Lebus]", "[Hanau] [Mainz] [Darmstadt] [Worms] [Fulda]")

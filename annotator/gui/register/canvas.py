@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from annotator.gui import theme
 
 _PICTURE_SCALE = 3
+_ALWAYS_SHOWN = 10
 _ZOOMS = (1.5, 20_000)  # pixels to a degree
 _EUROPE = QRectF(-11, 35, 45, 26)
 _ARROWS = {Qt.Key.Key_Left: (60, 0), Qt.Key.Key_Right: (-60, 0), Qt.Key.Key_Up: (0, 60), Qt.Key.Key_Down: (0, -60)}
@@ -97,12 +98,12 @@ class Canvas(QWidget):
         return self._transform().map(dot.at)
 
     def fit(self) -> None:
-        """Show every linked place, and the suggested ones but for the few farthest out, which are often wrong."""
-        sides = []
+        """Show the linked and the commonest places, and the rest but for the farthest, which are often wrong."""
+        sides, sure = [], [dot for number, dot in enumerate(self.dots) if dot.linked or number < _ALWAYS_SHOWN]
         for axis in (QPointF.x, QPointF.y):
             suggested = sorted(axis(dot.at) for dot in self.dots if not dot.linked)
             cut = len(suggested) // 12
-            sides.append([*suggested[cut : len(suggested) - cut], *(axis(dot.at) for dot in self.dots if dot.linked)])
+            sides.append([*suggested[cut : len(suggested) - cut], *(axis(dot.at) for dot in sure)])
         area = QRectF(QPointF(*map(min, sides)), QPointF(*map(max, sides))) if self.dots else _EUROPE
         self._centre, self._squeeze = area.center(), max(0.3, math.cos(math.radians(area.center().y())))
         across = self.width() / (max(area.width(), 2) * self._squeeze)

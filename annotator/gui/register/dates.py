@@ -9,14 +9,14 @@ from annotator.gui.background import BackgroundPanel
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form
 from annotator.gui.panels import Area
+from annotator.gui.register.passages import follow, passage, passage_label
 from annotator.gui.tables import Column, Table
-from annotator.gui.theme import text_font
 from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted, in_context, one_line
+from annotator.gui.wording import counted, one_line
 from annotator.text import Ledger, Mention
 
 if TYPE_CHECKING:
-    from annotator.calendars import Reading
+    from annotator.calendars import Reading, Reckoning
     from annotator.gui.window import Window
 
 _CALENDARS = {"": "Not known", "julian": "Julian (old style)", "gregorian": "Gregorian (new style)"}
@@ -44,14 +44,30 @@ class WrittenDate(NamedTuple):
         return self.reading.readings if self.reading else []
 
     @property
+    def meaning(self) -> str:
+        if len(self.readings) < 2:
+            return str(self.reading or "")
+        calendars = dict.fromkeys(one.calendar.title() for one in self.readings if one.day)
+        days = " or ".join(dict.fromkeys(one.in_words for one in self.readings))
+        return f"{days} ({' or '.join(calendars)})" if calendars else days
+
+    @property
+    def to_confirm(self) -> "Reading | None":
+        """The one reading, while it is only the program's."""
+        reading = self.reading
+        return reading if reading and reading.is_guess and reading.year and not reading.alternatives else None
+
+    @property
     def note(self) -> str:
         if self.edited or self.chosen:
-            return "from the edition" if self.edited else "chosen by you"
+            return "chosen by you" if self.chosen else "from the edition"
         if not self.reading:
             return "cannot be read"
         if self.reading.alternatives:
             return f"{len(self.readings)} readings: choose"
-        return "weekday does not fit" if self.reading.doubt else "year carried over" * self.reading.carried
+        if self.reading.doubt:
+            return "check: weekday does not fit"
+        return "check: year carried over" if self.reading.carried else "check: completed" * self.reading.completed
 
 
 def _written_dates(ledger: Ledger, name: str) -> list[WrittenDate]:
@@ -78,19 +94,17 @@ class DatesView(BackgroundPanel[list[WrittenDate]]):
         columns: list[Column[WrittenDate]] = [
             Column("Page", lambda date: date.page, 60, order=lambda date: date.mention),
             Column("As written", lambda date: date.words, 250, quoted=True),
-            Column(
-                "Read as", lambda d: " or ".join(map(str, d.readings)), order=lambda d: d.reading and d.reading.when
-            ),
-            Column("Gregorian", lambda date: " or ".join(one.gregorian for one in date.readings), 200),
-            Column("Note", lambda date: date.note, 150),
+            Column("Read as", lambda date: date.meaning, order=lambda date: date.reading and date.reading.when),
+            Column("Gregorian", lambda date: date.reading and date.reading.shared, 110),
+            Column("Note", lambda date: date.note, 200),
         ]
         self.table = Table("Written dates", columns)
-        self.summary, self.passage = label(style="quiet", wrap=True), label(wrap=True)
-        self.passage.setFont(text_font())
-        self.table.moved.connect(self._show_passage)
+        self.summary, self.passage = label(style="quiet", wrap=True), passage_label(2)
+        follow(self.table, self._show_passage)
+        self.table.selectionModel().selectionChanged.connect(window.update_commands)
         self.table.opened.connect(lambda date: window.show_mention(date.mention))
-        buttons = window.button("calendar", "Calendar…"), window.button("choose-reading", "Choose the reading…")
-        top = row(*buttons, self.table.filter_field("Filter the dates"))
+        titles = {"calendar": "Calendar…", "confirm-reading": "Confirm", "choose-reading": "Choose the reading…"}
+        top = row(*map(window.button, titles, titles.values()), self.table.filter_field("Filter the dates"))
         self.setLayout(column(top, self.summary, self.table, self.passage, margin=10))
         self.setFocusProxy(self.table)
 
@@ -106,19 +120,20 @@ class DatesView(BackgroundPanel[list[WrittenDate]]):
 
         self.table.set_rows(content)
         self.table.selectRow(max(0, self.table.currentIndex().row()))
-        self._show_passage(self.table.current)
-        reckoning = reckoning_of(self.session.project.ledger, self.session.name)
-        undecided = sum(len(date.readings) > 1 for date in content)
-        found = f"{counted(len(content), 'confirmed date')}, {undecided:,} with more than one reading."
-        settings = (
-            f"Calendar: {_CALENDARS[reckoning.calendar or '']}. New year: {_NEW_YEARS[reckoning.new_year or '']}."
-        )
-        self.summary.setText(f"{found if content else 'The dates that you confirm are listed here.'} {settings}")
+        self.summary.setText(_summary(content, reckoning_of(self.session.project.ledger, self.session.name)))
 
     def _show_passage(self, date: WrittenDate | None) -> None:
-        ledger = self.session.project.ledger
-        known = date and date.mention.document in ledger.documents
-        self.passage.setText(f"…{''.join(in_context(ledger, date.mention))}…" if date and known else "")
+        self.passage.setText(passage(self.session.project.ledger, date.mention) if date else "")
+
+
+def _summary(dates: list[WrittenDate], reckoning: "Reckoning") -> str:
+    settings = f"Calendar: {_CALENDARS[reckoning.calendar or '']}. New year: {_NEW_YEARS[reckoning.new_year or '']}."
+    if not dates:
+        return f"The dates that you confirm are listed here. {settings}"
+    undecided, guessed = sum(len(date.readings) > 1 for date in dates), sum(bool(date.to_confirm) for date in dates)
+    in_both = any(len({one.calendar for one in date.readings}) > 1 for date in dates)
+    advice = " Set the calendar first: that settles many at once." * in_both
+    return f"{counted(len(dates), 'date')}: {undecided:,} to choose, {guessed:,} to check. {settings}{advice}"
 
 
 def _set_calendar(window: "Window") -> None:
@@ -141,8 +156,21 @@ def _set_calendar(window: "Window") -> None:
 
 
 def _open_date(window: "Window") -> WrittenDate | None:
-    date = view.table.current if (view := window.shown(DatesView)) else None
-    return date if date and not date.edited else None
+    return view.table.current if (view := window.shown(DatesView)) else None
+
+
+def _to_confirm(window: "Window") -> "dict[Mention, Reading]":
+    dates = view.table.selected() if (view := window.shown(DatesView)) else []
+    return {date.mention: date.to_confirm for date in dates if date.to_confirm}
+
+
+def _confirm_readings(window: "Window") -> None:
+    from annotator.calendars import confirm_readings
+
+    confirm_readings(window.session.project.ledger, _to_confirm(window))
+    table = window.panel(DatesView).table
+    here = table.currentIndex().row()
+    table.selectRow(next((n for n in range(here + 1, len(table.rows)) if table.rows[n].to_confirm), here))
 
 
 def _choose_reading(window: "Window") -> None:
@@ -170,6 +198,15 @@ PANELS = [DatesView]
 COMMANDS = [
     Command("dates", "Written dates", "Ctrl+4", Menu.DATES, lambda window: window.show_panel(DatesView)),
     Command("calendar", "The document's calendar…", "Ctrl+Alt+C", Menu.DATES, _set_calendar, has_document),
+    Command(
+        "confirm-reading",
+        "Confirm the reading of the date",
+        "A",
+        Menu.DATES,
+        _confirm_readings,
+        lambda window: bool(_to_confirm(window)),
+        within=(DatesView,),
+    ),
     Command(
         "choose-reading",
         "Choose the reading of the date…",

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
 from annotator.gui.dialogs import Form
-from annotator.gui.register.entries import COUNT, NAME, Entry
+from annotator.gui.register.entries import COUNT, NAME, SPELLINGS, Entry
 from annotator.gui.register.view import RegisterView
-from annotator.gui.tables import Column, Table
-from annotator.gui.wording import counted
+from annotator.gui.tables import Table
+from annotator.gui.wording import counted, label_noun
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -21,9 +21,17 @@ _NEW_ENTRY = "Find an entry, or type the name of a new one"
 
 
 def _confirm(view: RegisterView, entity: "Entity") -> None:
-    chosen = [entry.entity for entry in view.table.selected()] or [entity]
-    view.register.confirm(*chosen)
+    view.register.confirm(*(entry.entity for entry in view.chosen()))
     view.step_on()
+
+
+def _reject(view: RegisterView, entity: "Entity") -> None:
+    part = view.chosen_mentions() if len(view.chosen()) == 1 else []
+    mentions = part or [mention for entry in view.chosen() for mention in entry.entity.mentions]
+    view.register.reject(mentions)
+    view.host.say(f"Rejected {counted(len(mentions), 'mention')} as no {label_noun(view.label)}. Ctrl+Z undoes it.")
+    if not part:
+        view.step_on()
 
 
 def _rename(view: RegisterView, entity: "Entity") -> None:
@@ -49,8 +57,7 @@ def _annotate(view: RegisterView, entity: "Entity") -> None:
 
 
 def _other_entries(view: RegisterView, form: Form, entity: "Entity", hint: str) -> tuple[QLineEdit, Table[Entry]]:
-    spellings: Column[Entry] = Column("Spellings", lambda entry: ", ".join(entry.entity.spellings), quoted=True)
-    table = Table("Entries", [NAME, COUNT, spellings])
+    table = Table("Entries", [NAME, COUNT, SPELLINGS])
     table.setSelectionMode(Table.SelectionMode.SingleSelection)
     table.set_rows(entry for entry in view.entries if entry.entity.id != entity.id)
     table.doubleClicked.connect(form.accept)
@@ -84,8 +91,9 @@ def _split(view: RegisterView, entity: "Entity") -> None:
 
 
 def _move(view: RegisterView, entity: "Entity") -> None:
-    [mention] = view.mentions.selected()
-    form = Form(view, "Move the mention", "Only this mention moves; the others of its spelling stay.", "Move")
+    mentions = view.chosen_mentions()
+    explanation = f"Moves {counted(len(mentions), 'mention')} of “{entity.name}”. Any others stay where they are."
+    form = Form(view, "Move to another entry", explanation, "Move")
     field, table = _other_entries(view, form, entity, _NEW_ENTRY)
 
     def apply() -> None:
@@ -93,8 +101,8 @@ def _move(view: RegisterView, entity: "Entity") -> None:
         target = table.current or next(iter(named), None)
         if not target and not field.text().strip():
             raise AnnotatorError("No entry is chosen; choose one in the list, or type a new name.")
-        moved = view.register.move(mention, target.entity if target else field.text())
-        view.host.say(f"Moved to “{moved.name}”.")
+        moved = view.register.move(mentions, target.entity if target else field.text())
+        view.host.say(f"Moved {counted(len(mentions), 'mention')} of “{entity.name}” to “{moved.name}”.")
 
     form.ask(apply)
 
@@ -121,7 +129,8 @@ COMMANDS = [
     _command("confirm-entry", "Confirm the group", "A", _confirm),
     _command("merge", "Merge entries…", "M", _merge),
     _command("split", "Split off the chosen spellings or mentions…", "S", _split, RegisterView.chosen_mentions),
-    _command("move-mention", "Move the chosen mention…", "V", _move, lambda view: len(view.mentions.selected()) == 1),
+    _command("move-mention", "Move the chosen mentions…", "V", _move, RegisterView.chosen_mentions),
+    _command("reject-entry", "Reject the entry, or its chosen mentions", "R", _reject),
     _command("rename", "Rename the entry…", "F2", _rename),
     _command("annotate", "Note and authority ids…", "N", _annotate),
 ]

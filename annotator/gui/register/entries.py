@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.gui.background import BackgroundPanel
 from annotator.gui.panels import Area
+from annotator.gui.register.passages import follow, page_of, passage, passage_label
 from annotator.gui.tables import Column, Table
 from annotator.gui.wording import in_context
 from annotator.text import Change, Ledger, Mention
@@ -12,7 +13,7 @@ from annotator.text import Change, Ledger, Mention
 if TYPE_CHECKING:
     from annotator.gui.window import Window
     from annotator.lexicons import Place
-    from annotator.register import Entity, Register
+    from annotator.register import Entity, Linker, Register
 
 
 class Entry(NamedTuple):
@@ -38,16 +39,20 @@ def position(place: "Place") -> str:
     return "" if place.lat is None else f"{place.lat:.2f}, {place.lon:.2f}"
 
 
-def page_of(ledger: Ledger, mention: Mention) -> str:
-    page = ledger.documents[mention.document].page_at(mention.start)
-    return ", ".join(filter(None, (mention.document * (len(ledger.documents) > 1), page)))
+class Listing(NamedTuple):
+    """Worked out on a copy of the ledger."""
+
+    register: "Register"
+    linker: "Linker"
+    entries: list[Entry]
 
 
 NAME: Column[Entry] = Column("Name", lambda entry: entry.entity.name, quoted=True)
 COUNT: Column[Entry] = Column("Mentions", lambda entry: len(entry.entity.mentions), 85, right=True)
+SPELLINGS: Column[Entry] = Column("Spellings", lambda entry: ", ".join(entry.entity.spellings), quoted=True)
 
 
-class EntriesPanel(BackgroundPanel[list[Entry]]):
+class EntriesPanel(BackgroundPanel[Listing]):
     title = "Register, Map"
     area = Area.VIEW
 
@@ -55,7 +60,7 @@ class EntriesPanel(BackgroundPanel[list[Entry]]):
         super().__init__(window)
         ledger = self.session.project.ledger
         self.label = "place"
-        self.entries: list[Entry] = []
+        self.listing: Listing | None = None
         self.followed: Mention | None = None  # whose entity is to have the focus when the next entries arrive
         self.table = Table("Entries", columns)
         self.mentions: Table[Mention] = Table(
@@ -66,7 +71,9 @@ class EntriesPanel(BackgroundPanel[list[Entry]]):
                 Column("Mention", lambda mention: "".join(in_context(ledger, mention)[1:]), quoted=True),
             ],
         )
-        self.table.moved.connect(self._moved)
+        self.passage = passage_label(4)
+        follow(self.table, self._moved)
+        follow(self.mentions, self._show_passage)
         self.table.opened.connect(self.mentions.enter)
         self.mentions.opened.connect(window.show_mention)
         for table in (self.table, self.mentions):
@@ -75,27 +82,38 @@ class EntriesPanel(BackgroundPanel[list[Entry]]):
         self.setFocusProxy(self.table)
 
     @property
+    def entries(self) -> list[Entry]:
+        return self.listing.entries if self.listing else []
+
+    @property
     def register(self) -> "Register":
         return self.session.project.register_of(self.label)
 
     def subject(self) -> Hashable:
         return super().subject(), self.label
 
-    def work(self, ledger: Ledger) -> Callable[[], list[Entry]]:
-        label = self.label
+    def work(self, ledger: Ledger) -> Callable[[], Listing]:
+        label, project = self.label, self.session.project
 
-        def entries() -> list[Entry]:
-            from annotator.register import Linker, Register
+        def listing() -> Listing:
+            from annotator.register import Linker
 
-            register = Register(ledger, label)
-            suggest = Linker(register).suggestion if label == "place" else lambda _: None
-            return [Entry(entity, suggest(entity)) for entity in register.entities()]
+            register = project.register_of(label).on(ledger)
+            linker = Linker(register)
+            suggest = linker.suggestion if label == "place" else lambda _: None
+            return Listing(register, linker, [Entry(entity, suggest(entity)) for entity in register.entities()])
 
-        return entries
+        return listing
 
-    def present(self, content: list[Entry]) -> None:
-        self.entries = content
+    def present(self, content: Listing) -> None:
+        self.listing = content
+        self.register.adopt(content.register)
         self.list_entries()
+
+    def clear(self) -> None:
+        self.listing = None
+        self.list_entries()
+        self.forget()
 
     def listed(self) -> list[Entry]:
         return self.entries
@@ -103,9 +121,12 @@ class EntriesPanel(BackgroundPanel[list[Entry]]):
     def list_entries(self) -> None:
         followed = self.followed
         self.table.set_rows(self.listed())
+        entity = self.listing.register.entity_of(followed) if self.listing and followed else None
         here = max(0, self.table.currentIndex().row())
-        self.table.selectRow(next((n for n, e in enumerate(self.table.rows) if followed in e.entity.mentions), here))
-        self._moved(self.table.current)
+        self.table.selectRow(next((n for n, entry in enumerate(self.table.rows) if entry.entity is entity), here))
+
+    def chosen(self) -> list[Entry]:
+        return self.table.selected() or ([self.table.current] if self.table.current else [])
 
     def step_on(self) -> None:
         """At once, so that a quick second key does not act on the same entry."""
@@ -120,9 +141,13 @@ class EntriesPanel(BackgroundPanel[list[Entry]]):
         self.followed = entry.entity.mentions[0] if entry else None
         self.show_entry(entry)
 
+    def _show_passage(self, mention: Mention | None) -> None:
+        mention = mention or next(iter(self.mentions.rows), None)
+        self.passage.setText(passage(self.session.project.ledger, mention) if mention else "")
+
     def _follow_texts(self, change: Change) -> None:
         if change.documents:
-            self.present([])
+            self.clear()
 
 
 def entries_panel(window: "Window") -> EntriesPanel | None:

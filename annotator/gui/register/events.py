@@ -12,11 +12,10 @@ from annotator.gui.commands import Command, Menu
 from annotator.gui.dating.timeline import Timeline
 from annotator.gui.dialogs import Form
 from annotator.gui.panels import Area
-from annotator.gui.register.entries import page_of
+from annotator.gui.register.passages import follow, page_of, passage, passage_label
 from annotator.gui.tables import Column, Table
-from annotator.gui.theme import text_font
-from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import in_context, one_line
+from annotator.gui.widgets import column, row
+from annotator.gui.wording import one_line
 from annotator.text import Ledger, Mention, State
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ _SHOWN = {
     "Rejected": (State.REJECTED,),
 }
 _NEAREST_NAMES = 25
-_LONGEST_PASSAGE = 420
 _NONE_YET = "An event is proposed where a confirmed date has a confirmed person and a confirmed place near it."
 
 
@@ -62,8 +60,8 @@ def _lines(ledger: Ledger) -> list[Line]:
             continue
         words = {role: shown(ledger, name) if (name := getattr(event, role)) else "" for role in _ROLES}
         first, last = event.mentions[0], event.mentions[-1]
-        whole = first._replace(end=min(max(first.end, last.end), first.start + _LONGEST_PASSAGE))
-        lines.append(Line(event, words, page_of(ledger, first), f"…{''.join(in_context(ledger, whole))}…"))
+        whole = first._replace(end=max(first.end, last.end))
+        lines.append(Line(event, words, page_of(ledger, first), passage(ledger, whole)))
     return sorted(lines, key=lambda line: (not line.event.day, line.event.day, line.event.mentions))
 
 
@@ -74,7 +72,7 @@ class EventsView(BackgroundPanel[list[Line]]):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         columns: list[Column[Line]] = [
-            Column("Day (Gregorian)", lambda line: line.event.day, 125),
+            Column("Day (Gregorian)", lambda line: line.event.day + "?" * line.event.day_is_guess, 125),
             Column("Who", lambda line: line.words["actor"], quoted=True),
             Column("Where", lambda line: line.words["place"], 150, quoted=True),
             Column("As written", lambda line: line.words["date"], quoted=True),
@@ -85,13 +83,11 @@ class EventsView(BackgroundPanel[list[Line]]):
         self._lines: list[Line] = []
         self.table = Table("Events", columns)
         self.timeline = Timeline(self.table, lambda line: line.year, lambda line: line.event.state != State.ACCEPTED)
-        self.shown, self.passage = QComboBox(), label(wrap=True)
+        self.shown, self.passage = QComboBox(), passage_label(4)
         self.shown.setAccessibleName("Events to show")
         self.shown.addItems(list(_SHOWN))
         self.shown.currentIndexChanged.connect(lambda: self.present(self._lines))
-        self.passage.setFont(text_font())
-        self.passage.setMinimumHeight(70)
-        self.table.moved.connect(lambda line: self.passage.setText(line.passage))
+        follow(self.table, lambda line: self.passage.setText(line.passage if line else _NONE_YET))
         self.table.opened.connect(self._go_to)
         titles = {"accept-event": "Accept", "edit-event": "Edit…", "reject-event": "Reject", "export-events": "CSV…"}
         top = row(
@@ -108,7 +104,6 @@ class EventsView(BackgroundPanel[list[Line]]):
         self.table.set_rows(line for line in content if line.event.state in _SHOWN[self.shown.currentText()])
         same = (n for n, line in enumerate(self.table.rows) if before and line.event.mentions == before.event.mentions)
         self.table.selectRow(next(same, max(0, self.table.currentIndex().row())))
-        self.passage.setText(self.table.current.passage if self.table.current else _NONE_YET)
 
     def _go_to(self, line: Line) -> None:
         self.host.show_mention(line.event.date or line.event.mentions[0])

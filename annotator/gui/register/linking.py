@@ -9,14 +9,14 @@ from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
 from annotator.gui.dialogs import Form
 from annotator.gui.register.entries import EntriesPanel, Entry, entries_panel, place_title, position
+from annotator.gui.register.passages import passage
 from annotator.gui.tables import Column, Table
 from annotator.gui.tasks import Task
 from annotator.gui.widgets import soon
-from annotator.gui.wording import in_context
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.register import Candidate
+    from annotator.register import Candidate, Linker
 
 _TYPING_MS = 150
 _COLUMNS: "list[Column[Candidate]]" = [
@@ -29,13 +29,10 @@ _COLUMNS: "list[Column[Candidate]]" = [
 
 
 class LinkForm(Form):
-    def __init__(self, panel: EntriesPanel, entry: Entry) -> None:
-        from annotator.register import Linker, Register
-
+    def __init__(self, panel: EntriesPanel, entry: Entry, linker: "Linker") -> None:
         ledger, entity = panel.session.project.ledger, entry.entity
-        super().__init__(panel, f"Link {entity.name}", f"…{''.join(in_context(ledger, entity.mentions[0]))}…", "Link")
-        self._panel, self._entity = panel, entity
-        self._linker = Linker(Register(ledger.copy(), "place"))
+        super().__init__(panel, f"Link {entity.name}", passage(ledger, entity.mentions[0]), "Link")
+        self._panel, self._entity, self._linker = panel, entity, linker
         self._search: Task | None = None
         self._found: str | None = None
         self.table = Table("Candidates", _COLUMNS)
@@ -85,14 +82,17 @@ class LinkForm(Form):
 
 
 def _link(panel: EntriesPanel, entry: Entry) -> None:
-    form = LinkForm(panel, entry)
+    assert panel.listing
+    form = LinkForm(panel, entry, panel.listing.linker)
     if form.ask(form.link):
         panel.step_on()
 
 
 def _link_suggested(panel: EntriesPanel, entry: Entry) -> None:
-    panel.register.link(entry.entity, entry.suggestion)
-    panel.host.say(f"Linked “{entry.entity.name}” to {entry.location.removesuffix('?')}.")
+    links = [(each.entity, each.suggestion) for each in panel.chosen() if each.suggestion]
+    panel.register.link_all(links)
+    (entity, place), *others = links
+    panel.host.say(f"Linked {len(links):,} places." if others else f"Linked “{entity.name}” to {place_title(place)}.")
     panel.step_on()
 
 
@@ -114,14 +114,16 @@ def _command(
 
     def enabled(window: "Window") -> bool:
         panel = entries_panel(window)
-        return bool(panel and panel.label == "place" and panel.table.current and needs(panel.table.current))
+        return bool(panel and panel.label == "place" and panel.table.current and any(map(needs, panel.chosen())))
 
     return Command(id, title, key, Menu.REGISTER, run, enabled, within=(EntriesPanel,))
 
 
 COMMANDS = [
     _command("link", "Link the place…", "L", _link, lambda entry: True),
-    _command("link-suggested", "Link it as suggested", "Y", _link_suggested, lambda entry: entry.suggestion),
+    _command(
+        "link-suggested", "Link the chosen places as suggested", "Y", _link_suggested, lambda entry: entry.suggestion
+    ),
     _command("unidentified", "Mark it as unidentified", "U", _give_up, lambda entry: not entry.entity.unidentified),
     _command("unlink", "Take its link away", "Shift+U", _reopen, lambda e: e.entity.place or e.entity.unidentified),
 ]

@@ -11,7 +11,7 @@ from annotator.files import replacing
 from annotator.gui.commands import Command, Condition, Menu
 from annotator.gui.dialogs import choose_target
 from annotator.gui.register.canvas import Canvas, Dot, shapes
-from annotator.gui.register.entries import COUNT, NAME, EntriesPanel, Entry
+from annotator.gui.register.entries import COUNT, NAME, EntriesPanel, Entry, Listing
 from annotator.gui.tables import Column
 from annotator.gui.widgets import column, label, row
 from annotator.progress import Progress
@@ -38,20 +38,20 @@ class MapView(EntriesPanel):
         )
         left.setLayout(column(self.canvas, below, margin=4))
         buttons = row(*map(window.button, links, links.values()), None)
-        right.setLayout(column(self.table, self.mentions, buttons, margin=4))
+        right.setLayout(column(self.table, self.mentions, self.passage, buttons, margin=4))
         for side in (left, right):
             splitter.addWidget(side)
         splitter.setSizes([700, 420])
         self.setLayout(column(splitter, margin=6))
 
-    def work(self, ledger: Ledger) -> Callable[[], list[Entry]]:
-        entries = super().work(ledger)
+    def work(self, ledger: Ledger) -> Callable[[], Listing]:
+        listing = super().work(ledger)
 
-        def entries_and_outlines() -> list[Entry]:
+        def listing_and_outlines() -> Listing:
             shapes()
-            return entries()
+            return listing()
 
-        return entries_and_outlines
+        return listing_and_outlines
 
     def listed(self) -> list[Entry]:
         from annotator.register import MAP_CREDIT

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
 from annotator.gui.commands import Command, Menu
-from annotator.gui.register.entries import COUNT, NAME, EntriesPanel, Entry, place_title, position
+from annotator.gui.register.entries import COUNT, NAME, SPELLINGS, EntriesPanel, Entry, place_title, position
 from annotator.gui.tables import Column, Table
 from annotator.gui.theme import text_font
 from annotator.gui.widgets import column, label, row
@@ -33,9 +33,9 @@ class RegisterView(EntriesPanel):
     title = "Register"
 
     def __init__(self, window: "Window") -> None:
-        spellings: Column[Entry] = Column("Spellings", lambda entry: ", ".join(entry.entity.spellings), quoted=True)
+        self._entry: Entry | None = None
         location: Column[Entry] = Column("Linked to", lambda entry: entry.location, 140)
-        super().__init__(window, [NAME, COUNT, spellings, Column("Group", _standing, 85), location])
+        super().__init__(window, [NAME, COUNT, SPELLINGS, Column("Group", _standing, 85), location])
         self.labels, self.shown = QComboBox(), QComboBox()
         self.labels.setAccessibleName("Label")
         self.shown.setAccessibleName("Entries to show")
@@ -53,7 +53,6 @@ class RegisterView(EntriesPanel):
                 Column("Put here by", self._grouper, 130),
             ],
         )
-        self._entry: Entry | None = None
         self.spellings.selectionModel().selectionChanged.connect(self._show_mentions)
         self._lay_out(window)
 
@@ -101,8 +100,7 @@ class RegisterView(EntriesPanel):
 
     def _choose_label(self) -> None:
         self.label = self.labels.currentData()
-        self.present([])
-        self.forget()
+        self.clear()
         self.invalidate()
 
     def _choose_shown(self) -> None:
@@ -116,12 +114,14 @@ class RegisterView(EntriesPanel):
 
         whole = {"confirm-entry": "Confirm", "merge": "Merge…", "rename": "Rename…", "annotate": "Note, ids…"}
         links = {"link": "Link…", "link-suggested": "Link as suggested", "unidentified": "Unidentified"}
-        parts = buttons({"split": "Split off…", "move-mention": "Move mention…"})
+        parts = buttons({"split": "Split off…", "move-mention": "Move…", "reject-entry": "Reject"})
         left, right, splitter = QWidget(), QWidget(), QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         left.setLayout(column(self.table, row(*buttons(whole | links), None), margin=4))
-        lists = column(self.name, self.details, self.spellings, self.mentions, row(*parts, None), margin=4)
+        lists = column(
+            self.name, self.details, self.spellings, self.mentions, self.passage, row(*parts, None), margin=4
+        )
         lists.setStretch(2, 2)
-        lists.setStretch(3, 3)
+        lists.setStretch(3, 5)
         right.setLayout(lists)
         for side in (left, right):
             splitter.addWidget(side)
