@@ -8,8 +8,8 @@ from annotator.formats.layout import Block, one_or_many, transcribe_blocks
 from annotator.formats.safe_xml import parse_xml
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
+from annotator.text.folding import HYPHENS
 
-_HYPHENS = ("-", "\u00ad", "¬", "=", "⸗", "\u2010")
 _GAP_AT_PUNCTUATION = re.compile(r"\0(?=[.,;:!?)\]]+(?:\0|$)|[-¬⸗]$)|(?<=[(\[])\0")
 
 
@@ -39,8 +39,8 @@ def _line(line: _Element) -> str:
     text = text.strip()
     hyphen = line.find("{*}HYP")
     is_broken = hyphen is not None or (words and words[-1].get("SUBS_TYPE") == "HypPart1")
-    if text and is_broken and not text.endswith(_HYPHENS):
+    if text and is_broken and text[-1] not in HYPHENS:
         # Some engines give the hyphen's code instead of the hyphen.
         sign = "" if hyphen is None else hyphen.get("CONTENT", "")
-        text += sign if sign in _HYPHENS else "-"
+        text += sign if sign in set(HYPHENS) else "-"
     return text

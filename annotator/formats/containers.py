@@ -14,7 +14,6 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from annotator.errors import AnnotatorError
-from annotator.files import StrPath
 from annotator.formats.source import check_size
 
 MAX_MEMBERS = 200_000
@@ -106,11 +105,6 @@ def read_head(file: Node, length: int) -> bytes:
 def read_content(file: Node) -> bytes:
     check_size(str(file), _stored_size(file))
     return join_chunks(str(file), read_chunks(file))
-
-
-def read_file(path: StrPath) -> tuple[str, bytes]:
-    """The name and content of a file that may be compressed."""
-    return plain_name(Path(path).name), read_content(Path(path))
 
 
 def join_chunks(name: str, chunks: Iterable[bytes]) -> bytes:

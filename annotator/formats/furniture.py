@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotator.formats.hyphens import HYPHENS
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
+from annotator.text.folding import HYPHENS
 
 # A running head stands at the top of at least so many neighbouring pages.
 _REPEATS = 3

@@ -2,7 +2,6 @@
 
 import re
 
-HYPHENS = "-\u00ad¬=⸗\u2010"
 # How much of the next line `breaks_word` needs.
 WORD_AHEAD = 8
 

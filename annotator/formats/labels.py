@@ -2,13 +2,9 @@
 
 import re
 
-_LABELS = {
-    **dict.fromkeys(("loc", "location", "gpe", "placename", "geogname"), "place"),
-    **dict.fromkeys(("per", "pers", "persname"), "person"),
-    **dict.fromkeys(("organization", "organisation", "orgname"), "org"),
-    "rolename": "role",
-    "time": "date",
-}
+from annotator.formats.tei.vocabulary import NARROW, SYNONYMS
+
+_LABELS = SYNONYMS | NARROW | {"gpe": "place", "time": "date"}
 
 
 def label_for(tag: str) -> str:

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 
 from annotator import formats
 from annotator.formats import Source, TeiChange, TeiOptions, VolumeDate
+from annotator.formats.tei.changes import LEFT_OUT
 from annotator.project.dates import Dates
 from annotator.project.log import is_users
 from annotator.project.names import Names
+from annotator.project.versions import unmoved_in
 from annotator.text import Annotation, Document, Ledger
 
 if TYPE_CHECKING:
     from annotator.register import Register
 
 _CONTEXT = 60
+_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,12 @@ class Writer:
 
     def tei(self, name: str) -> bytes:
         export = formats.TeiExport(*self._for_tei(name))
-        if left_out := export.left_out():
+        if left_out := self._waiting(name) + export.left_out():
             self.left_out[name] = left_out
         return export.data
 
     def tei_changes(self, name: str) -> list[TeiChange]:
-        return formats.list_changes(*self._for_tei(name))
+        return self._waiting(name) + formats.list_changes(*self._for_tei(name))
 
     def conll(self, name: str) -> bytes:
         from annotator.formats.conll import export_conll
@@ -87,6 +90,12 @@ class Writer:
 
         years = {name: Dates(self._ledger).year(name) for name in self._ledger.documents}
         return linked_places(self._register_of("place"), {name: year for name, year in years.items() if year})
+
+    def _waiting(self, name: str) -> list[TeiChange]:
+        """Decisions on a layer that is turned off, or on words that a new version no longer has."""
+        words = list(dict.fromkeys(lost.written for lost in unmoved_in(self._ledger, name)))
+        some = ", ".join(words[:_EXAMPLES]) + ", …" * (len(words) > _EXAMPLES)
+        return [TeiChange(1, LEFT_OUT, some, "", "decided on, but not in the present reading text")] if words else []
 
     def _new_register(self, label: str) -> "Register":
         from annotator.register import Register

@@ -81,7 +81,11 @@ class Project:
     def find(cls, path: StrPath) -> Self:
         """A project by its own path, or by that of the file or folder that it was made for."""
         path = Path(path)
-        return cls.open(project_for(path) if project_for(path).exists() else path)
+        if project_for(path).exists():
+            return cls.open(project_for(path))
+        if path.is_dir() or (path.exists() and any(path.suffix.lower() in each.suffixes for each in formats.FORMATS)):
+            raise AnnotatorError(f"{path} has no project yet; open it in the window first, or give a project's path.")
+        return cls.open(path)
 
     @classmethod
     @contextmanager

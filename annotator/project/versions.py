@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from annotator.project.log import NAME, Log, annotation_of, is_users, mentions_in, stored_form
 from annotator.project.naming import numbered
 from annotator.project.topics import UNMOVED
-from annotator.text import Annotation, Change, Decider, Document, Mention
+from annotator.text import Annotation, Change, Decider, Document, Ledger, Mention
 
 _CONTEXT = 40
 
@@ -37,8 +37,8 @@ class _Said(NamedTuple):
         return [mention for mention in pointers if mention.document == document]
 
 
-def unmoved_in(log: Log, name: str) -> list[Unmoved]:
-    return [Unmoved(*row[:5]) for row in log.records(UNMOVED).get(name, [])]
+def unmoved_in(ledger: Ledger, name: str) -> list[Unmoved]:
+    return [Unmoved(*row[:5]) for row in ledger.records(UNMOVED).get(name, [])]
 
 
 def records_into(log: Log, name: str) -> dict[tuple[str, str], Any]:
@@ -60,7 +60,7 @@ class Move:
         self._names = dict(self._tagged)
         self._records: dict[tuple[str, str], Any] = dict.fromkeys(records_into(log, new.name))
         rows = log.records(UNMOVED).get(new.name, [])
-        # Early projects noted only the words, so that there is nothing to bring back.
+        # A row that has only the words cannot be brought back.
         self._waiting = [row for row in rows if not row[5:]]
         by_source = defaultdict(list)
         for said in [*(_Said(*row[5]) for row in rows if row[5:]), *self._standing()]:

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-LINE_END_HYPHEN = r"[-\u00ad¬=⸗\u2010][ \t]*\r?\n[ \t]*"
+HYPHENS = "-\u00ad¬=⸗\u2010"
+LINE_END_HYPHEN = rf"[{HYPHENS}][ \t]*\r?\n[ \t]*"
 
 _BREAK = re.compile(rf"(?<=[\w\u0300-\u036f]){LINE_END_HYPHEN}(?=\w)|\u00ad")
 _MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")

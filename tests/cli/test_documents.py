@@ -69,6 +69,10 @@ def test_export_tells_what_the_file_has_no_place_for(tmp_path):
     assert places(tmp_path / "out" / "old.xml") == {"Ulm": {}}
 
 
+def test_a_text_that_was_never_opened_has_nothing_to_export(tmp_path):
+    assert "has no project yet" in run("export", sample("kent.xml"), "--out", tmp_path).stderr
+
+
 def test_tag_never_overwrites_its_source(reviewed):
     assert "never overwritten" in run("tag", reviewed, "--out", reviewed).stderr
     assert reviewed.read_text(encoding="utf-8") == TEXT

@@ -162,6 +162,8 @@ def test_decisions_come_home_with_their_layer(desk):
     at.project.ledger.commit(Change("", records={("visit", "1"): {"mentions": {"place": list(coburg)}}}))
     exported = at.export()
     assert at.read_layers("text") == ["Coburg", "Coburg"]
+    assert "Coburg</placeName>" not in at.export()
+    assert [change.words for change in at.left_out] == ["Coburg"]
     at.project.ledger.commit(Change("", records={("visit", "1"): {"mentions": {"place": list(at.at("Zürich"))}}}))
     assert at.read_layers("notes") == ["Zürich", "Zürich"]
     with Project.open(at.project.path) as reopened:

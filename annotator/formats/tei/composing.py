@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
-from annotator.formats.hyphens import HYPHENS, WORD_AHEAD, breaks_word
+from annotator.formats.hyphens import WORD_AHEAD, breaks_word
 from annotator.formats.tei.changes import Noted
 from annotator.formats.tei.outline import NAMESPACE, NOWHERE
 from annotator.formats.tei.placement import Piece
@@ -14,6 +14,7 @@ from annotator.formats.tei.wrapping import NewName, wrap
 from annotator.formats.tei.writing import STRUCTURE, Edit, as_content, attribute, splice, start_tag
 from annotator.formats.transcript import Furniture, Transcript
 from annotator.text import Annotation, Page, State
+from annotator.text.folding import HYPHENS
 from annotator.text.spans import trimmed
 
 BODY = "<body/>"

@@ -1,5 +1,6 @@
 """A TEI source as a document."""
 
+from annotator.errors import AnnotatorError
 from annotator.formats.source import LAYERS, Source
 from annotator.formats.tei.collector import uncollected
 from annotator.formats.tei.names import find_names
@@ -19,6 +20,8 @@ def read_tei(source: Source, name: str) -> Document:
     outline = outline_of(source)
     reading = Reading(outline, source.options.layers)
     text = reading.text
+    if not text and outline.find("include"):
+        raise AnnotatorError(f"{source.name} only includes other files, which are never opened; open those instead.")
     pages = [Page(trimmed(text, reading.positions[tag], len(text))[0], number) for tag, number in reading.page_turns]
     spans = ((reading.span(element), outline.tags[element].name) for element in outline.find(*MARKUP))
     markup = sorted(Markup(start, end, tag) for (start, end), tag in spans if start < end)

@@ -2,19 +2,21 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from annotator.formats.tei.outline import CDATA, TCP_BREAKS
+from annotator.formats.tei.outline import CDATA, CDATA_END, CDATA_START, TCP_BREAKS
 from annotator.formats.tei.reading import Reading
-from annotator.formats.tei.vocabulary import ALTERNATIVES, BARRED, CONTAINERS, NAMED, PHRASES, SEALED
+from annotator.formats.tei.vocabulary import ALTERNATIVES, BARRED, CONTAINERS, NAMED, PHRASES, SEALED, TOPOGRAPHIC
+from annotator.formats.tei.writing import START_TAG, Edit
 from annotator.text.spans import trimmed
 
 _HELD = PHRASES | set(NAMED) | {"", CDATA}
 _NO_HOSTS = SEALED | ALTERNATIVES
 _WRAPPED_WHOLE = _NO_HOSTS | {CDATA}
 _READ_START = itemgetter(0)
+_WORDS = re.compile(r"\S")
 _IRREGULAR = re.compile(rf"\s\s+|&[^\s&;<]+;|[{TCP_BREAKS}]")
 
 
@@ -47,6 +49,7 @@ class Placer:
             if around:
                 first, last = outline.range(around)
                 first_slot, slot = around - 1, outline.partners[around]
+                run = max(run, bisect_left(reading.starts, reading.positions[slot]) - 1)
             else:
                 first, last = self._range_in_run(run, start - at, end - at)
             if first == last or outline.tags[holder].name in BARRED:
@@ -60,6 +63,25 @@ class Placer:
             last_slot = slot
             run += 1
         return tuple(pieces)
+
+    def elements_of(self, piece: Piece) -> Iterator[int]:
+        """The element that a piece is, and the one that it fills, if any."""
+        outline, xml = self._outline, self._outline.xml
+        first = (bisect_right(outline.offsets, piece.start) - 1) // 2
+        if outline.range(first) == piece[:2]:
+            yield first
+        start, end = outline.tag_range(piece.holder)[1], outline.tag_range(outline.partners[piece.holder])[0]
+        if not _WORDS.search(xml, start, piece.start) and not _WORDS.search(xml, piece.end, end):
+            yield piece.holder
+
+    def fitted(self, edit: Edit) -> Edit:
+        """A new tag leaves a CDATA section, and stands in a `line` only inside a `seg`."""
+        outline, text = self._outline, edit.text
+        holder = outline.holder_at(edit.start)
+        in_cdata = outline.name(holder) == CDATA
+        if outline.name(self._standing(outline.parent(holder) if in_cdata else holder)) in TOPOGRAPHIC:
+            text = f"<{outline.prefix}seg>{text}" if edit.phase == START_TAG else f"{text}</{outline.prefix}seg>"
+        return edit._replace(text=CDATA_END + text + CDATA_START if in_cdata else text)
 
     def _climb(self, holder: int, start: int, end: int) -> tuple[int, int]:
         """The outermost element around some text that the span takes in whole (or 0), and what holds that."""

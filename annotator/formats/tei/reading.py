@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from functools import partial
 
-from annotator.formats.hyphens import HYPHENS, WORD_AHEAD, breaks_word
+from annotator.formats.hyphens import WORD_AHEAD, breaks_word
 from annotator.formats.tei import vocabulary
 from annotator.formats.tei.layers import LAYERED, Layers
 from annotator.formats.tei.outline import Outline, Tag
+from annotator.text.folding import HYPHENS
 from annotator.text.spans import trimmed
 
 UNREAD = -1
@@ -17,6 +18,7 @@ _NOTHING, _SPACE, _LINE, _JOIN, _BLOCK, _PARAGRAPH = range(6)
 _SEPARATORS = ("", " ", "\n", "", "\n", "\n\n")
 _WIDE_GAP = re.compile(r"word|line|page|para|span", re.IGNORECASE)
 _IN_A_WORD = re.compile(r"in-?word|worddiv|nobreak|hyphen", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[a-z]|[*†‡]+)[\])]?")
 _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
 
 # Given the number of a tag, it may return that of a later one to go on from.
@@ -46,7 +48,7 @@ class Reading:
         self._length = 0
         self._owed = _NOTHING
         self._at_break = False
-        self._end_of_part = UNREAD
+        self._abutting_at = UNREAD
         self._muted = "text" not in layers
         self._waiting: list[tuple[int, str]] = []
         rules = {tag: self._rule_for(tag) for tag in outline.distinct.values()}
@@ -139,10 +141,12 @@ class Reading:
                 return self._skip_hyphen
             if name in ("w", "expan"):
                 return self._word if name == "w" else self._expansion
+            if name == "ref" and tag.get("target"):
+                return self._reference
             if name == "surface":
                 return self._surface
-        if name in vocabulary.NAME_PARTS:
-            return self._part
+        if name in vocabulary.ABUTTING:
+            return self._abut
         if name in vocabulary.PARAGRAPHS:
             return self._end_paragraph
         if name in vocabulary.LINES:
@@ -174,14 +178,22 @@ class Reading:
         if tag.name == "pb":
             self.page_turns.append((element, tag.get("n")))
 
+    def _reference(self, element: int) -> int | None:
+        """The mark that leads to a note is no part of the word that it is stuck to."""
+        outline, tag = self.outline, self.outline.tags[element]
+        if not _NOTE_MARK.fullmatch(outline.content(element)):
+            return None
+        target = outline.ids.get(tag.get("target").removeprefix("#"), 0)
+        return self._skip(element) if "note" in f"{outline.name(target)} {tag.get('type').lower()}" else None
+
     def _surface(self, element: int) -> None:
         self._end_paragraph(element)
         self.page_turns.append((element, self.outline.tags[element].get("n")))
 
-    def _part(self, tag: int) -> None:
+    def _abut(self, tag: int) -> None:
         if self.outline.tags[tag].step < 0:
-            self._end_of_part = self._length
-        elif self._end_of_part == self._length:
+            self._abutting_at = self._length
+        elif self._abutting_at == self._length:
             self._owe(_SPACE)
 
     def _choose(self, element: int) -> None:

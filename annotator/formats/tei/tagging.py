@@ -1,6 +1,5 @@
 """The edits that bring the names of a TEI file into line with the annotations."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, partial
@@ -8,16 +7,15 @@ from functools import cache, cached_property, partial
 from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.matching import Matching
 from annotator.formats.tei.names import UNTYPED, Style, Tagged, find_names, habits
-from annotator.formats.tei.outline import CDATA, CDATA_END, CDATA_START
+from annotator.formats.tei.outline import CDATA
 from annotator.formats.tei.placement import Piece, Placer
 from annotator.formats.tei.reading import Reading
 from annotator.formats.tei.tags import attributes_for, fits, stated, style_for
 from annotator.formats.tei.vocabulary import GENERIC, TOPOGRAPHIC
 from annotator.formats.tei.wrapping import NewName, wrap
-from annotator.formats.tei.writing import REPLACEMENT, START_TAG, Edit, changed_tag, start_tag
+from annotator.formats.tei.writing import REPLACEMENT, Edit, changed_tag, start_tag
 from annotator.text import Annotation
 
-_WORDS = re.compile(r"\S")
 _IDS = ("id", "xml:id")
 
 
@@ -28,6 +26,7 @@ class Tagging:
         self._reading = reading
         self._outline = reading.outline
         self._dissolved: set[int] = set()
+        self._placer = Placer(reading, self._dissolved)
         names = find_names(reading)
         self._style = cache(partial(style_for, chosen=elements, habits=habits(self._outline, names)))
         matching = Matching(reading.text, names, annotations, self._is_in_address)
@@ -110,33 +109,47 @@ class Tagging:
 
     def _add(self, matching: Matching) -> None:
         reading, outline = self._reading, self._outline
-        placer = Placer(reading, self._dissolved)
-        standing = {(name.label, name.elements) for name, _ in matching.kept}
-        standing |= {(said.label, name.elements) for name, said in matching.relabelled}
+        standing = [(name, name.label) for name, _ in matching.kept]
+        standing += [(name, said.label) for name, said in matching.relabelled]
+        tagged = {(element, label): name.elements for name, label in standing for element in name.elements}
         names: dict[tuple[str, tuple[Piece, ...]], NewName] = {}
         for key, said in matching.new.items():
             start, end, label = key
-            pieces, words = placer.place(start, end), reading.text[start:end]
+            pieces, words = self._placer.place(start, end), reading.text[start:end]
             if not pieces:
-                slot = reading.slots[bisect_right(reading.starts, start) - 1]
-                reason = f"<{outline.tags[outline.holders[slot]].element}> cannot hold a name"
-                self.notes.append(Noted(outline.tag_range(slot)[0], LEFT_OUT, words, "", reason))
-                continue
-            # Widened to a whole word, a name may be one that is there already.
-            if (label, pieces) in names or (standing and (label, tuple(map(self._element_of, pieces))) in standing):
-                continue
-            old = matching.moved.get(key)
-            name = names[label, pieces] = self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
-            action, before = ("moved", outline.tags[old.elements[0]].raw) if old else ("added", "")
-            self.notes.append(Noted(pieces[0].start, action, words, before, name.tag))
+                self._leave_out(start, words)
+            elif (label, pieces) in names or (tagged and self._is_tagged(pieces, label, tagged)):
+                continue  # Widened to a whole word, a name may be one that is there already.
+            else:
+                old = matching.moved.get(key)
+                name = names[label, pieces] = (
+                    self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
+                )
+                action, before = ("moved", outline.tags[old.elements[0]].raw) if old else ("added", "")
+                self.notes.append(Noted(pieces[0].start, action, words, before, name.tag))
         edits = wrap(outline.xml, list(names.values()), lambda id: id in outline.ids, outline.is_p4)
         is_special = any(tag.name == CDATA or tag.name in TOPOGRAPHIC for tag in outline.distinct.values())
-        self.edits += map(self._fitted, edits) if is_special else edits
+        self.edits += map(self._placer.fitted, edits) if is_special else edits
+
+    def _leave_out(self, start: int, words: str) -> None:
+        outline, slot = self._outline, self._reading.slots[bisect_right(self._reading.starts, start) - 1]
+        reason = f"<{outline.tags[outline.holders[slot]].element}> cannot hold a name"
+        self.notes.append(Noted(outline.tag_range(slot)[0], LEFT_OUT, words, "", reason))
+
+    def _is_tagged(self, pieces: tuple[Piece, ...], label: str, tagged: Mapping[tuple[int, str], object]) -> bool:
+        """Whether the pieces are those of one name among `tagged`, which gives for each element all of its name's."""
+        elements = tuple(
+            next((element for element in self._placer.elements_of(piece) if (element, label) in tagged), 0)
+            for piece in pieces
+        )
+        return tagged.get((elements[0], label)) == elements
 
     def _fresh(self, said: Annotation, pieces: tuple[Piece, ...], words: str) -> NewName:
         style = self._style(said.label)
         element = self._outline.prefix + style.element
-        attributes = attributes_for(style, stated(said), {}, self._outline.is_p4)
+        if not (wanted := stated(said)) and not style.type:
+            return NewName(pieces, element, f"<{element}>")
+        attributes = attributes_for(style, wanted, {}, self._outline.is_p4)
         self.notes += attributes.notes(pieces[0].start, words)
         return NewName(pieces, element, start_tag(element, attributes.written))
 
@@ -144,22 +157,3 @@ class Tagging:
         tag = self._outline.tags[old.elements[0]]
         changes = self._differences(old, said) | ({"next": ""} if len(old.elements) > 1 else {})
         return NewName(pieces, tag.qualified, changed_tag(tag.raw, tag.qualified, changes), tag.id)
-
-    def _element_of(self, piece: Piece) -> int:
-        """The element that a piece is, or that it fills; or else 0."""
-        outline = self._outline
-        start, end = outline.tag_range(piece.holder)[1], outline.tag_range(outline.partners[piece.holder])[0]
-        is_filled = not _WORDS.search(outline.xml, start, piece.start) and not _WORDS.search(
-            outline.xml, piece.end, end
-        )
-        first = (bisect_right(outline.offsets, piece.start) - 1) // 2
-        return piece.holder if is_filled else first if outline.range(first) == piece[:2] else 0
-
-    def _fitted(self, edit: Edit) -> Edit:
-        """A new tag leaves a CDATA section, and stands in a `line` only inside a `seg`."""
-        outline, text = self._outline, edit.text
-        holder = outline.holder_at(edit.start)
-        in_cdata = outline.name(holder) == CDATA
-        if outline.name(outline.parent(holder) if in_cdata else holder) in TOPOGRAPHIC:
-            text = f"<{outline.prefix}seg>{text}" if edit.phase == START_TAG else f"{text}</{outline.prefix}seg>"
-        return edit._replace(text=CDATA_END + text + CDATA_START if in_cdata else text)

@@ -16,7 +16,10 @@ LINES = _names(
 )
 SPACED = _names("address cell s space stage")
 # Editions write these one after the other with no space between.
-NAME_PARTS = _names("addname country district forename genname namelink postcode region settlement street surname")
+ABUTTING = _names(
+    """addname author bibl country district docauthor docdate editor forename genname namelink postcode publisher
+    pubplace q quote region settlement street surname title"""
+)
 BREAKS = _names("cb gb lb pb")
 ALTERNATIVES = _names("app choice rdggrp subst")
 # The source's own spelling, but written out and with its slips mended.

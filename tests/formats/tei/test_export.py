@@ -74,6 +74,11 @@ def test_names_that_cross_each_other(edition):
     assert again.names == [("Hans von Ulm", "person"), ("Ulm Stadt", "place")]
 
 
+def test_a_name_that_ends_inside_a_part_of_a_word(edition):
+    opened = edition.of("<p><w>S<hi>ix</hi></w></p>")
+    assert opened.body(opened.accept("Si")) == "<p><placeName><w>S<hi>ix</hi></w></placeName></p>"
+
+
 def test_no_name_stands_directly_in_an_element_that_takes_none(edition):
     opened = edition.of(
         "<cit><quote>zu Ulm</quote> <ref>Stadt</ref></cit><p><address><postCode>89</postCode></address></p>"

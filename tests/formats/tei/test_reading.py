@@ -26,6 +26,8 @@ from annotator.formats import LAYERS, layers_of
         ("<p>Hans<choice><am>~</am><ex>en</ex></choice></p>", "Hansen"),
         ('<p><anchor xml:id="a"/>Bern<app from="#a"><lem>Bern</lem><rdg>Bonn</rdg></app></p>', "Bern"),
         ("<p><persName><forename>Jan</forename><surname>Six</surname></persName>s</p>", "Jan Sixs"),
+        ("<p><docAuthor>Six</docAuthor><docDate>1611</docDate>.</p>", "Six 1611."),
+        ('<p>Ulm<ref target="#a">1</ref> p. <ref target="#b">2</ref></p><note xml:id="a"/>', "Ulm p. 2"),
         ("<p>zu <space><desc>blank</desc></space> Ulm</p>", "zu Ulm"),
         ('<p>Lon<g ref="char:EOLhyphen"/><pb/>don</p>', "London"),
         ('<p>Lon<gap extent="1 letter"><desc>•</desc></gap>on to<gap extent="2 words"/>Kent</p>', "Lonon to Kent"),
@@ -156,3 +158,5 @@ def test_markup_and_language(edition):
 def test_a_file_without_text_is_refused(edition):
     with pytest.raises(AnnotatorError, match=r"test\.xml holds no text"):
         edition.of("<p/>")
+    with pytest.raises(AnnotatorError, match="only includes other files"):
+        edition.of('<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="one.xml"/>')
