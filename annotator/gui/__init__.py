@@ -1,5 +1,6 @@
 """The window. Importing this package does not load Qt: the worker process imports it too."""
 
+import gc
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -10,10 +11,15 @@ def run(path: Path | None) -> int:
     from annotator.gui import display
 
     display.require()
+    # Starting makes many objects and no garbage.
+    gc.disable()
     try:
         from annotator.gui.application import launch
     except ImportError as error:
         if library := display.library_named_in(str(error)):
             raise AnnotatorError(display.advice_on(library)) from error
         raise
+    finally:
+        gc.freeze()
+        gc.enable()
     return launch(path)

@@ -42,6 +42,7 @@ class Tasks(QObject):
         self.running: dict[Task, threading.Thread] = {}
         self._fail = fail
         self._era = 0
+        self._stopping = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -92,6 +93,21 @@ class Tasks(QObject):
         """From any thread, have the window's thread make a call."""
         self._posted.emit((self._era, call))
 
+    def hand_over(self, call: Callable[[], object]) -> None:
+        """From a task's thread, post a call and wait for it, so that calls cannot pile up and freeze the window."""
+        made = threading.Event()
+
+        def make() -> None:
+            try:
+                call()
+            finally:
+                made.set()
+
+        self.post(make)
+        while not made.wait(0.05):
+            if self._stopping:
+                raise Cancelled
+
     def cancel_shown(self) -> None:
         for task in self.shown:
             task.cancel()
@@ -99,12 +115,14 @@ class Tasks(QObject):
 
     def stop(self) -> None:
         """End all work, wait for it, and drop whatever it has posted."""
+        self._stopping = True
         for task in self.running:
             task.cancel()
         for thread in self.running.values():
             thread.join()
         self.running.clear()
         self._era += 1
+        self._stopping = False
         self.changed.emit()
 
     def _finish(self, task: Task, conclude: Callable[[], object]) -> None:

@@ -1,16 +1,17 @@
 """A process for work that would hold the interpreter, such as training a CRF."""
 
-import multiprocessing
 import os
 import threading
 import traceback
 from collections.abc import Callable
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from annotator.errors import AnnotatorError
 from annotator.progress import Cancelled, Progress
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 T = TypeVar("T")
 
@@ -50,7 +51,9 @@ class Worker:
         self._closed = True
         self._end()
 
-    def _connect(self) -> Connection:
+    def _connect(self) -> "Connection":
+        import multiprocessing
+
         with self._lock:
             if self._closed:
                 raise Cancelled
@@ -72,7 +75,7 @@ class Worker:
                 self._running = None
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: "Connection") -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)
@@ -83,7 +86,7 @@ def _serve(connection: Connection) -> None:
         return
 
 
-def _outcome(connection: Connection, function: Callable[..., Any], arguments: Any, watched: bool) -> tuple[str, Any]:
+def _outcome(connection: "Connection", function: Callable[..., Any], arguments: Any, watched: bool) -> tuple[str, Any]:
     options = {"progress": lambda *parts: connection.send(("progress", parts))} if watched else {}
     try:
         return "done", function(*arguments, **options)
@@ -94,6 +97,8 @@ def _outcome(connection: Connection, function: Callable[..., Any], arguments: An
 
 
 def _end_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

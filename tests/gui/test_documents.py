@@ -73,7 +73,8 @@ def test_a_folder_opens_as_one_project_without_its_bad_files(user, letter, kent,
     assert user.project.is_reviewed("letter")
     assert all(line.mention.document == "kent" for line in user.card.lines.lines)
     user.press("Ctrl+Shift+Del")
-    assert user.open(tmp_path).project.documents == ["kent"]
+    (tmp_path / "note.txt").write_text("Wir ritten gen Ulm.")
+    assert user.open(tmp_path).project.documents == ["kent", "note"]
 
 
 def test_a_dropped_file_is_added(user, letter, kent):

@@ -33,6 +33,7 @@ class Opened:
     project: Project
     title: str
     problems: list[str] = field(default_factory=list)
+    growing: bool = False  # its folder may have new files
 
 
 def open_at_launch(window: "Window", path: Path | None) -> None:
@@ -59,30 +60,34 @@ def open_path(window: "Window", path: Path, options: ReadOptions | None = None) 
             return
         window.show_project(opened.project, title or opened.title)
         _report(window, opened.problems)
+        if opened.growing:
+            window.tasks.post(partial(add_paths, window, [path], asked=False))
 
     window.tasks.run(f"Opening {title or path.name}", work, show)
 
 
-def add_paths(window: "Window", paths: Sequence[Path]) -> None:
-    session, problems = window.session, list[str]()
-    sources = session.project.sources
-    added: list[str] = []
+def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> None:
+    """Unless the user `asked` for it, no document that they removed comes back, and the text stays where it is."""
+    session, problems, added = window.session, list[str](), list[str]()
+    sources, removed = session.project.sources, set() if asked else session.project.ledger.removed
 
     def add(incoming: Incoming) -> None:
-        added.append((incoming.path and sources.name_of(incoming.path)) or sources.add(incoming))
+        if incoming.document.name not in removed and not (incoming.path and sources.name_of(incoming.path)):
+            added.append(sources.add(incoming))
 
     def work(progress: Progress) -> None:
-        volumes = [volume for path in paths for volume in _volumes_in(path)]
+        volumes = [volume for path in paths for volume in _volumes_in(path) if not sources.name_of(volume)]
         for incoming in _each_read(volumes, problems, progress):
-            window.tasks.post(partial(add, incoming))
+            window.tasks.hand_over(partial(add, incoming))
 
     def show(_: None) -> None:
-        if added:
-            session.show_document(added[0])
-            window.say(f"The project has {counted(len(session.project.documents), 'document')}.")
+        if asked and paths and (name := added[0] if added else sources.name_of(paths[0])):
+            session.show_document(name)
+        if asked or added:
+            window.say(f"Added {counted(len(added), 'document')}.")
         _report(window, problems)
 
-    window.tasks.run("Adding documents", work, show)
+    window.tasks.run("Adding documents" if asked else "Looking for new files", work, show)
 
 
 def take_dropped(window: "Window", paths: Sequence[Path]) -> None:
@@ -114,16 +119,15 @@ def _read(path: Path, options: ReadOptions | None, progress: Progress) -> Opened
         name = project.sources.name_of(path)
         project.sources.update(name, incoming) if name else project.sources.add(incoming)
         return Opened(project, path.name)
-    volumes = _volumes_in(path)
-    if not volumes:
+    if not path.is_dir():
+        return Opened(Project.for_file(path), path.name)
+    if project_for(path).exists():
+        return Opened(Project.for_path(path), path.resolve().name, growing=True)
+    if not (volumes := _volumes_in(path)):
         raise AnnotatorError(f"{path} holds no texts; choose another folder.")
-    if volumes == [path]:
-        return Opened(Project.for_file(path), path.resolve().name)
     opened = Opened(Project.for_path(path), path.resolve().name)
-    sources, removed = opened.project.sources, opened.project.ledger.removed
-    for incoming in _each_read([new for new in volumes if not sources.name_of(new)], opened.problems, progress):
-        if incoming.document.name not in removed:
-            sources.add(incoming)
+    for incoming in _each_read(volumes, opened.problems, progress):
+        opened.project.sources.add(incoming)
     return opened
 
 

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotator.formats import LAYERS, ReadOptions, layers_of
+from annotator import formats
+from annotator.formats import LAYERS, ReadOptions
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_file, show_table
 from annotator.gui.notices import Choices
@@ -126,7 +127,7 @@ def _choose_encoding(window: "Window") -> None:
 def _choose_layers(window: "Window") -> None:
     name = window.session.name
     stored = window.session.project.sources.stored(name)
-    layers = {layer: LAYERS[layer] for layer in layers_of(stored)}
+    layers = {layer: LAYERS[layer] for layer in formats.layers_of(stored)}
     if len(layers) < 2:
         window.notify(f"{name} has no layers to choose from: no notes, commentary, deletions or variants in TEI.")
         return
