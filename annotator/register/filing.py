@@ -45,6 +45,6 @@ def surname_first(name: str) -> str:
     while cut < len(words) - 1 and _PARTICLE.fullmatch(words[cut]):
         cut += 1
     # What follows the surname, as in "Hans Dürr zu Ulm", stays with it.
-    if not words[cut][0].isupper():
+    if not (words[cut][0].isupper() and len(words[cut]) > 1):
         return name
     return ", ".join(filter(None, (" ".join(words[cut:]), " ".join(words[start:cut]), " ".join(titles))))

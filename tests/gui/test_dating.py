@@ -69,12 +69,35 @@ def test_a_folder_is_dated_against_a_catalogue_saved_and_opened(user, letter, vo
     user.settle()
     with (tmp_path / "dates.csv").open(encoding="utf-8-sig") as table:
         assert [row["file"] for row in csv.DictReader(table)] == ["a.txt", "b.txt", "empty.txt"]
-    QTest.mouseClick(view.timeline, Qt.MouseButton.LeftButton, pos=QPoint(view.timeline.width() // 2, 5))
+    QTest.mouseClick(view.timeline, Qt.MouseButton.LeftButton, pos=QPoint(view.timeline.width() // 2, 100))
     user.press("Return")
     user.settle()
     assert user.project.documents == ["b"]
     user.press("Ctrl+6")
     assert user.window.panel(LibraryView).table.current.file == "b.txt"
+
+
+def test_the_chosen_volume_stays_chosen_while_rows_arrive(user, letter, volumes):
+    user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes))
+    user.settle()
+    view = user.window.panel(LibraryView)
+    view.table.selectRow(1)
+    view.library.rows.insert(0, view.library.rows[0]._replace(file="new.txt"))
+    view.refresh()
+    assert view.table.current.file == "b.txt"
+    assert view.table.current.evidence in view.details.text()
+
+
+def test_a_refused_catalogue_leads_back_to_the_form(user, letter, volumes, tmp_path):
+    (tmp_path / "catalogue.csv").write_text("Regal;Jahr\na.txt;1648\n")
+    user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes, tmp_path / "catalogue.csv"))
+    user.settle()
+    assert "catalogue.csv" in user.notice
+    user.ask(
+        "F8", "Return", lambda _: (user.press("Tab", "Tab", "Tab", "Tab"), user.type("Regal"), user.press("Return"))
+    )
+    user.settle()
+    assert user.window.panel(LibraryView).table.rows[0].verdict == "agrees"
 
 
 def test_a_cancelled_run_is_resumed(user, letter, volumes, monkeypatch):

@@ -55,5 +55,5 @@ def folder_field(window: "Window", form: Form, path: Path | None) -> PathField:
 
 def catalogue_fields(window: "Window", form: Form, path: Path | None, id_field: str) -> tuple[PathField, QLineEdit]:
     catalogue = PathField(form, "Catalogue", partial(choose_file, window, kinds=_CATALOGUES), path, "CSV or MARC")
-    hint = "The column, or a MARC field such as 035$a; usually found"
-    return catalogue, form.add("Volumes are named in", QLineEdit(id_field, placeholderText=hint))
+    hint = "Its heading, or a MARC field (035$a); usually found"
+    return catalogue, form.add("Column of file names", QLineEdit(id_field, placeholderText=hint))

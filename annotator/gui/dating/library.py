@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
 from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field
 from annotator.gui.dating.panel import year_range
 from annotator.gui.dating.timeline import Timeline
 from annotator.gui.dialogs import Form, choose_file, choose_target, show_table
 from annotator.gui.panels import Area, Panel
+from annotator.gui.register.passages import follow
 from annotator.gui.tables import Column, Table
 from annotator.gui.tasks import Task
 from annotator.gui.widgets import column, label, row, soon
@@ -78,22 +80,25 @@ class LibraryView(Panel):
         self.table = Table("Volumes", _COLUMNS)
         self.table.opened.connect(self._open)
         self.timeline = Timeline(self.table, lambda volume: volume.year, lambda volume: volume.verdict == _CONTRADICTED)
-        self.summary = label(style="quiet", wrap=True)
+        self.summary, self.details = label(style="quiet", wrap=True), label(wrap=True)
+        self.details.setFixedHeight(2 * self.details.fontMetrics().lineSpacing() + 4)
+        follow(self.table, lambda volume: self.details.setText(_details(volume) if volume else ""))
         self._next_rows = soon(self.session, self.invalidate, _SHOW_EVERY_MS)
         titles = {"date-folder": "", "resume-dating": "Resume", "save-dates": "Save as CSV…", "unmatched": "Unmatched"}
         buttons = [window.button(command, title) for command, title in titles.items()]
         top = row(*buttons, self.table.filter_field("Filter the volumes"), window.button("train-dating"))
-        self.setLayout(column(top, self.summary, self.timeline, self.table, margin=10))
+        self.setLayout(column(top, self.summary, self.timeline, self.table, self.details, margin=10))
         self.setFocusProxy(self.table)
 
     def refresh(self) -> None:
         library, rows = self.library, list(self.library.rows)
+        followed = self.table.current.file if self.table.current else library.last_opened
         self.table.set_rows(rows)
         for number in range(_TITLE_COLUMN + 1, len(_COLUMNS)):
             self.table.setColumnHidden(number, not library.catalogue)
         self.table.setColumnHidden(_TITLE_COLUMN, not any(volume.title for volume in rows))
-        if rows and not self.table.current:
-            self.table.selectRow(next((n for n, v in enumerate(self.table.rows) if v.file == library.last_opened), 0))
+        if not self.table.current or self.table.current.file != followed:
+            self.table.selectRow(next((n for n, volume in enumerate(self.table.rows) if volume.file == followed), 0))
         self.summary.setText(self._summary(rows))
         if library.task in self.host.tasks.running:
             self._next_rows.start()
@@ -117,6 +122,12 @@ class LibraryView(Panel):
         if self.library.folder:
             self.library.last_opened = volume.file
             self.host.open(self.library.folder / volume.file)
+
+
+def _details(volume: "Row") -> str:
+    """What the table has no room for."""
+    why = volume.problem or f"Evidence: {volume.evidence or 'its spelling and wording alone'}."
+    return f"{volume.title[:140] or volume.file}\n{why}"
 
 
 def _runs(window: "Window") -> bool:
@@ -146,18 +157,24 @@ def _date(window: "Window") -> None:
     rows = library.rows = []
     library.complete, library.records = False, None
 
-    def work(progress: Progress) -> None:
+    def work(progress: Progress) -> AnnotatorError | None:
         from annotator.dating import Catalogue, date_folder
 
         assert folder
-        records = library.records = Catalogue(catalogue, folder, id_field or None) if catalogue else None
+        try:
+            records = library.records = Catalogue(catalogue, folder, id_field or None) if catalogue else None
+        except AnnotatorError as refusal:
+            return refusal
         journal = data_folder() / "dates.journal"
         dated = date_folder(folder, model=model, catalogue=records, jobs=None, journal=journal, progress=progress)
         with closing(dated):
             rows.extend(dated)
+        return None
 
-    def done(_: None) -> None:
-        library.complete = True
+    def done(refusal: AnnotatorError | None) -> None:
+        library.complete = not refusal
+        if refusal:
+            window.notify(str(refusal), {"Back to the form": partial(ask_and_date, window)})
         window.panel(LibraryView).invalidate()
 
     library.task = window.tasks.run("Dating the volumes", work, done)

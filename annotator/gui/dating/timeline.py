@@ -29,6 +29,7 @@ class Timeline(QWidget, Generic[Row]):
         self.setFixedHeight(130)
         self._table, self._year_of, self._is_hollow = table, year_of, is_hollow
         self._rows_at: dict[float, list[int]] = {}
+        self._hollow: set[int] = set()
         self._first, self._last = 0.0, 1.0
         table.model().modelReset.connect(self._follow_table)
         table.selectionModel().currentRowChanged.connect(lambda: self.update())
@@ -60,14 +61,16 @@ class Timeline(QWidget, Generic[Row]):
         for number, row in enumerate(self._table.rows):
             if (year := self._year_of(row)) is not None:
                 self._rows_at[year].append(number)
+        self._hollow = {number for number, row in enumerate(self._table.rows) if self._is_hollow(row)}
         self._first, self._last = min(self._rows_at, default=0) - 0.1, max(self._rows_at, default=0) + 0.1
         self.update()
 
     def _stacks(self) -> dict[float, list[int]]:
+        """The hollow ones are on top, where a tall stack does not hide them."""
         stacks: dict[float, list[int]] = defaultdict(list)
         for year in sorted(self._rows_at):
             stacks[float(_DOT * round(self.x_of(year) / _DOT))] += self._rows_at[year]
-        return stacks
+        return {x: sorted(numbers, key=self._hollow.__contains__) for x, numbers in stacks.items()}
 
     def _step(self, stacks: dict[float, list[int]]) -> float:
         return min(_DOT, (self.height() - _AXIS - 2 * _DOT) / max(map(len, stacks.values())))
@@ -93,9 +96,8 @@ class Timeline(QWidget, Generic[Row]):
         painter.setPen(QPen(QColor(theme.accent), 1.5))
         for x, numbers in stacks.items():
             # In a tall stack, most dots would be hidden by the next.
-            for level in range(0, len(numbers), math.ceil(2 / step)):
-                hollow = self._is_hollow(self._table.rows[numbers[level]])
-                painter.setBrush(QColor(theme.paper if hollow else theme.accent))
+            for level in reversed(range(len(numbers) - 1, -1, -math.ceil(2 / step))):
+                painter.setBrush(QColor(theme.paper if numbers[level] in self._hollow else theme.accent))
                 painter.drawEllipse(centre(x, level), 3.5, 3.5)
         painter.setPen(QPen(QColor(theme.ink), 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)

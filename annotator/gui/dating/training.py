@@ -38,7 +38,7 @@ def _ask_and_train(window: "Window") -> None:
     folder = folder_field(window, form, library.folder)
     catalogue, id_field = catalogue_fields(window, form, library.catalogue, library.id_field)
     chronons = form.add("Chronons", QLineEdit(placeholderText="A width (25), or starting years (1517,1618,1648)"))
-    portable = form.add("", QCheckBox("For other archives too: ignore how these texts were transcribed"))
+    portable = form.add("", QCheckBox("For other archives and raw OCR: also learn misread copies (slower)"))
     given: list[object] = []
 
     def apply() -> None:

@@ -24,6 +24,8 @@ from annotator.gui import theme
 
 _PICTURE_SCALE = 3
 _ALWAYS_SHOWN = 10
+_HALO = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_NAME_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 _ZOOMS = (1.5, 20_000)  # pixels to a degree
 _EUROPE = QRectF(-11, 35, 45, 26)
 _ARROWS = {Qt.Key.Key_Left: (60, 0), Qt.Key.Key_Right: (-60, 0), Qt.Key.Key_Up: (0, 60), Qt.Key.Key_Down: (0, -60)}
@@ -47,6 +49,7 @@ class Dot(NamedTuple):
     at: QPointF  # longitude and latitude
     mentions: int
     linked: bool
+    is_town: bool
 
 
 Shapes = dict[str, list[tuple[QRectF, QPolygonF]]]
@@ -98,8 +101,9 @@ class Canvas(QWidget):
         return self._transform().map(dot.at)
 
     def fit(self) -> None:
-        """Show the linked and the commonest places, and the rest but for the farthest, which are often wrong."""
-        sides, sure = [], [dot for number, dot in enumerate(self.dots) if dot.linked or number < _ALWAYS_SHOWN]
+        """Show the linked places and the commonest towns, and the rest but for the farthest, which are often wrong."""
+        towns = [dot for dot in self.dots if dot.is_town]
+        sides, sure = [], [*towns[:_ALWAYS_SHOWN], *(dot for dot in self.dots if dot.linked)]
         for axis in (QPointF.x, QPointF.y):
             suggested = sorted(axis(dot.at) for dot in self.dots if not dot.linked)
             cut = len(suggested) // 12
@@ -199,6 +203,10 @@ class Canvas(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(transform.map(dot.at), self._radius(dot) + 3, self._radius(dot) + 3)
             seen.insert(0, (dot, transform.map(dot.at)))
+        self._draw_names(painter, inks, seen)
+
+    def _draw_names(self, painter: QPainter, inks: Inks, seen: list[tuple[Dot, QPointF]]) -> None:
+        frame = QRectF(self.rect())
         painter.save()
         painter.setFont(theme.text_font(11))
         taken: list[QRectF] = []
@@ -209,7 +217,9 @@ class Canvas(QWidget):
                 box.moveRight(centre.x() - self._radius(dot))
             if frame.contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box)
-                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, dot.name)
+                for colour, shift in (*((inks.land, shift) for shift in _HALO), (inks.text, (0, 0))):
+                    painter.setPen(QColor(colour))
+                    painter.drawText(box.translated(*shift), _NAME_FLAGS, dot.name)
         painter.restore()
 
     def _draw_caption(self, painter: QPainter, inks: Inks) -> None:

@@ -131,7 +131,7 @@ def _summary(dates: list[WrittenDate], reckoning: "Reckoning") -> str:
     if not dates:
         return f"The dates that you confirm are listed here. {settings}"
     undecided, guessed = sum(len(date.readings) > 1 for date in dates), sum(bool(date.to_confirm) for date in dates)
-    in_both = any(len({one.calendar for one in date.readings}) > 1 for date in dates)
+    in_both = not reckoning.calendar and any(len({one.calendar for one in date.readings}) > 1 for date in dates)
     advice = " Set the calendar first: that settles many at once." * in_both
     return f"{counted(len(dates), 'date')}: {undecided:,} to choose, {guessed:,} to check. {settings}{advice}"
 

@@ -62,7 +62,8 @@ class MapView(EntriesPanel):
             entity, place = entry.entity, entry.place if self.with_suggestions else entry.entity.place
             if place and place.lat is not None and place.lon is not None:
                 self._drawn.append(entry)
-                dots.append(Dot(entity.name, QPointF(place.lon, place.lat), len(entity.mentions), bool(entity.place)))
+                at = QPointF(place.lon, place.lat)
+                dots.append(Dot(entity.name, at, len(entity.mentions), bool(entity.place), place.kind == "town"))
         self.canvas.show_dots(dots, f"{MAP_CREDIT}; borders of today. Places from GeoNames, CC BY 4.0.")
         self.summary.setText(f"{sum(dot.linked for dot in dots):,} of {len(listed):,} places linked")
         return listed

@@ -36,6 +36,7 @@ class RegisterView(EntriesPanel):
         self._entry: Entry | None = None
         location: Column[Entry] = Column("Linked to", lambda entry: entry.location, 140)
         super().__init__(window, [NAME, COUNT, SPELLINGS, Column("Group", _standing, 85), location])
+        self.label = self.session.label
         self.labels, self.shown = QComboBox(), QComboBox()
         self.labels.setAccessibleName("Label")
         self.shown.setAccessibleName("Entries to show")
