@@ -55,7 +55,9 @@ class Log(Ledger):
 
     def write(self, kind: Kind, description: str, entries: Callable[[set[str]], list[Entry]]) -> None:
         """Append a step, whose entries are worked out under the lock, when no other window can get between."""
-        with self.store.transaction():
+        # Waiting for the disk is most of the time that adding a letter takes, and until the first decision a
+        # power failure could cost nothing but the adding.
+        with self.store.transaction(durable=kind != Kind.SET_UP or bool(self.undoable or self.redoable)):
             if effective := [entry for entry in entries(self.refresh()) if entry.before != entry.after]:
                 self.store.append(kind, description, effective)
         self.refresh()

@@ -101,9 +101,13 @@ class Store:
             self._db.backup(copy)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Everything in the block reaches the disk, or nothing. Other windows wait meanwhile."""
+    def transaction(self, durable: bool = True) -> Iterator[None]:
+        """All of the block is written, or nothing. Other windows wait meanwhile.
+
+        A `durable` one waits for the disk, and takes all that was written before along with it.
+        """
         with self._guarded(), self._db:
+            self._db.execute(f"PRAGMA synchronous = {'EXTRA' if durable else 'OFF'}")
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
