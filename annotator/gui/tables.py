@@ -108,7 +108,10 @@ class Table(QTableView, Generic[Row]):
 
     def enter(self) -> None:
         self.setFocus()
-        self.selectRow(max(0, self.currentIndex().row()))
+        position = self.currentIndex().row()
+        self.selectRow(max(0, position))
+        if position >= 0:
+            self._announce_move(self.currentIndex())
 
     def _arrange(self) -> None:
         columns, header = self._model.columns, self.horizontalHeader()
@@ -119,11 +122,14 @@ class Table(QTableView, Generic[Row]):
             descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             rows = sorted(rows, key=columns[number].rank, reverse=descending)
         position, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
+        former = self.current
         self._model.replace(rows)
         if rows and position >= 0:
             self.blockSignals(True)
             self.selectRow(min(position, len(rows) - 1))
             self.blockSignals(False)
+            if self.hasFocus() and self.current != former:
+                self._announce_move(self.currentIndex())
         self.verticalScrollBar().setValue(scrolled)
 
     def _announce_move(self, index: QModelIndex) -> None:

@@ -78,6 +78,7 @@ QFrame#bar {{ background: {window}; border: 1px solid {quiet}; border-radius: 6p
 QFrame#guide {{ background: {chosen}; border-radius: 8px; }}
 QFrame#card {{ background: {paper}; border: 1px solid {line}; border-radius: 8px; }}
 QPushButton {{ background: {paper}; border: 1px solid {line}; border-radius: 5px; padding: 5px 10px; }}
+QFrame#card QPushButton {{ padding: 5px 4px; }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:pressed {{ background: {chosen}; }}
 QPushButton#primary:enabled, QPushButton:default:enabled {{ background: {accent}; color: {paper};

@@ -108,6 +108,7 @@ class Window(QMainWindow):
         session.close()
         session.deleteLater()
         self.banner.dismiss()
+        self.say("")
         self.setWindowTitle(NAME)
         self.update_commands()
 

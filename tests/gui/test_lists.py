@@ -30,6 +30,17 @@ def test_names_are_filtered_rejected_and_forgotten_in_bulk(user, letter):
     assert not user.project.ledger.decisions("place")
 
 
+def test_the_text_shows_the_row_that_takes_the_place_of_a_decided_one(user, letter):
+    names = user.open(letter).window.show_panel(NamesPanel)
+    names.standing.setCurrentText("proposed")
+    user.wait(lambda: names.table.rows)
+    user.press("Down")
+    first = names.table.current
+    user.press("A")
+    user.wait(lambda: names.table.current != first)
+    assert user.pane.pointed == names.table.current.mentions[0]
+
+
 def test_an_earlier_step_is_found_and_reversed(user, letter):
     user.open(letter)
     for written in ("Bamberg", "Fugger", "Nürnberg"):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox
@@ -27,7 +27,7 @@ class Group:
     written: str
     standing: str
     mentions: list[Mention]
-    confidence: float
+    confidence: float = field(compare=False)
 
     @property
     def documents(self) -> str:

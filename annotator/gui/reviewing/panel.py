@@ -173,7 +173,7 @@ class CardPanel(Panel):
         self.lines.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         heading, buttons = row(self.heading, self._count), row(*self._buttons.values(), more)
         heading.setStretch(0, 1)
-        for number, (button, share) in enumerate(zip(self._buttons.values(), (6, 6, 6, 5), strict=True)):
+        for number, (button, share) in enumerate(zip(self._buttons.values(), (23, 18, 23, 13), strict=True)):
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             buttons.setStretch(number, share)
         self._card.setMinimumWidth(480)
