@@ -13,7 +13,8 @@ from annotator.files import StrPath
 from annotator.formats.catalogues import Record, id_key, read_catalogue
 from annotator.formats.volumes import find_volumes
 
-# A record is contradicted if a year as unlikely as its own turns up this seldom, and is no mere slip of a few years.
+# A record is contradicted if a year as unlikely as its own turns up this seldom, unless it is in the range shown or
+# a mere slip of a few years.
 _UNLIKELY = 0.015
 _SLIP = 5
 
@@ -62,10 +63,13 @@ class Catalogue:
 
 
 def volumes_in(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each volume's name in the table, and its path. One file is a library of one."""
+    """Each volume's name in the table, and its path. One file, or one folder of pages, is a library of one."""
     if folder.is_file():
         return iter([(folder.name, folder)])
-    return ((path.relative_to(folder).as_posix(), path) for path in find_volumes(folder))
+    volumes = find_volumes(folder)
+    return (
+        (folder.resolve().name if path == folder else path.relative_to(folder).as_posix(), path) for path in volumes
+    )
 
 
 def _index(folder: Path, wanted: set[str]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
@@ -86,7 +90,10 @@ def compare(dating: Dating, record: Record) -> Comparison:
     earliest, latest = record.earliest or -inf, record.latest or inf
     allowed = (earliest <= years) & (years <= latest)
     doubt = float(shares[shares > shares[allowed].max(initial=0)].sum())
-    if doubt > 1 - _UNLIKELY and not earliest - _SLIP <= dating.year <= latest + _SLIP:
+    is_near = (
+        earliest <= max(dating.latest, dating.year + _SLIP) and min(dating.earliest, dating.year - _SLIP) <= latest
+    )
+    if doubt > 1 - _UNLIKELY and not is_near:
         return Comparison(Verdict.CONTRADICTED, dating.year, round(doubt, 5))
     if record.year is not None or not shares[allowed].any():
         return Comparison(Verdict.AGREES, None, round(doubt, 5))

@@ -172,6 +172,6 @@ def _date_volume(task: _Task, path: Path, model: DatingModel | None, chronons: C
         latest=dating.latest,
         chronon=(chronons or dating.model.chronons).label(dating.year),
         language=dating.language,
-        evidence="; ".join(found.what for found in dating.years_named()),
+        evidence="; ".join(found.what for found in dating.years_named()) or "style alone",
         **(compare(dating, task.record)._asdict() if task.record else {}),
     )

@@ -41,7 +41,7 @@ def bags_of_terms(texts: Sequence[str]) -> Iterator[Bags]:
     words = [np.fromiter(map(numbers.__getitem__, _WORD.findall(text.lower())), np.int64) for text in texts]
     # No n-gram is commoner than its words. Rare words all become the number 0, which keeps the n-grams' numbers small.
     is_common = np.bincount(np.concatenate(words), minlength=len(numbers)) >= MIN_COUNT
-    renumbered, names = np.cumsum(is_common) * is_common, ["", *compress(numbers, is_common)]
+    renumbered, names = np.where(is_common, np.cumsum(is_common), 0), ["", *compress(numbers, is_common)]
     for length in (1, 2, 3):
         yield _ngrams([renumbered[text] for text in words], names, length)
 

@@ -4,14 +4,18 @@ import gzip
 import lzma
 import os
 import shutil
+from types import SimpleNamespace
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from annotator.cli import main
 from annotator.dating import Catalogue, date_folder, library, ranked_contradictions
+from annotator.dating.catalogue import compare
 from annotator.files import sample
+from annotator.formats.catalogues import Record
 from annotator.progress import Cancelled
 
 
@@ -65,6 +69,20 @@ def test_every_kind_of_volume_gets_a_row(tmp_path, franconia):
 def test_one_file_is_a_library(tmp_path):
     run("date", sample("franconia.txt"), "--out", tmp_path / "dates.csv", "--chronons", "10")
     assert [(row["file"], row["chronon"]) for row in table(tmp_path / "dates.csv")] == [("franconia.txt", "1640–1649")]
+
+
+def test_a_folder_of_pages_is_named_after_itself(tmp_path, bare):
+    for number in (1, 2):
+        (tmp_path / f"{number:08}.txt").write_text(bare[number * 3000 :][:3000], encoding="utf-8")
+    assert [(row.file, row.evidence) for row in date_folder(tmp_path)] == [(tmp_path.name, "style alone")]
+
+
+def test_a_year_in_the_range_shown_is_never_contradicted():
+    shares = np.zeros(100)
+    shares[[10, 90]] = 0.5
+    two_peaks = SimpleNamespace(years=np.arange(1600, 1700), shares=shares, earliest=1610, year=1610, latest=1690)
+    verdicts = [compare(two_peaks, Record((), earliest=year, latest=year)).verdict for year in (1650, 1699)]
+    assert verdicts == ["agrees", "contradicted"]
 
 
 def test_no_other_file_is_overwritten(shelf, tmp_path):
