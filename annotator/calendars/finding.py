@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from annotator.calendars import tables
-from annotator.calendars.grammar import Wording, parse
+from annotator.calendars.grammar import parse
 from annotator.calendars.scanning import WORD, Token, scan, terms
 from annotator.calendars.vocabulary import Kind, Script, listed
+from annotator.calendars.wording import Wording
 
 _REACH = 40
 _ANCHORS = (Kind.MONTH, Kind.WEEKDAY, Kind.YEAR, Kind.DAY, Kind.EVE, Kind.FERIA, Kind.SAME_MONTH)

@@ -1,15 +1,14 @@
-"""What a written date says, before any calendar is applied to it."""
+"""From the tokens of a date to what it says, before any calendar is applied to it."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from annotator.calendars import tables
 from annotator.calendars.days import SUNDAY, Calendar
 from annotator.calendars.feasts import named_feast
+from annotator.calendars.reigns import read_reign
 from annotator.calendars.scanning import Token, join
 from annotator.calendars.vocabulary import Kind, Script
-
-LAST_YEAR = 2100
+from annotator.calendars.wording import Wording, Words, letter_of
 
 _FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2}
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
@@ -17,87 +16,14 @@ _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
 _COUNTED_DAYS = {8: 7, 15: 14}
 
 
-@dataclass
-class Wording:
-    year: int | None = None
-    second_year: int | None = None
-    reigns: list[tables.Reign] = field(default_factory=list)
-    regnal_year: int = 0
-    ruler_unnamed: bool = False
-    month: int | None = None
-    day: int | None = None  # if negative, from the end of the month
-    second_day: int | None = None
-    roman_day: Kind | None = None  # Kalends, Nones or Ides, from which `day` counts back
-    feast: list[str] = field(default_factory=list)
-    same_day: bool = False
-    shift: int = 0
-    weekday: int | None = None
-    weeks: int = 0  # 1 for the weekday after the feast, -2 for the second before it
-    calendar: Calendar | None = None
-    marked: bool = False  # a word such as "anno", "Tag" or "dito" says that this is a date
-    tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last
-
-
-class _Words:
-    """Tokens, searched by patterns over their kinds and used up one by one.
-
-    The letters of a pattern are the values of `Kind`. Of the numbers, N can be a day, H is another below 100,
-    and Z a larger one. A token that is used up becomes _.
-    """
-
-    def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens
-        self.kinds = "".join(map(_letter, tokens))
-        self.used: list[int] = []
-
-    def find(self, pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, self.kinds)
-
-    def take(self, *patterns: str) -> list[Token]:
-        """Use up the groups of the first pattern that is found."""
-        for pattern in patterns:
-            if found := self.find(pattern):
-                places = [found.start(group) for group in range(1, found.re.groups + 1) if found[group]]
-                return [self.use(place) for place in places]
-        return []
-
-    def use(self, place: int, becomes: str = "_") -> Token:
-        self.kinds = self.kinds[:place] + becomes + self.kinds[place + 1 :]
-        self.used.append(place)
-        return self.tokens[place]
-
-    def stretch(self) -> list[Token]:
-        """What was used, with such words as "Sankt" before it and "Tag" after it."""
-        if not self.used:
-            return []
-        first, last = min(self.used), max(self.used) + 1
-        before = "Y" if all(token.kind in "NY" for token in self.tokens[first:last]) else "SETfY"
-        before += "R" * (self.kinds[first] == "R")
-        while first and self.kinds[first - 1] in before:
-            first -= 1
-        after = ("D", "E") if any(token.kind is Kind.YEAR for token in self.tokens[first:last]) else ("D", "E", "Y")
-        while self.kinds[last : last + 1] in after:
-            last += 1
-        return self.tokens[first:last]
-
-    def left(self) -> list[Token]:
-        return [token for token, kind in zip(self.tokens, self.kinds, strict=True) if kind not in "_R"]
-
-
-def _letter(token: Token) -> str:
-    if token.kind is not Kind.NUMBER:
-        return token.kind
-    return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z" if token.value <= LAST_YEAR else "?"
-
-
 def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording:
     """In prose, a small number after a day is seldom its year: "den 8. Junij 24 Meilen"."""
-    words, said = _Words(_without_era(tokens)), Wording()
+    words, said = Words(_without_era(tokens)), Wording()
     while words.take("(i)(N)", "(N)([ih])"):
         words.used.clear()
     if style := words.take("(s)([on])", "([on])(s)", "(S)([on])$"):
         said.calendar = Calendar.JULIAN if any(token.kind is Kind.OLD for token in style) else Calendar.GREGORIAN
-    _reign(words, said, language)
+    read_reign(words, said, language)
     _day_of_month(words, said)
     if said.day is None:
         _feast(words, said, language)
@@ -113,7 +39,7 @@ def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording
 def _announces_a_year(token: Token) -> bool:
     """Not so the last words of "on 1 October, one hundred feet of timber"."""
     return token.kind is Kind.YEAR or (
-        _letter(token) == "Z" and (token.script is not Script.WORDS or token.value >= 1000)
+        letter_of(token) == "Z" and (token.script is not Script.WORDS or token.value >= 1000)
     )
 
 
@@ -132,57 +58,7 @@ def _without_era(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _reign(words: _Words, said: Wording, language: str) -> None:
-    for found in re.finditer("(?<!S)F", words.kinds):
-        if reigns := _ruler(words, found.start(), language):
-            said.reigns = reigns
-            break
-    said.regnal_year = _english_count(words) if language == "en" else _count(words)
-    if not said.regnal_year:
-        # The king of "In the year 1532 King Henry repaired it" is no part of the date.
-        words.used.clear()
-    elif language == "en" and not said.reigns:
-        said.reigns = [reign for reign in tables.reigns() if reign.language == language]
-        said.ruler_unnamed = True
-
-
-def _ruler(words: _Words, place: int, language: str) -> list[tables.Reign]:
-    """The reigns that the name at `place` may stand for. If there are any, the name and its number become R."""
-    before, after = words.kinds[:place], words.kinds[place + 1 :]
-    reigns = [reign for reign in tables.reigns() if reign.name == words.tokens[place].name]
-    ordinal = re.match("R?N", after)
-    numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
-    titled = re.search("R[FS]*$", before) or after.startswith("R")
-    cited = re.search("[NH]Y?$", before)
-    if language == "en":
-        adjoins = cited and words.tokens[place].start - words.tokens[place - 1].end <= len(". of ")
-        named = (numbered and not re.match("ND?M", after)) or re.match("[NH]Y?R", after)
-        is_ruler = titled or named or (adjoins and not re.match("[DE]", after))
-    else:
-        is_ruler = titled or (cited and numbered)
-    if not (reigns and is_ruler):
-        return []
-    words.use(place, "R")
-    if ordinal and numbered:
-        words.use(place + ordinal.end(), "R")
-    return numbered or reigns
-
-
-def _count(words: _Words) -> int:
-    """An emperor's charter counts the years of several realms, of which the first is that of his reign."""
-    counts = list(iter(lambda: words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?"), []))
-    return next((token.value for token in (counts[0] if counts else words.take("(Y)?([NH])(Y)?R")) if token.value), 0)
-
-
-def _english_count(words: _Words) -> int:
-    """The 3 of "3 Hen. VIII" and of "Henry VIII, in the third of his reign", but not of "King Henry 3 days later"."""
-    taken = words.take("(?<!M)([NH])(Y)?R*(R)", "(?<=[NlD]M)([NH])(Y)?R*(R)", "R([NH])(Y)(?![NHZ])", "R(Y)([NH])")
-    # The mayor in "the 3 of Henry V, Thomas Fawconer" is no saint.
-    words.kinds = re.sub("(?<=[R_])F+(?![DEF])", lambda names: "R" * len(names[0]), words.kinds)
-    return next((token.value for token in taken if token.value), 0)
-
-
-def _day_of_month(words: _Words, said: Wording) -> None:
+def _day_of_month(words: Words, said: Wording) -> None:
     if taken := words.take("(?:([NE])D?B?)?([KOI])(M)"):
         *count, mark, month = taken
         said.roman_day, said.month = mark.kind, month.value
@@ -209,7 +85,7 @@ def _day_of_month(words: _Words, said: Wording) -> None:
             said.feast = ["05-01"]
 
 
-def _in_figures(words: _Words) -> list[Token]:
+def _in_figures(words: Words) -> list[Token]:
     """The day and the month of 12.5.1650, 12/5/50 and 1650 V 12."""
     for pattern, day, month in (("^W?(N)/?(N)/?[NHZ]$", 1, 2), ("^Z/?(N)/?(N)$", 2, 1)):
         if found := words.find(pattern):
@@ -219,7 +95,7 @@ def _in_figures(words: _Words) -> list[Token]:
     return []
 
 
-def _feast(words: _Words, said: Wording, language: str) -> None:
+def _feast(words: Words, said: Wording, language: str) -> None:
     rules, names = named_feast(words.left(), language)
     places = [
         place for place, token in enumerate(words.tokens) if token.name in names and words.kinds[place] not in "_R"
@@ -250,7 +126,7 @@ def _direction(token: Token) -> int:
     return -1 if token.kind is Kind.BEFORE else 1
 
 
-def _weekday(words: _Words, said: Wording) -> None:
+def _weekday(words: Words, said: Wording) -> None:
     counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[ABw][SW]*F)"] if said.feast else [])]
     if found := next(filter(None, map(words.find, counted)), None):
         place = found.start(0) + found[0].index("N")
@@ -267,7 +143,7 @@ def _weekday(words: _Words, said: Wording) -> None:
         said.shift = 7 * (nth[0].value - 1)
 
 
-def _day_alone(words: _Words, said: Wording) -> None:
+def _day_alone(words: Words, said: Wording) -> None:
     """A day whose month, or a date whose day, is that of the date before."""
     if said.month:
         return
@@ -278,7 +154,7 @@ def _day_alone(words: _Words, said: Wording) -> None:
         said.same_day, said.shift = True, int("T" in words.kinds)
 
 
-def _year(words: _Words, said: Wording, language: str) -> None:
+def _year(words: Words, said: Wording, language: str) -> None:
     if double := words.find("Z/[NHZ]"):
         first, second = words.use(double.start(), "Z").value, words.use(double.end() - 1).value
         if str(first + 1).endswith(str(second)):

@@ -7,10 +7,11 @@ from itertools import takewhile
 from annotator.calendars import tables
 from annotator.calendars.days import SUNDAY, Calendar, Date, next_weekday, previous_weekday, weekday
 from annotator.calendars.feasts import feast_day, is_fixed
-from annotator.calendars.grammar import LAST_YEAR, Wording, parse
+from annotator.calendars.grammar import parse
 from annotator.calendars.scanning import likeliest_language, scan
 from annotator.calendars.settings import NewYear, Reckoning
 from annotator.calendars.vocabulary import Kind
+from annotator.calendars.wording import LAST_YEAR, Wording
 from annotator.errors import AnnotatorError
 
 LONGEST_DATE = 1000

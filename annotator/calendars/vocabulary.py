@@ -190,6 +190,8 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
 
 def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:
     """Whether a listed word is rather a number: "neun" folds as "neuen" does; "drei" and "sixt" name feasts."""
+    if language == "en" and bare.endswith("th") and len(bare) > 3 and read_roman(bare[:-2]):
+        return True
     is_name = term.name == "drei" or (language == "en" and term.kind is Kind.NAME)
     if is_name or (term.kind is Kind.NEW and not bare.endswith("en")):
         return bool(number_parts(sounded, language))

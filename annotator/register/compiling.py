@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from annotator.calendars import gregorian_days
-from annotator.collector import uncollected
+from annotator.formats.tei.collector import uncollected
 from annotator.lexicons import Place, name_key, shipped_gazetteer
 from annotator.register.entity import Entity, by_spelling
 from annotator.register.filing import alphabetical

@@ -17,7 +17,7 @@ EVENT = "event"
 _ROLES = ("actor", "date", "place", "origin")
 _REACH = 400
 # What a sentence's end between two names adds to their distance, in letters.
-_SENTENCE_END = re.compile(r"\w{4}[.!?]\s")
+_SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?]\s")
 _SENTENCE = 150
 _LINE_END = re.compile(r"[^\w\n]*\n\s*")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
@@ -147,7 +147,7 @@ def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
         start, end = min(name.end, date.end), max(name.start, date.start)
         start = heading.end() if heading and name > date else start
         if end - start <= _REACH and not _PARAGRAPH_END.search(text, start, end):
-            distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 4, 0), end))
+            distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 3, 0), end))
     return min(distances, key=distances.__getitem__, default=None)
 
 

@@ -186,6 +186,13 @@ def test_english_prose(text, found, days):
     assert [one.when for one in read_date(found, "en", 1790).readings] == days.split()
 
 
+def test_regnal_years_as_clerks_wrote_them():
+    english = "the xxth day of Marche in the xxxth yere of the reigne of our sovereign lord King Henry the viijth"
+    assert [one.when for one in read_date(english, "en").readings] == ["1539-03-20"]
+    assert read_date("3 die Maii anno regni regis Henrici octavi tricesimo", "la").when == "1538-05-03"
+    assert read_date("3 May in the 9th year of his reign", "en", 1790).is_guess
+
+
 def test_what_only_looks_like_an_english_date():
     assert find_dates("Mayor the 9. John Shore, jun. paid 3 John Smith, and King Henry 3 days later.", "en") == []
     assert read_date("last August", "en", 1790).when == "1790-08"

@@ -60,3 +60,12 @@ def test_an_event_can_be_made_and_edited_by_hand(ledger):
     for wrong in (Event(), replace(events.accepted()[0], when="1526-02-30"), replace(events.accepted()[0], when="May")):
         with pytest.raises(AnnotatorError):
             events.accept(wrong)
+
+
+def test_a_carried_day_is_a_guess_and_the_place_is_that_of_the_sentence(ledger_of):
+    text = (
+        "Am [date:3. Maij 1525] kam [person:Georg] gen [Ulm]. Den [date:5. dito] ritt [person:Hans Dürr] gen [Bamberg]."
+    )
+    ledger = ledger_of(text)
+    found = [(ledger.written(each.place), each.day_is_guess) for each in Events(ledger).proposals()]
+    assert found == [("Ulm", False), ("Bamberg", True)]

@@ -99,7 +99,7 @@ class DatesView(BackgroundPanel[list[WrittenDate]]):
             Column("Note", lambda date: date.note, 200),
         ]
         self.table = Table("Written dates", columns)
-        self.summary, self.passage = label(style="quiet", wrap=True), passage_label(2)
+        self.summary, self.passage = label("Reading the dates…", "quiet", wrap=True), passage_label(2)
         follow(self.table, self._show_passage)
         self.table.selectionModel().selectionChanged.connect(window.update_commands)
         self.table.opened.connect(lambda date: window.show_mention(date.mention))

@@ -28,7 +28,7 @@ class MapView(EntriesPanel):
         super().__init__(window, [NAME, COUNT, Column("Linked to", lambda entry: entry.location)])
         self.with_suggestions = True
         self._drawn: list[Entry] = []
-        self.canvas, self.summary = Canvas(), label(style="quiet")
+        self.canvas, self.summary = Canvas(), label("Looking for the places…", "quiet")
         self.canvas.picked.connect(self._pick)
         tools = {"map-in": "+", "map-out": "−", "map-fit": "All", "map-suggestions": "Suggestions"}
         links = {"link": "Link…", "link-suggested": "Link as suggested", "unidentified": "Unidentified"}

@@ -45,6 +45,7 @@ class RegisterView(EntriesPanel):
         self.shown.addItems(list(_SHOWN))
         self.shown.currentIndexChanged.connect(self._choose_shown)
         self.summary, self.name, self.details = label(style="quiet"), label(wrap=True), label(style="quiet", wrap=True)
+        self.summary.setText("Grouping the spellings…")
         self.name.setFont(text_font(19))
         self.spellings: Table[str] = Table(
             "Spellings",

@@ -1,0 +1,84 @@
+"""What a written date says, and the words that it is read from."""
+
+import re
+from dataclasses import dataclass, field
+
+from annotator.calendars import tables
+from annotator.calendars.days import Calendar
+from annotator.calendars.scanning import Token
+from annotator.calendars.vocabulary import Kind
+
+LAST_YEAR = 2100
+
+
+@dataclass
+class Wording:
+    year: int | None = None
+    second_year: int | None = None
+    reigns: list[tables.Reign] = field(default_factory=list)
+    regnal_year: int = 0
+    ruler_unnamed: bool = False
+    month: int | None = None
+    day: int | None = None  # if negative, from the end of the month
+    second_day: int | None = None
+    roman_day: Kind | None = None  # Kalends, Nones or Ides, from which `day` counts back
+    feast: list[str] = field(default_factory=list)
+    same_day: bool = False
+    shift: int = 0
+    weekday: int | None = None
+    weeks: int = 0  # 1 for the weekday after the feast, -2 for the second before it
+    calendar: Calendar | None = None
+    marked: bool = False  # a word such as "anno", "Tag" or "dito" says that this is a date
+    tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last
+
+
+class Words:
+    """Tokens, searched by patterns over their kinds and used up one by one.
+
+    The letters of a pattern are the values of `Kind`. Of the numbers, N can be a day, H is another below 100,
+    and Z a larger one. A token that is used up becomes _.
+    """
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.kinds = "".join(map(letter_of, tokens))
+        self.used: list[int] = []
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return re.search(pattern, self.kinds)
+
+    def take(self, *patterns: str) -> list[Token]:
+        """Use up the groups of the first pattern that is found."""
+        for pattern in patterns:
+            if found := self.find(pattern):
+                places = [found.start(group) for group in range(1, found.re.groups + 1) if found[group]]
+                return [self.use(place) for place in places]
+        return []
+
+    def use(self, place: int, becomes: str = "_") -> Token:
+        self.kinds = self.kinds[:place] + becomes + self.kinds[place + 1 :]
+        self.used.append(place)
+        return self.tokens[place]
+
+    def stretch(self) -> list[Token]:
+        """What was used, with such words as "Sankt" before it and "Tag" after it."""
+        if not self.used:
+            return []
+        first, last = min(self.used), max(self.used) + 1
+        before = "Y" if all(token.kind in "NY" for token in self.tokens[first:last]) else "SETfY"
+        before += "R" * (self.kinds[first] == "R")
+        while first and self.kinds[first - 1] in before:
+            first -= 1
+        after = ("D", "E") if any(token.kind is Kind.YEAR for token in self.tokens[first:last]) else ("D", "E", "Y")
+        while self.kinds[last : last + 1] in after:
+            last += 1
+        return self.tokens[first:last]
+
+    def left(self) -> list[Token]:
+        return [token for token, kind in zip(self.tokens, self.kinds, strict=True) if kind not in "_R"]
+
+
+def letter_of(token: Token) -> str:
+    if token.kind is not Kind.NUMBER:
+        return token.kind
+    return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z" if token.value <= LAST_YEAR else "?"
