@@ -4,16 +4,16 @@ python benchmarks/proposals.py CORPORA
 """
 
 import argparse
-import json
-import lzma
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from sklearn_crfsuite import CRF
 
+from annotator.experiments.labelled import labelled_documents
 from annotator.review import Review
-from annotator.text import Document, Ledger, Mention, State
+from annotator.text import Document, Ledger, State
 
 CORPORA = ("ssrq-zurich", "hipe2020-de", "ssrq-fribourg", "lake-district", "topres19th-en")
 WORDS, ANSWERS, PASSAGE = 76_000, 200, 25
@@ -21,16 +21,9 @@ WORDS, ANSWERS, PASSAGE = 76_000, 200, 25
 
 def book(path):
     """The first documents of a corpus, and the editors' places in them."""
-    documents, places, words = [], set(), 0
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        for index, found in enumerate(map(json.loads, lines)):
-            if words < WORDS:
-                documents.append(Document(str(index), found["text"], found["lang"]))
-                places |= {
-                    Mention(str(index), e["start"], e["end"]) for e in found["entities"] if e["label"] == "place"
-                }
-                words += len(found["text"].split())
-    return documents, places
+    labelled = labelled_documents([path], WORDS)
+    places = {name.mention for document in labelled for name in document.names if name.label == "place"}
+    return [replace(document, names=()) for document in labelled], places
 
 
 def seconds(work):
