@@ -8,6 +8,7 @@ import json
 import lzma
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -82,24 +83,29 @@ def write_texts(corpora: Path, folder: Path) -> dict[str, Path]:
     return texts
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def megabytes() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
-def launch(path: Path, repeats: int = 5) -> str:
+def children_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: int = 3) -> str:
     """A new text shows its beginning first, and all of it once it is in a project."""
 
     def run(home: str, script: str, *arguments: Path | str) -> float:
         # With bytecode, as after an installation.
         variables = {"ANNOTATOR_HOME": home, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{path}-bytecode"}
         command = [sys.executable, "-c", script, *arguments]
-        return seconds(lambda: subprocess.run(command, env=os.environ | variables, check=True))
+        return seconds(lambda: subprocess.run(command, env=os.environ | variables, check=True), clock)
 
     times = []
     for _ in range(repeats + 1):
@@ -108,10 +114,10 @@ def launch(path: Path, repeats: int = 5) -> str:
             times.append((bare, run(other, _OURS, path, "--glimpse"), run(home, _OURS, path), run(home, _OURS, path)))
     bare, *ours = map(statistics.median, zip(*times[1:], strict=True))
     told = zip(("new: beginning", "new: whole", "known"), ours, strict=True)
-    return f"bare {bare:.2f} s, " + ", ".join(f"{name} {time:.2f} s ({time / bare:.1f}x)" for name, time in told)
+    return f"bare {bare:.2f} s, " + ", ".join(f"{name} {took:.2f} s ({took / bare:.1f}x)" for name, took in told)
 
 
-def keys(window: Window, path: Path, count: int = 200) -> str:
+def keys(window: Window, path: Path, count: int = 150) -> str:
     """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
     open_and_wait(window, path)
     card, chance, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
@@ -213,6 +219,7 @@ def main() -> None:
     prepare_interpreter()
     QApplication([])
     parts = {"launch": launch, "keys": lambda path: in_new_window(keys, path)}
+    parts["launch-cpu"] = lambda path: launch(path, children_time)  # for a machine that is busy with other work
     parts["features"] = lambda path: in_new_window(features, path)
     with TemporaryDirectory() as folder:
         texts = write_texts(arguments.corpora, Path(folder))
