@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.formats.tei.collector import uncollected
 from annotator.project.store import Entry, Kind, Step, Store
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
 
@@ -37,6 +38,7 @@ class Log(Ledger):
     def edition(self, name: str) -> Edition:
         return self.editions[self.document(name).name]
 
+    @uncollected()
     def refresh(self) -> set[str]:
         """Take in the steps not yet seen, also another window's. Gives the documents that they changed."""
         changed: set[str] = set()
@@ -53,6 +55,7 @@ class Log(Ledger):
 
         self.write(Kind.DO, change.description, entries)
 
+    @uncollected()
     def write(self, kind: Kind, description: str, entries: Callable[[set[str]], list[Entry]]) -> None:
         """Append a step, whose entries are worked out under the lock, when no other window can get between."""
         # Waiting for the disk is most of the time that adding a letter takes, and until the first decision a

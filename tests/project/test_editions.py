@@ -126,6 +126,12 @@ def test_what_an_element_cannot_have_is_told(desk):
     assert at.project.exports.writer().tei_changes(at.name) == [change]
 
 
+def test_a_day_that_the_user_chose_replaces_the_editions(desk):
+    at = desk(P5.format('<p><date n="1" when="1711-05-03">3. Mai</date></p>'))
+    choose_reading(at.project.ledger, at.said("3. Mai").mention, read_date("4. Mai 1711", "de"))
+    assert at.export() == P5.format('<p><date n="1" when="1711-05-04">3. Mai</date></p>')
+
+
 def test_p4_gets_its_names_and_is_told_that_it_takes_no_lists(desk):
     at = desk(P4.format('<p>zu Ulm am <date value="1600-01-02">Neujahr</date> hin</p>'))
     at.tag("Ulm")
@@ -249,12 +255,16 @@ def test_decisions_on_plain_text_follow_into_its_own_tei(project, tmp_path, find
     assert [project.ledger.written(mention) for mention in project.mentions("place")] == ["Jeruſalem"]
 
 
-def test_merging_the_editions_entities_edits_one_pointer_and_undo_takes_it_back(desk):
+def test_linking_edits_one_pointer_and_merging_leaves_the_editions_own(desk):
     xml = P5.format("<p><placeName ref='#a'>Ulm</placeName> und <placeName ref='#b' >Vlma</placeName></p>")
     at = desk(xml)
     register = at.project.register_of("place")
-    register.merge(*(register.entity_of(at.said(words).mention) for words in ("Ulm", "Vlma")))
-    assert at.export() in (xml, xml.replace("#b", "#a"))
+    ulm, vlma = (at.said(words).mention for words in ("Ulm", "Vlma"))
+    register.merge(register.entity_of(ulm), register.entity_of(vlma))
+    assert at.export() == xml
+    at.project.undo()
+    register.move(vlma, register.entity_of(ulm))
+    assert at.export() == xml.replace("#b", "#a")
     at.project.undo()
     assert at.export() == xml
 

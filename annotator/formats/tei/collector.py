@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Each collection would walk all the lists of a file, so that time grew faster than its size."""
+    """Each collection would walk all the lists of a file or a project, so that time grew faster than its size."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

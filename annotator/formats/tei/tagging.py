@@ -122,9 +122,8 @@ class Tagging:
                 continue  # Widened to a whole word, a name may be one that is there already.
             else:
                 old = matching.moved.get(key)
-                name = names[label, pieces] = (
-                    self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
-                )
+                name = self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
+                names[label, pieces] = name
                 action, before = ("moved", outline.tags[old.elements[0]].raw) if old else ("added", "")
                 self.notes.append(Noted(pieces[0].start, action, words, before, name.tag))
         edits = wrap(outline.xml, list(names.values()), lambda id: id in outline.ids, outline.is_p4)
