@@ -25,6 +25,7 @@ _EARTH_KM = 6371
 _NEAR_KM = 60
 _ALIKE = 0.72
 _SPELLINGS = 4
+_VARIANT = 0.92
 # More than these say nothing new about where a text is at home.
 _DOCUMENTS, _LANDMARKS = 20, 2000
 
@@ -61,7 +62,7 @@ class Linker:
         key = name_key(query)
         if not key:
             return []
-        found = self._alike([key])
+        found = self._alike({key: 1})
         for gazetteer in self._gazetteers:
             for name in sorted(gazetteer.beginning_with(key), key=len)[: 10 * limit]:
                 for place in gazetteer.named(name):
@@ -76,20 +77,20 @@ class Linker:
         places = self._bearers(entity)
         if len(places) < 2:
             return next(iter(places), None)
-        return self._ranked(dict.fromkeys(places, 1.0), entity)[0].place
+        return self._ranked(places, entity)[0].place
 
-    def _bearers(self, entity: Entity) -> list[Place]:
-        keys = _keys(entity)
-        return list(dict.fromkeys(place for key in keys for each in self._gazetteers for place in each.named(key)))
+    def _bearers(self, entity: Entity) -> dict[Place, float]:
+        keys = reversed(_keys(entity).items())
+        return {place: weight for key, weight in keys for each in self._gazetteers for place in each.named(key)}
 
-    def _alike(self, keys: list[str]) -> dict[Place, float]:
+    def _alike(self, keys: Mapping[str, float]) -> dict[Place, float]:
         found: dict[Place, float] = {}
         extract = partial(process.extract, scorer=distance.Levenshtein.normalized_similarity, score_cutoff=_ALIKE)
         for gazetteer in self._gazetteers:
-            for key in keys:
+            for key, weight in keys.items():
                 for name, likeness, _ in extract(key, gazetteer.keys, limit=40):
                     for place in gazetteer.named(name):
-                        found[place] = max(found.get(place, 0), likeness)
+                        found[place] = max(found.get(place, 0), weight * likeness)
         return found
 
     def _refresh(self) -> None:
@@ -102,7 +103,7 @@ class Linker:
         weights, self._owners = [], []
         self._in_document: dict[str, list[int]] = defaultdict(list)
         for entity in self._register.entities():
-            options = [entity.place] if entity.place else [] if entity.unidentified else self._bearers(entity)
+            options = [entity.place] if entity.place else [] if entity.unidentified else [*self._bearers(entity)]
             options = [place for place in options if place.lat is not None]
             for place in options:
                 for document in {mention.document for mention in entity.mentions}:
@@ -119,11 +120,11 @@ class Linker:
         landmarks = [self._in_document.get(name, []) for name in _thinned(list(documents), _DOCUMENTS)]
         around = np.unique(np.concatenate([[], *(_thinned(each, _LANDMARKS) for each in landmarks)]).astype(int))
         around = around[self._ids[around] != hash(entity and entity.id)]
-        candidates, written = [], {spelling(each) for each in entity.spellings} if entity else set()
+        candidates, headword = [], spelling(entity.name) if entity else ""
         for place, alike in likeness.items():
             # One letter in five amiss weighs as much as a city against a hamlet, or as the heart of the text's country.
             # Asia is rather Asia than Hesse, which Italians call Assia.
-            renown = (3.75 if spelling(place.name) in written else 2.5) * place.prominence
+            renown = 2.5 * place.prominence + 2 * place.prominence**3 * (spelling(place.name) == headword)
             candidate = Candidate(place, 12 * (alike - 1) + renown)
             if len(around) and place.lat is not None:
                 km = _EARTH_KM * np.arccos(np.clip(self._points[around] @ _directions([place])[0], -1, 1))
@@ -140,8 +141,10 @@ def _thinned(items: list[T], most: int) -> list[T]:
     return items[:: len(items) // most + 1]
 
 
-def _keys(entity: Entity) -> list[str]:
-    return list(dict.fromkeys(map(name_key, [entity.name, *entity.spellings])))[:_SPELLINGS]
+def _keys(entity: Entity) -> dict[str, float]:
+    """The headword counts for most, so that Cairo does not go to Iraq with the Babylon that was moved to it."""
+    first, *others = dict.fromkeys(map(name_key, [entity.name, *entity.spellings]))
+    return {first: 1} | dict.fromkeys(others[: _SPELLINGS - 1], _VARIANT)
 
 
 def _directions(places: list[Place]) -> NDArray[np.float64]:

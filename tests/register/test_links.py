@@ -37,6 +37,12 @@ def test_a_places_own_name_counts_for_more_than_a_foreign_one(ledger_of):
     assert linker.suggestion(entity).name == "Asia"
 
 
+def test_a_moved_mention_does_not_take_its_entry_abroad(ledger_of):
+    register, linker, cairo = first(ledger_of("[Cairo] [Babylon] [Babylon] [Chaldea] [Bagdad] [Alexandria]"))
+    cairo = register.move(next(each for each in register.entities() if each.name == "Babylon").mentions[0], cairo)
+    assert linker.suggestion(cairo).country == linker.candidates(cairo)[0].place.country == "EG"
+
+
 def test_only_the_same_document_counts(ledger_of):
     _, linker, entity = first(
         ledger_of("[Franckfurt] [Küstrin] [Lebus]", "[Hanau] [Mainz] [Darmstadt] [Worms] [Fulda]")

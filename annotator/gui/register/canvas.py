@@ -212,10 +212,9 @@ class Canvas(QWidget):
         taken: list[QRectF] = []
         for dot, centre in seen[:200]:
             size = QSizeF(painter.fontMetrics().horizontalAdvance(dot.name) + 4, 15)
-            box = QRectF(centre + QPointF(self._radius(dot) + 3, -8), size)
-            if not frame.contains(box):
-                box.moveRight(centre.x() - self._radius(dot))
-            if frame.contains(box) and not any(map(box.intersects, taken)):
+            gap = self._radius(dot) + 3
+            sides = (QRectF(centre + QPointF(shift, -8), size) for shift in (gap, -gap - size.width()))
+            if box := next((box for box in sides if frame.contains(box) and not any(map(box.intersects, taken))), None):
                 taken.append(box)
                 for colour, shift in (*((inks.land, shift) for shift in _HALO), (inks.text, (0, 0))):
                     painter.setPen(QColor(colour))
