@@ -83,7 +83,8 @@ class Candidates:
     @cached_property
     def skeleton(self) -> Ints:
         """A number that is equal for similar spellings."""
-        return self.count(scrambled(self.task.corpus.derived(skeletons)) >> np.uint64(40)).astype(np.int64)
+        corpus = self.task.corpus
+        return self.count(scrambled(corpus.derived(skeletons) * 2 + corpus.capital) >> np.uint64(40)).astype(np.int64)
 
     @cached_property
     def _tokens(self) -> tuple[Ints, Ints]:

@@ -19,8 +19,10 @@ _SAY_WITHOUT_HEAD = _SAY | {"crf": 1.0}
 _SIMILAR_SAY, _POOLED_SAY = 2.5, 0.3
 _EXAMPLES_A_SPELLING, _THINNING = 5, 3
 _MOST_A_SPELLING = 3
+_IN_DATE = 0.1  # the August or the St Martin of a date is seldom meant as a person
 _STUBBORNNESS = 1.5  # as how many answers the classifiers' view of a spelling counts
 _ACCEPTED_ELSEWHERE = 0.75
+_VOUCHES_FOR = 40  # other mentions of its spelling, for each accepted one
 
 
 class Verdict(NamedTuple):
@@ -60,7 +62,8 @@ def _remembered(c: Candidates, logits: Floats) -> Floats:
     expected = (c.group_sum(sigmoid(logits) * is_answer) + 1e-3) / (answered + 2e-3)
     logits = logits + logit((accepted + _STUBBORNNESS * expected) / (answered + _STUBBORNNESS)) - logit(expected)
     undisputed = (np.bincount(c.cased_group, c.accepted)[c.cased_group] > 0) & (accepted == answered)
-    floor = logit(_ACCEPTED_ELSEWHERE * (1 - c.inside_longer(sigmoid(logits))))
+    vouched = np.minimum(1, _VOUCHES_FOR * accepted / np.bincount(c.group)[c.group])
+    floor = logit(_ACCEPTED_ELSEWHERE * vouched * (1 - c.inside_longer(sigmoid(logits))))
     return np.where(undisputed, np.maximum(logits, floor), logits)
 
 
@@ -95,6 +98,7 @@ def judge(task: Task, used: Collection[str], profiles: csr_array | None, delta: 
     believed = sigmoid(logits)
     logits = np.where(candidates.two_senses, logits, candidates.pooled(believed, believed, _POOLED_SAY))
     probabilities = sigmoid(_remembered(candidates, logits))
+    probabilities[task.in_date[candidates.first]] *= _IN_DATE
     # Rivals for one word share one probability between them.
     probabilities /= np.where(candidates.decided, 1, candidates.claims(probabilities * ~candidates.decided).clip(1))
     return Verdict(candidates, probabilities, opinions, dict(zip(opinions, weights.tolist(), strict=True)))

@@ -97,6 +97,7 @@ def train(task: Task, likely: Spans) -> list[Chain]:
         tags[Spans(names.first + 1, names.stop).cover(corpus.size)] = INSIDE
     known = np.flatnonzero(task.reviewed & corpus.capital & ~task.taken)
     unknown = np.flatnonzero(corpus.capital & (tags == OUTSIDE))
+    common = np.flatnonzero(corpus.content & ~corpus.capital & (tags == OUTSIDE))
     centres = Spans.union(
         [
             _sample(task, task.accepted, 4, 300 + task.reviewed.sum() // 50),
@@ -104,6 +105,7 @@ def train(task: Task, likely: Spans) -> list[Chain]:
             _sample(task, likely, 1, 100),
             _sample(task, Spans(known, known + 1), 1, 2000),
             _sample(task, Spans(unknown, unknown + 1), 1, 100),
+            _sample(task, Spans(common, common + 1), 1, min(150, len(task.accepted.first) // 4)),
         ]
     )
     caution = 0.3 if task.head is None else 2.0  # where the prior knows the label, there is less to learn

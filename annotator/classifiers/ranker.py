@@ -12,6 +12,7 @@ from annotator.features.dictionaries import follows, head_compounds, hyphens, pl
 # The larger a feature is written, the sooner the answers can move its weight.
 _TRAIT_SCALE, _STATE_SCALE = 0.9, 0.1
 _ANCHORS, _ANCHOR_COUNT = 500, 0.2
+_COUNTERWEIGHT = 25
 
 
 def kinship(candidates: Candidates, kinds: Ints) -> Floats:
@@ -68,14 +69,26 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
     return np.array([*opinions, *form, *(2 * flags for flags in conventions)], np.float32).T
 
 
+def _anchors(c: Candidates, compound: Floats, examples: Ints, counts: Floats) -> tuple[Ints, Floats, Floats]:
+    """Undecided spans that hold the rest where the compound put them, with their probabilities and counts.
+
+    Where more was accepted than the compound foresaw, unlikely spans are added as a counterweight. Without
+    them, an edition's tags or a run of accepts would teach that every word is a name.
+    """
+    shuffled = np.argsort(scrambled(c.spans.codes()))
+    shuffled = shuffled[~c.decided[shuffled]]
+    surprises = max(0, counts @ (c.accepted[examples] - sigmoid(compound[examples])))
+    rest = shuffled[_ANCHORS:]
+    unlikely = rest[compound[rest] < -1.5][: int(_COUNTERWEIGHT * surprises)]
+    held = np.r_[sigmoid(compound[shuffled[:_ANCHORS]]), sigmoid(compound[unlikely] - 1)]
+    return np.r_[shuffled[:_ANCHORS], unlikely], held, np.where(np.arange(len(held)) < _ANCHORS, _ANCHOR_COUNT, 1.0)
+
+
 def correction(candidates: Candidates, compound: Floats, examples: Ints, counts: Floats) -> Floats:
     """What to add to each candidate's logit. A span is seen through its first and its last word."""
     task = candidates.task
-    # The user has seen only the likeliest spans. Some undecided ones hold the rest where the compound put them.
-    undecided = np.flatnonzero(~candidates.decided)
-    anchors = undecided[np.argsort(scrambled(candidates.spans.take(undecided).codes()))[:_ANCHORS]]
-    truth = np.r_[candidates.accepted[examples], sigmoid(compound[anchors])]
-    counts = np.r_[counts, np.full(len(anchors), _ANCHOR_COUNT)]
+    anchors, held, anchor_counts = _anchors(candidates, compound, examples, counts)
+    truth, counts = np.r_[candidates.accepted[examples], held], np.r_[counts, anchor_counts]
     examples = np.r_[examples, anchors]
 
     left, word, right = task.features

@@ -13,7 +13,9 @@ from annotator.features.matrix import Features
 
 @dataclass(frozen=True)
 class Task:
-    """`others` were accepted under other labels. `reviewed` flags the tokens where all that is unmarked is no name.
+    """`others` were accepted under other labels; `in_date` flags the tokens of those that are dates.
+
+    `reviewed` flags the tokens where all that is unmarked is no name.
 
     `seeds` come from dictionaries, each with a logit. `added` and `removed` are the mentions of the words
     that the user put among the reference terms, or took out.
@@ -26,6 +28,7 @@ class Task:
     accepted: Spans
     rejected: Spans
     others: Spans
+    in_date: Flags
     reviewed: Flags
     seeds: Spans
     seed_logits: Floats

@@ -116,6 +116,7 @@ def task_of(snapshot: Snapshot) -> tuple[Task, list[Seeds]]:
         accepted=in_tokens(snapshot.accepted),
         rejected=in_tokens(snapshot.rejected),
         others=in_tokens(snapshot.others),
+        in_date=in_tokens(snapshot.dates).cover(corpus.size),
         reviewed=np.array([name in snapshot.reviewed for name in snapshot.texts])[corpus.document],
         seeds=seed_spans.take(seed_logits > UNLIKELY),
         seed_logits=seed_logits[seed_logits > UNLIKELY],

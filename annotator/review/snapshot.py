@@ -19,7 +19,7 @@ class Snapshot:
     """Use `dataclasses.replace` to try other settings or fewer decisions.
 
     `texts` begins with the project's documents, one for each of `stamps`; loaded lessons follow. `others` are
-    the mentions accepted under other labels.
+    the mentions accepted under other labels, and `dates` those of them that are dates.
     """
 
     label: str
@@ -33,6 +33,7 @@ class Snapshot:
     dictionary: Mapping[str, float] = field(repr=False)
     added_terms: tuple[str, ...]
     removed_terms: tuple[str, ...]
+    dates: tuple[Mention, ...] = ()
 
 
 def stamps_of(ledger: Ledger) -> tuple[int, ...]:
@@ -63,6 +64,7 @@ def take_snapshot(ledger: Ledger, label: str) -> Snapshot:
         accepted=tuple(a.mention for a in decisions if a.label == label and a.state == State.ACCEPTED),
         rejected=tuple(a.mention for a in decisions if a.label == label and a.state == State.REJECTED),
         others=tuple(a.mention for a in decisions if a.label != label and a.state == State.ACCEPTED),
+        dates=tuple(a.mention for a in decisions if a.label == "date" != label and a.state == State.ACCEPTED),
         reviewed=frozenset(ledger.records(REVIEWED)),
         dictionary=lexicons.user_lexicon(ledger, label),
         added_terms=tuple(terms.get("added", ())),

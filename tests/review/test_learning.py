@@ -193,3 +193,10 @@ def test_a_function_word_accepted_by_a_slip_does_not_flood_the_book(reviewing, f
     review = reviewing(harbour())
     review.decide(accept=[find(review, "the")[0], find(review, r"\.")[0]])
     assert not {"the", "."} & set(proposed(review))
+
+
+def test_a_name_inside_an_accepted_date_is_doubted(reviewing, find):
+    review = reviewing("He came on the feast of John Baptist to us.", label="person")
+    assert proposed(review) == ["John Baptist"]
+    Review(review.ledger, "date").decide(accept=find(review, "feast of John Baptist"))
+    assert not proposed(review)
