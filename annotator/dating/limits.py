@@ -57,8 +57,9 @@ def _surely_suits(model: DatingModel, terms: Terms, familiarity: float) -> bool:
     if familiarity * model.usual_share > _SURE_SHARE:
         return True
     # Neighbours such as Spanish and French have a few very common pairs alike, so each pair counts once.
+    # In other languages the share then falls with the root of the length, and stays under this bound.
     distinct = count_terms(terms.pairs)[0]
-    return model.style.vocabulary.known_share(distinct) > 0.05 + 1.2 / len(distinct) ** 0.5
+    return model.style.vocabulary.known_share(distinct) > 0.025 + 1.5 / len(distinct) ** 0.5
 
 
 def _name(*languages: str) -> str:
