@@ -67,7 +67,7 @@ class Writer:
     def mentions(self) -> bytes:
         from annotator.formats.tables import csv_bytes
 
-        header = "document page start end label name before after by ref key when"
+        header = "document page start end label name before after by ref key when when_by"
         return csv_bytes(header.split(), (row for name in self._ledger.documents for row in self._mention_rows(name)))
 
     def register(self) -> bytes:
@@ -106,18 +106,19 @@ class Writer:
         return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
 
     def _mention_rows(self, name: str) -> Iterator[list[object]]:
-        from annotator.calendars import with_dates
+        from annotator.calendars import is_guessed, with_dates
 
         document = self._ledger.document(name)
         for each in with_dates(self._ledger, name, Names(self._ledger).confirmed_in(name)):
             _, start, end = each.mention
             spans = ((start, end), (max(0, start - _CONTEXT), start), (end, end + _CONTEXT))
             words = (" ".join(document.text[first:last].split()) for first, last in spans)
-            attributes = map(each.attributes.get, ("ref", "key", "when"))
+            attributes = [*map(each.attributes.get, ("ref", "key", "when")), "program" * is_guessed(each)]
             yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
 
     def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
         from annotator.calendars import with_dates
+        from annotator.formats.tei.lists import earlier_lists
         from annotator.register import stand_off, with_edition_refs
 
         document, source, settings = self._ledger.document(name), self._source_of(name), self._settings
@@ -126,7 +127,9 @@ class Writer:
         lists, names = "", [each for each in decided if not is_users(each)]
         names += with_edition_refs(self._ledger, [each for each in decided if is_users(each)])
         if settings.stand_off:
-            lists, pointing = stand_off(self._register_of, name, decided, formats.ids_in_use(source))
+            lists, pointing = stand_off(
+                self._register_of, name, decided, formats.ids_in_use(source), earlier_lists(source)
+            )
             names = pointing if formats.takes_lists(source) else names
         names += [proposal for proposal in self._proposals if proposal.mention.document == name]
         date = self._volume_date(name) if settings.date else None

@@ -50,19 +50,19 @@ def _entity(ledger: Ledger, label: str, homes: Homes, id: str, mentions: list[Me
     return Entity(
         id=id,
         label=label,
-        name=record.get("name") or _headword(list(spellings), label),
+        name=record.get("name") or headword(list(spellings), label),
         mentions=tuple(mentions),
         spellings=spellings,
         guessed=frozenset(mention for mention in mentions if mention not in homes.sure),
         note=record.get("note", ""),
         authorities=tuple(record.get("authorities", ())),
-        place=Place(**record["place"]) if "place" in record else None,
+        place=Place(**record["place"]) if record.get("place") else None,
         unidentified=record.get("unidentified", False),
         pointers=tuple(record.get("pointers", own_pointer)),
     )
 
 
-def _headword(spellings: list[str], label: str) -> str:
+def headword(spellings: list[str], label: str) -> str:
     """The present-day spelling of a place if the text has it, the fullest of a person, otherwise the commonest."""
     if len(spellings) > 1 and label == "place":
         places = {place.name for place in shipped_gazetteer().named(name_key(spellings[0]))}

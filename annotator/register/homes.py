@@ -39,7 +39,8 @@ class Homes:
         self.guessed: dict[Mention, str] = {}
         self.claims: defaultdict[str, set[str]] = defaultdict(set)
 
-        heirs = {pointer: id for id, record in self.records.items() for pointer in record.get("pointers", ())}
+        heirs = self._exported_as(label)
+        heirs |= {pointer: id for id, record in self.records.items() for pointer in record.get("pointers", ())}
         for id, record in self.records.items():
             for written in record.get("spellings", ()):
                 self.claims[written].add(id)
@@ -68,6 +69,16 @@ class Homes:
                     known |= names
                 pointers |= dict.fromkeys(mentions, pointer if is_shared else f"{pointer}\n{document}")
         return pointers
+
+    def _exported_as(self, label: str) -> dict[str, str]:
+        """The pointers that the user's own entities were given in an export, which has since become the source."""
+        entities = {}
+        for mention, pointer in self.pointers.items():
+            record = self.records.get(id := self.names[mention].entity, {})
+            is_own = self.spellings[mention] in record.get("spellings", ()) and not record.get("pointers")
+            if is_own and pointer.startswith(f"ref:#{label}-"):
+                entities[pointer] = id
+        return entities
 
     def _follow_spellings(self, label: str) -> None:
         """A new mention joins the bearer of its spelling; of namesakes, as a guess, the one last named before it."""

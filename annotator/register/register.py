@@ -153,7 +153,7 @@ class Register:
         settled = []
         for entity in entities:
             id = secrets.token_hex(6) if entity.id.startswith(GUESS) else entity.id
-            records[topic, id] = _record(entity, self._own_spellings(entity, stored))
+            records[topic, id] = _record(entity, self._own_spellings(entity, stored), stored.get(id, {}))
             settled.append(self._with(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *guests}))
         homes = {mention: entity.id for entity in settled for mention in entity.mentions}
         decide = [replace(names[mention], entity=id) for mention, id in homes.items() if names[mention].entity != id]
@@ -228,7 +228,8 @@ def _and_more(count: int) -> str:
     return f" and {count - 1} more" if count > 1 else ""
 
 
-def _record(entity: Entity, spellings: set[str]) -> dict[str, Any]:
+def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> dict[str, Any]:
+    """A field that the user has emptied stays in it, so that an earlier export's value does not come back."""
     record = {
         "name": entity.name,
         "spellings": sorted(spellings),
@@ -238,4 +239,4 @@ def _record(entity: Entity, spellings: set[str]) -> dict[str, Any]:
         "unidentified": entity.unidentified,
         "pointers": list(entity.pointers),
     }
-    return {key: value for key, value in record.items() if value}
+    return {key: value for key, value in record.items() if value or key in before}

@@ -46,7 +46,7 @@ def test_two_readings_are_exported_as_a_range_until_the_calendar_is_set(project)
     tei = exported(project, name)
     assert 'when="1645-05-17" when-custom="1645-05-07" datingMethod="#julian" calendar="#julian"' in tei
     assert '<calendar xml:id="julian">' in tei
-    assert ",1645-05-17" in project.exports.writer().mentions().decode()
+    assert ",1645-05-17,program" in project.exports.writer().mentions().decode()
 
 
 def test_a_choice_is_kept_carries_over_and_can_be_undone(project):
