@@ -77,7 +77,7 @@ def _anchors(c: Candidates, compound: Floats, examples: Ints, counts: Floats) ->
     """
     shuffled = np.argsort(scrambled(c.spans.codes()))
     shuffled = shuffled[~c.decided[shuffled]]
-    surprises = max(0, counts @ (c.accepted[examples] - sigmoid(compound[examples])))
+    surprises = max(0.0, float(counts @ (c.accepted[examples] - sigmoid(compound[examples]))))
     rest = shuffled[_ANCHORS:]
     unlikely = rest[compound[rest] < -1.5][: int(_COUNTERWEIGHT * surprises)]
     held = np.r_[sigmoid(compound[shuffled[:_ANCHORS]]), sigmoid(compound[unlikely] - 1)]

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from annotator.features.arrays import scrambled
 from annotator.features.registry import Trait
 
+_CHUNK = 4096  # tokens at a time, to stay in the processor's cache
 _MOST_KINDS = 1 << 17  # a trait with more is hashed
 
 
@@ -31,17 +32,22 @@ def features_of(traits: Iterable[Trait], tokens: int) -> Features:
         kinds = np.asarray(trait.kinds)
         if kinds.max() >= _MOST_KINDS:
             kinds = np.where(kinds < 0, -1, (scrambled(kinds) % _MOST_KINDS).astype(np.int32))
-        shared[trait.side, trait.name].append(trait._replace(kinds=kinds.astype(np.int32)))
+        shared[trait.side, trait.name].append(trait._replace(kinds=kinds.astype(np.int32, copy=False)))
     widths = [1 + max(int(trait.kinds.max()) for trait in group) for group in shared.values()]
     offsets = dict(zip(shared, np.cumsum([0, *widths]).tolist(), strict=False))
 
     def matrix(side: str) -> csr_array:
         these = [trait for key, group in shared.items() if key[0] == side for trait in group]
-        kinds = np.array([trait.kinds for trait in these], np.int32).reshape(-1, tokens).T.copy()
-        present = kinds >= 0
-        kinds += np.array([offsets[side, trait.name] for trait in these], np.int32)
-        weights = np.broadcast_to(np.array([trait.weight for trait in these], np.float32), kinds.shape)
-        rows = np.r_[0, present.sum(axis=1).cumsum()].astype(np.int32)
-        return csr_array((weights[present], kinds[present], rows), (tokens, sum(widths) + 1))
+        first_columns = np.array([offsets[side, trait.name] for trait in these], np.int32)
+        weights = np.array([trait.weight for trait in these], np.float32)
+        parts = []
+        for start in range(0, tokens, _CHUNK):
+            stop = min(tokens, start + _CHUNK)
+            kinds = np.array([trait.kinds[start:stop] for trait in these], np.int32).reshape(-1, stop - start).T.copy()
+            present = kinds >= 0
+            values = np.broadcast_to(weights, kinds.shape)[present]
+            parts.append((values, (kinds + first_columns)[present], present.sum(axis=1)))
+        values, columns, counts = map(np.concatenate, zip(*parts, strict=True))
+        return csr_array((values, columns, np.r_[0, counts.cumsum()].astype(np.int32)), (tokens, sum(widths) + 1))
 
     return Features(*map(matrix, Features._fields))

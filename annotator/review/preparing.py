@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ def _features(corpus: Corpus, names: tuple[str, ...], contexter: Contexter, with
         for name in names
         for trait in modules()[name].traits(corpus, window)
     )
-    return features_of([*traits, *(prior.traits(corpus) if with_prior else ())], corpus.size)
+    return features_of(chain(traits, prior.traits(corpus) if with_prior else ()), corpus.size)
 
 
 @lru_cache(maxsize=2)
