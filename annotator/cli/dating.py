@@ -12,6 +12,9 @@ from annotator.dating.own_model import dated_volumes
 _SKIPS_SHOWN = 10
 
 folder_argument = click.argument("folder", type=PATH)
+years_option = click.option(
+    "--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year."
+)
 id_option = click.option("--id-field", help="The catalogue's column, or MARC field (035$a), that names the volumes.")
 _CHRONONS = "A width (25), starting years (1517,1618,1648), equal:12, or hathitrust."
 
@@ -64,7 +67,7 @@ def date(
 
 @click.command("train-dating")
 @folder_argument
-@click.option("--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year.")
+@years_option
 @click.option("--out", type=PATH, required=True, help="The model to write.")
 @id_option
 @click.option("--chronons", help=_CHRONONS)
@@ -82,7 +85,7 @@ def train_dating(
 
 @click.command("evaluate-dating")
 @folder_argument
-@click.option("--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year.")
+@years_option
 @click.option("--out", type=PATH, required=True, help="A new folder for the tables and plots.")
 @id_option
 @click.option("--chronons", default="equal:12", show_default=True, help=_CHRONONS)
