@@ -1,0 +1,68 @@
+"""What each feature module and classifier adds: python -m benchmarks.modules CORPORA_FOLDER SUITE_FOLDER
+
+SUITE_FOLDER holds the evaluation suite's historian.py, whose simulated reader does the reviewing.
+"""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
+
+from annotator import Project
+from annotator.features import modules
+from annotator.review import ReviewSettings
+
+CORPORA = ("ssrq-zurich", "hipe2020-de", "ssrq-fribourg", "lake-district", "topres19th-en")
+# Each column of the table is the mean of these runs: label, corpus and seed.
+COLUMNS = (
+    [("place", corpus, seed) for corpus in CORPORA for seed in (0, 1)],
+    [("person", corpus, 0) for corpus in CORPORA[:3]],
+    [("role", "hipe2020-de", 0), ("date", "ssrq-zurich", 0), ("date", "ssrq-fribourg", 0)],
+)
+ACTIONS = 100
+
+
+def variants() -> dict[str, ReviewSettings]:
+    usual = ReviewSettings()
+    found = {"the defaults": usual}
+    for name in modules():
+        switched = tuple(each for each in modules() if (each in usual.modules) != (each == name))
+        found[f"{'without' if name in usual.modules else 'with'} {name}"] = replace(usual, modules=switched)
+    for name in usual.classifiers:
+        found[f"without {name}"] = replace(usual, classifiers=tuple(each for each in usual.classifiers if each != name))
+    return found | {f"{name} alone": replace(usual, classifiers=(name,)) for name in ("vectors", "crf")}
+
+
+def reviewing_with(settings: ReviewSettings):
+    usual_review = Project.review
+
+    def review(project, label):
+        found = usual_review(project, label)
+        found.settings = settings
+        return found
+
+    return patch.object(Project, "review", review)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("suite", type=Path)
+    args = parser.parse_args()
+    sys.path.append(str(args.suite))
+    from historian import at, load_book, simulate
+
+    def f1(label: str, corpus: str, seed: int) -> float:
+        book, gold = load_book(args.corpora / "entities" / f"{corpus}.jsonl.xz", label, 76_000, seed)
+        return at(simulate("product", book, gold, label, ACTIONS, seed)["curve"], ACTIONS, "f1")
+
+    for title, settings in variants().items():
+        with reviewing_with(settings):
+            means = [fmean(f1(*run) for run in runs) for runs in COLUMNS]
+        print(f"| {title} |", *(f"{mean:.1f} |" for mean in means), flush=True)
+
+
+if __name__ == "__main__":
+    main()
