@@ -4,8 +4,6 @@ It needs a display; on a server, start it with xvfb-run. Memory is read from /pr
 """
 
 import argparse
-import json
-import lzma
 import os
 import random
 import resource
@@ -25,12 +23,12 @@ from annotator.gui.application import prepare_interpreter
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
+from annotator.gui.register.map import MapView
+from annotator.gui.register.view import RegisterView
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.window import Window
+from benchmarks.texts import SIZES, seconds, write_texts
 from benchmarks.walk import Walk, breathe, contents, open_and_wait, press, wait
-
-SIZES = (7_600, 76_000, 760_000)
-LETTERS = (100, 1000)
 
 # Each ends its process when the text has first been painted.
 _BARE = """
@@ -60,33 +58,6 @@ if "--glimpse" in sys.argv:
     end_after_painting(Glimpse)
 main(sys.argv[1:2])
 """
-
-
-def write_texts(corpora: Path, folder: Path) -> dict[str, Path]:
-    """German travel accounts and other books, joined or cut to size. A letter has 300 words."""
-    words: list[str] = []
-    for corpus in ("de-erara", "de-dta"):
-        with lzma.open(corpora / "dating" / f"{corpus}.jsonl.xz", "rt", encoding="utf-8") as volumes:
-            while len(words) < max(SIZES) and (line := volumes.readline()):
-                words += json.loads(line)["body"].replace("\n", "\n ").split(" ")
-                words = [word for word in words if word.strip()]
-
-    def write(path: Path, start: int, count: int) -> Path:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(" ".join(words[start : start + count]).replace("\n ", "\n"), "utf-8")
-        return path
-
-    texts = {f"{size:,} words": write(folder / f"book-{size}.txt", 0, size) for size in SIZES}
-    for count in LETTERS:
-        letters = [write(folder / f"letters-{count}" / f"letter-{n}.txt", n * 300, 300) for n in range(count)]
-        texts[f"{count:,} documents"] = letters[0].parent
-    return texts
-
-
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
-    start = clock()
-    work()
-    return clock() - start
 
 
 def megabytes() -> int:
@@ -160,6 +131,8 @@ def features(window: Window, path: Path) -> str:
         "search": lambda: listed(SearchPanel, "vnd"),
         "history": lambda: listed(HistoryPanel),
         "zoom": lambda: press(window, "Ctrl++"),
+        "register": lambda: listed(RegisterView),
+        "map": lambda: listed(MapView),
         "undo": lambda: press(window, "Ctrl+Z"),
         "export": export,
         "reopen": lambda: open_and_wait(window, path),

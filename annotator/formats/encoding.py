@@ -1,16 +1,18 @@
 """Bytes to text."""
 
+from contextlib import suppress
+
 from annotator.errors import AnnotatorError
 
 
 def choose_encoding(name: str, data: bytes) -> str:
+    # Bytes are not valid UTF-8 by chance, but the ranking takes an old text with odd signs for cp1252.
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return "utf_8"
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    # Bytes are not valid UTF-8 by chance, however odd an old text looks to the ranking.
-    if any("utf_8" in match.could_be_from_charset for match in matches):
-        return "utf_8"
-    best = matches.best()
+    best = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if best is None:
         raise AnnotatorError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; name its encoding, or convert it.")
     return best.encoding

@@ -1,14 +1,11 @@
 """What the window calls things."""
 
-import re
 from datetime import datetime
 
-from annotator.text import Annotation, Decider, Ledger, Mention, State
-from annotator.text.folding import LINE_END_HYPHEN
+from annotator.text import Annotation, Decider, Ledger, Mention, State, one_line
 
 _PLURALS = {"place": "Places", "person": "Persons", "org": "Organisations", "role": "Roles", "date": "Dates"}
 _LIKELIHOODS = ((0.9, "very likely"), (0.6, "likely"), (0.3, "possible"), (0.0, "doubtful"))
-_BREAK = re.compile(rf"(?<=\S){LINE_END_HYPHEN}(\w)")
 _CONTEXT = 70
 
 
@@ -36,11 +33,6 @@ def likelihood(confidence: float) -> str:
 
 def local_time(time: datetime) -> str:
     return f"{time.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
-def one_line(text: str) -> str:
-    """A word that is broken at a line end is whole again, unless a capital shows that the hyphen is its own."""
-    return " ".join(_BREAK.sub(lambda found: "-" * found[1].isupper() + found[1], text).split())
 
 
 def in_context(ledger: Ledger, mention: Mention) -> tuple[str, str, str]:

@@ -1,16 +1,14 @@
 """An entry of the register."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 
 from annotator.lexicons import Place
-from annotator.text import Ledger, Mention, spelling
-from annotator.text.folding import LINE_END_HYPHEN
+from annotator.text import Ledger, Mention, one_line, spelling
 
-_BREAK = re.compile(rf"(?<=\S){LINE_END_HYPHEN}(\w)|\u00ad")
+_one_line = lru_cache(maxsize=1 << 17)(one_line)
 
 
 @dataclass(frozen=True)
@@ -59,14 +57,7 @@ class Entity:
 
 
 def shown(ledger: Ledger, mention: Mention) -> str:
-    """The words of a mention on one line. A hyphen at a line end stays only before a capital."""
-    return _on_one_line(ledger.written(mention))
-
-
-@lru_cache(maxsize=1 << 17)
-def _on_one_line(written: str) -> str:
-    joined = _BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), written)
-    return " ".join(joined.split())
+    return _one_line(ledger.written(mention))
 
 
 def by_spelling(ledger: Ledger, mentions: Iterable[Mention]) -> dict[str, tuple[Mention, ...]]:

@@ -1,6 +1,6 @@
 """The plain data that all rooms share, tokens, and the folding of spellings."""
 
-from annotator.text.folding import fold, spelling
+from annotator.text.folding import fold, one_line, spelling
 from annotator.text.ledger import Change, Ledger
 from annotator.text.model import LABELS, Annotation, Decider, Document, Markup, Mention, Page, State
 
@@ -16,5 +16,6 @@ __all__ = [
     "Page",
     "State",
     "fold",
+    "one_line",
     "spelling",
 ]

@@ -1,4 +1,4 @@
-"""Two views of a written word, for matching only: what is shown and exported is never altered."""
+"""Views of a written word, for matching and for lists. The text itself is never altered."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ HYPHENS = "-\u00ad¬=⸗\u2010"
 LINE_END_HYPHEN = rf"[{HYPHENS}][ \t]*\r?\n[ \t]*"
 
 _BREAK = re.compile(rf"(?<=[\w\u0300-\u036f]){LINE_END_HYPHEN}(?=\w)|\u00ad")
+_SHOWN_BREAK = re.compile(rf"(?<=\S){LINE_END_HYPHEN}(\w)|\u00ad")
 _MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")
 _LETTERS = str.maketrans(
     {"v": "u", "j": "i", "y": "i", "ꝛ": "r", "ʒ": "z", "æ": "a", "œ": "o", "ø": "o", "ł": "l", "ı": "i"}
@@ -21,6 +22,11 @@ _DOUBLED = re.compile(r"(\D)\1+")
 def spelling(written: str) -> str:
     """The word apart from letter case, line breaks and Unicode form. A card holds one spelling."""
     return unicodedata.normalize("NFC", " ".join(_BREAK.sub("", written).casefold().split()))
+
+
+def one_line(text: str) -> str:
+    """For a list or a heading. A word broken at a line end is whole again, unless a capital shows the hyphen its own."""
+    return " ".join(_SHOWN_BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), text).split())
 
 
 @lru_cache(maxsize=1 << 17)

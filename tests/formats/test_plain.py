@@ -101,6 +101,12 @@ def test_files_as_people_save_them(tmp_path, encoding, line_end):
     assert read_text(tmp_path / "a.txt") == text
 
 
+def test_utf8_with_odd_signs_is_still_utf8(tmp_path):
+    text = "The town \x95\x95 lies on the ri\xadver \x95 and has a mar\xadket · on Fridays.\n" * 3
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert read_text(tmp_path / "a.txt") == text
+
+
 def test_the_encoding_is_shown_and_can_be_named(tmp_path):
     (tmp_path / "a.txt").write_bytes("Wir kamen nach Plzeň und blieben dort.".encode("cp1250"))
     assert load(tmp_path / "a.txt").options.encoding == "cp1252"

@@ -12,9 +12,10 @@ from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_file, show_table
 from annotator.gui.notices import Choices
 from annotator.gui.tables import Column
-from annotator.gui.wording import counted, one_line
+from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import Incoming, Project, Unmoved
+from annotator.text import one_line
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:

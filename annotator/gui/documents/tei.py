@@ -11,8 +11,9 @@ from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_file, show_table
 from annotator.gui.reviewing.labels import known_labels
 from annotator.gui.tables import Column
-from annotator.gui.wording import counted, label_title, one_line
+from annotator.gui.wording import counted, label_title
 from annotator.project import TeiSettings
+from annotator.text import one_line
 
 if TYPE_CHECKING:
     from annotator.formats import Problem, TeiChange

@@ -11,8 +11,8 @@ from annotator.gui.commands import Command, Menu
 from annotator.gui.lists.rows import RowsPanel
 from annotator.gui.tables import Column
 from annotator.gui.widgets import named
-from annotator.gui.wording import counted, likelihood, one_line, standing
-from annotator.text import Annotation, Document, Mention, spelling
+from annotator.gui.wording import counted, likelihood, standing
+from annotator.text import Annotation, Document, Mention, one_line, spelling
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window

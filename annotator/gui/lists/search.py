@@ -7,8 +7,8 @@ from annotator.gui.lists.rows import RowsPanel
 from annotator.gui.reading.tagging import has_selection
 from annotator.gui.tables import Column
 from annotator.gui.widgets import soon
-from annotator.gui.wording import counted, in_context, label_noun, one_line, standing
-from annotator.text import Mention, State
+from annotator.gui.wording import counted, in_context, label_noun, standing
+from annotator.text import Mention, State, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window

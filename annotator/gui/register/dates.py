@@ -12,8 +12,8 @@ from annotator.gui.panels import Area
 from annotator.gui.register.passages import follow, passage, passage_label
 from annotator.gui.tables import Column, Table
 from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted, one_line
-from annotator.text import Ledger, Mention
+from annotator.gui.wording import counted
+from annotator.text import Ledger, Mention, one_line
 
 if TYPE_CHECKING:
     from annotator.calendars import Reading, Reckoning

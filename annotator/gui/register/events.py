@@ -15,8 +15,7 @@ from annotator.gui.panels import Area
 from annotator.gui.register.passages import follow, page_of, passage, passage_label
 from annotator.gui.tables import Column, Table
 from annotator.gui.widgets import column, row
-from annotator.gui.wording import one_line
-from annotator.text import Ledger, Mention, State
+from annotator.text import Ledger, Mention, State, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window

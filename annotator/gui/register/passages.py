@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QLabel
 from annotator.gui.tables import Row, Table
 from annotator.gui.theme import text_font
 from annotator.gui.widgets import label
-from annotator.gui.wording import one_line
-from annotator.text import Ledger, Mention
+from annotator.text import Ledger, Mention, one_line
 
 _AROUND = 110
 _LONGEST = 300

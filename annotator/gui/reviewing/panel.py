@@ -14,8 +14,8 @@ from annotator.gui.reviewing.lines import LineList
 from annotator.gui.reviewing.tally import Tally
 from annotator.gui.theme import text_font
 from annotator.gui.widgets import column, label, literal, named, row
-from annotator.gui.wording import counted, label_noun, label_title, likelihood, one_line
-from annotator.text import Change
+from annotator.gui.wording import counted, label_noun, label_title, likelihood
+from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window

@@ -11,8 +11,8 @@ from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.tables import Column, Table
 from annotator.gui.theme import text_font
 from annotator.gui.widgets import named
-from annotator.gui.wording import counted, label_title, one_line
-from annotator.text import Change
+from annotator.gui.wording import counted, label_title
+from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window

@@ -1,0 +1,131 @@
+"""Time and memory of the commands and the API at five sizes: python -m benchmarks.commands CORPORA_FOLDER
+
+Each row runs in a process of its own, whose peak memory Linux reports. A row of the API is timed without its imports.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from annotator import Project
+from annotator.formats.volumes import find_volumes
+from benchmarks.texts import seconds, write_texts
+
+REVIEWED = "reviewed.annot"
+COMMANDS = ("text FILE", "tag FILE --out out.xml", f"export {REVIEWED} --out out", "date FOLDER --out dates.csv")
+
+
+def add(project: Project, folder: Path) -> None:
+    for volume in find_volumes(folder):
+        project.add_file(volume)
+
+
+def answer(project: Project) -> None:
+    review = project.review("place")
+    for _ in range(100):
+        if card := review.next_card():
+            review.decide(accept=card.mentions)
+
+
+def first_cycle(project: Project, folder: Path) -> None:
+    project.review("place").retrain()
+
+
+def accept_proposals(project: Project, folder: Path) -> None:
+    for label in ("place", "person", "date"):
+        project.review(label).decide(accept=project.mentions(label, proposed=True))
+
+
+def nothing(project: Project, folder: Path) -> None:
+    """A row that needs no preparation."""
+
+
+def exporting(format: str):
+    return lambda project, folder: project.exports.to_folder(format, f"{folder}-out")
+
+
+# For each row: whether it starts from a reviewed project, what prepares it, and what is timed.
+CALLS = {
+    "add_file": (False, nothing, add),
+    "first cycle": (False, add, first_cycle),
+    "100 cards": (False, lambda *job: (add(*job), first_cycle(*job)), lambda project, _: answer(project)),
+    "later cycle": (True, first_cycle, first_cycle),
+    "open": (True, nothing, lambda project, _: Project.open(project.path).close()),
+    "search": (True, nothing, lambda project, _: project.search("Stadt")),
+    "register": (True, nothing, lambda project, _: project.register("place")),
+    **{f"export {format}": (True, nothing, exporting(format)) for format in ("tei", "csv", "index", "geojson")},
+}
+
+
+def call(row: str) -> None:
+    """Runs in the folder of one size. A first run on a small text pays for the imports and the dictionaries."""
+    is_reviewed, prepare, work = CALLS[row]
+    for folder in (Path("..", "small"), Path()):
+        with Project.open(folder / REVIEWED) as reviewed, Project.scratch(reviewed if is_reviewed else None) as project:
+            prepare(project, folder / "texts")
+            took = seconds(lambda: work(project, folder / "texts"))  # noqa: B023
+    print(took)
+
+
+def prepare_folder(folder: Path, texts: Path) -> None:
+    (folder / "texts").mkdir(parents=True)
+    for path in find_volumes(texts) if texts.is_dir() else [texts]:
+        shutil.copy(path, folder / "texts")
+    with Project.create(folder / REVIEWED) as project:
+        add(project, folder / "texts")
+        accept_proposals(project, folder)
+
+
+def measured(arguments: list[str], folder: Path, times_itself: bool) -> str:
+    variables = os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)}
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-m", *arguments], cwd=folder, env=variables, stdout=subprocess.PIPE
+    ) as child:
+        printed = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"{arguments} failed.")
+    return f"{float(printed) if times_itself else time.perf_counter() - start:.2f} s, {usage.ru_maxrss >> 10} MB"
+
+
+def command(row: str, folder: Path) -> str:
+    files = list((folder / "texts").iterdir())
+    if "FILE" in row and len(files) > 1:
+        return ""
+    words = [{"FILE": str(files[0]), "FOLDER": "texts"}.get(word, word) for word in row.split()]
+    return measured(["annotator", *words], folder, times_itself=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, nargs="?")
+    parser.add_argument("--call", choices=CALLS, help=argparse.SUPPRESS)
+    parser.add_argument("--prepare", type=Path, nargs=2, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.call:
+        return call(args.call)
+    if args.prepare:
+        return prepare_folder(*args.prepare)
+    with TemporaryDirectory() as scratch:
+        texts = write_texts(args.corpora, Path(scratch))
+        folders = {Path(scratch, size): path for size, path in texts.items()}
+        for folder, path in {Path(scratch, "small"): Path(scratch, "letters-100", "letter-99.txt"), **folders}.items():
+            # Apart, since a child's peak memory starts from that of its parent.
+            measured(["benchmarks.commands", "--prepare", str(folder), str(path)], Path(scratch), times_itself=False)
+        print("", *texts, sep=" | ")
+        for row in COMMANDS:
+            print(f"annotator {row.split()[0]}", *(command(row, folder) for folder in folders), sep=" | ", flush=True)
+        for row in CALLS:
+            cells = (measured(["benchmarks.commands", "--call", row], folder, times_itself=True) for folder in folders)
+            print(row, *cells, sep=" | ", flush=True)
+    return None
+
+
+if __name__ == "__main__":
+    main()
