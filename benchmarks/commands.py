@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -106,25 +107,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, nargs="?")
     parser.add_argument("--call", choices=CALLS, help=argparse.SUPPRESS)
-    parser.add_argument("--prepare", type=Path, nargs=2, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.call:
-        return call(args.call)
-    if args.prepare:
-        return prepare_folder(*args.prepare)
+        call(args.call)
+        return
     with TemporaryDirectory() as scratch:
-        texts = write_texts(args.corpora, Path(scratch))
-        folders = {Path(scratch, size): path for size, path in texts.items()}
-        for folder, path in {Path(scratch, "small"): Path(scratch, "letters-100", "letter-99.txt"), **folders}.items():
-            # Apart, since a child's peak memory starts from that of its parent.
-            measured(["benchmarks.commands", "--prepare", str(folder), str(path)], Path(scratch), times_itself=False)
+        # Prepared apart, since a child's peak memory starts from that of its parent.
+        with ProcessPoolExecutor(1) as apart:
+            texts = apart.submit(write_texts, args.corpora, Path(scratch)).result()
+            folders = {Path(scratch, size): path for size, path in texts.items()}
+            jobs = {Path(scratch, "small"): Path(scratch, "letters-100", "letter-99.txt"), **folders}
+            list(apart.map(prepare_folder, jobs, jobs.values()))
         print("", *texts, sep=" | ")
         for row in COMMANDS:
             print(f"annotator {row.split()[0]}", *(command(row, folder) for folder in folders), sep=" | ", flush=True)
         for row in CALLS:
             cells = (measured(["benchmarks.commands", "--call", row], folder, times_itself=True) for folder in folders)
             print(row, *cells, sep=" | ", flush=True)
-    return None
 
 
 if __name__ == "__main__":

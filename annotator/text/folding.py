@@ -25,7 +25,7 @@ def spelling(written: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """For a list or a heading. A word broken at a line end is whole again, unless a capital shows the hyphen its own."""
+    """A word that is broken at a line end is whole again, unless a capital shows that the hyphen is its own."""
     return " ".join(_SHOWN_BREAK.sub(lambda found: "-" * (found[1] or "").isupper() + (found[1] or ""), text).split())
 
 
