@@ -104,7 +104,7 @@ def evaluate(
         f"the next {cards} cards. Only exact spans count."
     )
     steps = len(settings) + cycles
-    firsts = {}
+    firsts: dict[str, Figures] = {}
     for title, tried in settings.items():
         progress(len(firsts), steps)
         firsts[title] = next(trial.cycles(tried, cards))

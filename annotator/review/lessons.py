@@ -18,7 +18,14 @@ _AROUND = 60
 
 
 def save_lessons(ledger: Ledger, path: StrPath) -> int:
-    """Write the lessons of all labels, loaded ones included, and return their number."""
+    """Write the lessons of all labels, loaded ones included, and return their number. Only lessons are replaced."""
+    if Path(path).is_file() and Path(path).stat().st_size:
+        try:
+            _read(path)
+        except AnnotatorError:
+            raise AnnotatorError(
+                f"{path} holds no lessons, or those of a newer release; choose another name."
+            ) from None
     passages = [passage for loaded in ledger.records(LESSONS).values() for passage in loaded]
     seen: Counter[tuple[str, str, str]] = Counter()
     for label in ledger.labels():
@@ -41,8 +48,7 @@ def _is_passage(passage: Any) -> bool:
     return whole and passage["state"] in (State.ACCEPTED, State.REJECTED)
 
 
-def load_lessons(ledger: Ledger, path: StrPath) -> int:
-    """Add a file's lessons to the project, as one undo step. They teach, but decide nothing in its documents."""
+def _read(path: StrPath) -> list[dict[str, str]]:
     not_lessons = AnnotatorError(f"{path} is not a file of lessons; choose one that was saved from a project.")
     try:
         stored = json.loads(Path(path).read_bytes())
@@ -57,7 +63,12 @@ def load_lessons(ledger: Ledger, path: StrPath) -> int:
     passages = stored.get("passages")
     if not isinstance(passages, list) or not all(map(_is_passage, passages)):
         raise not_lessons
-    name = Path(path).name
+    return passages
+
+
+def load_lessons(ledger: Ledger, path: StrPath) -> int:
+    """Add a file's lessons to the project, as one undo step. They teach, but decide nothing in its documents."""
+    passages, name = _read(path), Path(path).name
     earlier = ledger.records(LESSONS).get(name, [])  # another project's file may bear the same name
     merged = {tuple(passage[key] for key in FIELDS): passage for passage in earlier + passages}
     ledger.commit(Change(f"Load the lessons of {name}", records={(LESSONS, name): list(merged.values())}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from operator import index
 
 from annotator.review.cards import Card
 from annotator.review.cycle import Alike, alike, learn
@@ -11,6 +12,11 @@ from annotator.review.scores import Scores
 from annotator.review.settings import ReviewSettings
 from annotator.review.snapshot import REFERENCES, SETTINGS, Snapshot, settings_of, stamps_of, take_snapshot
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State, spelling
+
+
+def _plain(document: str, start: int, end: int) -> Mention:
+    """Offsets from NumPy or pandas could not be stored as they are."""
+    return Mention(document, index(start), index(end))
 
 
 class Review:
@@ -68,7 +74,8 @@ class Review:
         return self._scored().card_for(written)
 
     def skip(self, card: Card) -> None:
-        self._skipped.update(card.mentions, card.unticked)
+        lines = card.mentions + card.unticked  # whose document may have been removed since
+        self._skipped.update(mention for mention in lines if mention.document in self.ledger.documents)
 
     def unskip(self) -> None:
         self._skipped.clear()
@@ -80,7 +87,7 @@ class Review:
         decisions = [
             replace(earlier[mention], state=state, by=Decider.USER)
             if mention in earlier
-            else Annotation(Mention(*mention), self.label, state)
+            else Annotation(_plain(*mention), self.label, state)
             for mention, state in states.items()
             if mention not in earlier or earlier[mention].state != state
         ]

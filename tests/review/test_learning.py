@@ -163,7 +163,7 @@ def test_saved_lessons_teach_another_project_and_a_new_one_knows_nothing(reviewi
     load_lessons(second.ledger, tmp_path / "ships.json")
     assert proposed(second) == OTHERS
     assert not second.ledger.decisions("ship")
-    assert save_lessons(second.ledger, tmp_path / "again.json") == 48
+    assert save_lessons(second.ledger, tmp_path / "ships.json") == 48
 
 
 KIND = {"kind": "chronicle-annotator lessons", "format": 1}
@@ -187,6 +187,10 @@ def test_a_bad_file_of_lessons_is_refused_and_changes_nothing(reviewing, tmp_pat
     with pytest.raises(AnnotatorError, match=rf"bad\.json.*{cause}"):
         load_lessons(ledger, tmp_path / "bad.json")
     assert ledger.revision == revision
+    if content:
+        with pytest.raises(AnnotatorError, match=r"bad\.json.*choose another name"):
+            save_lessons(ledger, tmp_path / "bad.json")
+        assert (tmp_path / "bad.json").read_bytes() == content
 
 
 def test_a_function_word_accepted_by_a_slip_does_not_flood_the_book(reviewing, find):

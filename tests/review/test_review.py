@@ -6,10 +6,12 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotator import Project
 from annotator.errors import AnnotatorError
 from annotator.features import Contexter
 from annotator.review import Review, ReviewSettings, Round, learn
@@ -87,6 +89,21 @@ def test_the_sources_own_tag_is_left_as_it_is_and_a_rejection_keeps_its_attribut
 def test_a_span_outside_the_text_is_refused(reviewing):
     with pytest.raises(AnnotatorError, match="not a span"):
         reviewing(JOURNEY).decide(accept=[Mention("d0", 5, 900)])
+
+
+def test_offsets_from_numpy_are_stored(tmp_path):
+    with Project.create(tmp_path / "p.annot") as project:
+        project.review("place").decide(accept=[Mention(project.add_text("d", JOURNEY, "en"), *np.array([13, 19]))])
+        assert project.mentions("place") == [("d", 13, 19)]
+
+
+def test_a_card_can_be_skipped_after_its_document_is_gone(reviewing):
+    review = reviewing(JOURNEY, "He came to Paris.")
+    card = review.next_card()
+    del review.ledger.documents["d0"]
+    review.ledger.commit(Change("Remove", documents=["d0"]))
+    review.skip(card)
+    assert review.next_card().spelling == "paris"
 
 
 def test_scores_for_an_older_text_are_not_used(reviewing):
