@@ -39,6 +39,8 @@ def date(
     scheduler: str | None,
 ) -> None:
     """Estimate when each volume in FOLDER was printed. A run that was stopped resumes."""
+    if id_field and not catalogue:
+        raise click.UsageError("--id-field names a field of the catalogue; give --catalogue too.")
     records = Catalogue(catalogue, folder, id_field) if catalogue else None
     _, contradicted, unmatched = tables = table_paths(out)
     journal = out.parent / f".{out.name}.resume"

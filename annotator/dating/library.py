@@ -83,6 +83,9 @@ def date_folder(
     own_files = [*leave_out, model, journal, catalogue and catalogue.path]
     volumes = partial(_volumes, top, [Path(path).resolve() for path in own_files if path])
     found = volumes()
+    if not (first_found := next(found, None)):
+        raise AnnotatorError(f"{folder} holds no volumes; choose a folder of texts, or run OCR on its scans first.")
+    found = chain([first_found], found)
     done, total = 0, 0 if progress is unwatched else sum(1 for _ in volumes())
 
     def report() -> None:

@@ -55,7 +55,7 @@ def _check_replaceable(out: Path) -> None:
         try:
             load_model(out)
         except AnnotatorError:
-            raise AnnotatorError(f"{out} exists and is no dating model; choose another name.") from None
+            raise AnnotatorError(f"{out} is no dating model, or one of a newer release; choose another name.") from None
 
 
 def dated_volumes(
@@ -87,4 +87,10 @@ def dated_volumes(
             skipped.append((file, f"it has fewer than {MIN_WORDS} words"))
         else:
             volumes.append(volume._replace(record=record))
+    if not volumes:
+        example = " ({}: {})".format(*skipped[-1]) if skipped else ""
+        raise AnnotatorError(
+            f"{folder} holds no volume that can be read and has a year in {catalogue.path}{example}; "
+            "check that the catalogue names its files."
+        )
     return volumes, skipped

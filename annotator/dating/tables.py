@@ -13,7 +13,10 @@ from annotator.formats.tables import write_csv
 
 _WITHOUT_CATALOGUE = Row._fields.index("title")
 _UNMATCHED = ("record", "title", "catalogue", "problem")
-_OWN_HEADERS = tuple(f"\ufeff{','.join(header)}".encode() for header in (Row._fields[:_WITHOUT_CATALOGUE], _UNMATCHED))
+_OWN_HEADERS = {
+    f"\ufeff{','.join(header)}".encode() for header in (Row._fields, Row._fields[:_WITHOUT_CATALOGUE], _UNMATCHED)
+}
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,17 @@ def ranked_contradictions(rows: Iterable[Row]) -> list[Row]:
 
 
 def _check_replaceable(path: Path, catalogue: Catalogue | None) -> None:
-    """Only an earlier table of ours is replaced, and not even that if it serves as the catalogue."""
+    """Only an earlier table of ours is replaced, unless the user has added columns or it serves as the catalogue."""
+    if path.suffix.lower() in _WORKBOOKS:
+        raise AnnotatorError(f"{path} would hold CSV, which spreadsheets refuse under that name; end it in .csv.")
     try:
         with path.open("rb") as file:
-            start = file.read(200)
+            header = file.readline(200)
     except FileNotFoundError:
         return
     except OSError as error:
         raise AnnotatorError(f"{path} could not be written ({error.strerror}); choose another name.") from error
     if catalogue and path.resolve() == catalogue.path.resolve():
         raise AnnotatorError(f"{path} is the catalogue, and would be overwritten; choose another name.")
-    if start and not start.startswith(_OWN_HEADERS):
-        raise AnnotatorError(f"{path} exists and is no table of dates; choose another name, or delete it first.")
+    if header and header.rstrip() not in _OWN_HEADERS:
+        raise AnnotatorError(f"{path} holds more than a table of dates; choose another name, or delete it first.")

@@ -97,6 +97,28 @@ def test_no_other_file_is_overwritten(shelf, tmp_path):
         assert "choose another name" in result.output
 
 
+def test_a_table_with_the_users_own_column_is_kept(tmp_path):
+    out = tmp_path / "dates.csv"
+    run("date", sample("kent.xml"), "--out", out)
+    out.write_bytes(edited := out.read_bytes().replace(b"problem", b"problem,my notes"))
+    assert (run("date", sample("kent.xml"), "--out", out).exit_code, out.read_bytes()) == (1, edited)
+
+
+def test_an_empty_folder_does_not_empty_the_table(tmp_path):
+    run("date", sample("kent.xml"), "--out", tmp_path / "dates.csv")
+    assert "holds no volumes" in run("date", tmp_path, "--out", tmp_path / "dates.csv").stderr
+    assert [row["file"] for row in table(tmp_path / "dates.csv")] == ["kent.xml"]
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("out", "options", "advice"), [("dates.xlsx", [], ".csv"), ("dates.csv", ["--id-field", "001"], "--catalogue")]
+)
+def test_what_would_not_be_done_as_asked_is_refused(tmp_path, out, options, advice):
+    assert advice in run("date", sample("kent.xml"), "--out", tmp_path / out, *options).stderr
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("wrong", ["folder", "out", "model"])
 def test_a_missing_path_gets_one_sentence(shelf, tmp_path, wrong):
     missing = tmp_path / "missing" / "x"

@@ -83,6 +83,12 @@ def test_too_few_volumes_are_refused(dated_folder, tmp_path):
     assert not (tmp_path / "model").exists()
 
 
+def test_a_catalogue_that_matches_nothing_is_named(dated_folder, tmp_path):
+    (tmp_path / "other.csv").write_text("file,year\nB 17,1600\n")
+    with pytest.raises(AnnotatorError, match=r"other\.csv.*has no record"):
+        train(dated_folder, Catalogue(tmp_path / "other.csv", dated_folder), tmp_path / "model", chronons="equal:4")
+
+
 def test_training_loses_no_file(dated_folder, model):
     def cancel(done, total):
         if done > total / 2:
@@ -96,7 +102,7 @@ def test_training_loses_no_file(dated_folder, model):
     assert model.read_bytes() == before
 
 
-def test_a_newer_or_damaged_model_is_refused(model, tmp_path):
+def test_a_newer_or_damaged_model_is_refused(model, dated_folder, tmp_path):
     with np.load(model) as file:
         arrays = dict(file)
     about = json.loads(arrays["about"].tobytes()) | {"version": 2}
@@ -104,8 +110,12 @@ def test_a_newer_or_damaged_model_is_refused(model, tmp_path):
     np.savez(tmp_path / "short", **arrays | {"scale": arrays["scale"][1:]})
     np.savez(tmp_path / "pickled", **arrays | {"bias": arrays["bias"].astype(object)})
     (tmp_path / "cut.npz").write_bytes(model.read_bytes()[:500])
-    with pytest.raises(AnnotatorError, match="version 2"):
+    with pytest.raises(AnnotatorError, match=r"newer\.npz.*version 2"):
         load_model(tmp_path / "newer.npz")
+    before = (tmp_path / "newer.npz").read_bytes()
+    with pytest.raises(AnnotatorError, match=r"newer\.npz.*newer release"):
+        train(dated_folder, Catalogue(dated_folder / "years.csv", dated_folder), tmp_path / "newer.npz")
+    assert (tmp_path / "newer.npz").read_bytes() == before
     for name in ("short", "pickled", "cut"):
         with pytest.raises(AnnotatorError, match="damaged"):
             load_model(tmp_path / f"{name}.npz")
