@@ -41,6 +41,11 @@ class _Commands(click.Group):
         except AnnotatorError as error:
             click.echo(error, err=True)
             sys.exit(1)
+        except OSError as error:  # Merely asking whether a path exists fails in a folder that is closed to the user.
+            if error.filename is None:
+                raise
+            click.echo(f"{error.filename} could not be used ({error.strerror}); check its name and place.", err=True)
+            sys.exit(1)
 
 
 @click.group("annotator", cls=_Commands, subcommand_metavar="[FILE | FOLDER | PROJECT | COMMAND ...]")

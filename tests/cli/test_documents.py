@@ -73,6 +73,20 @@ def test_a_text_that_was_never_opened_has_nothing_to_export(tmp_path):
     assert "has no project yet" in run("export", sample("kent.xml"), "--out", tmp_path).stderr
 
 
+def test_tag_heeds_the_language_or_refuses_it(reviewed, tmp_path):
+    def tagged(language):
+        run("tag", reviewed, "--out", tmp_path / "out.xml", "--project", reviewed, "--language", language)
+        return places(tmp_path / "out.xml")
+
+    assert tagged("DE") == tagged("de") != tagged("fi")
+    assert "two-letter code" in run("tag", reviewed, "--out", tmp_path / "out.xml", "--language", "German").stderr
+
+
+def test_a_path_that_the_system_refuses_gets_one_sentence(reviewed, tmp_path):
+    result = run("tag", reviewed, "--out", tmp_path / ("long" * 100))
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+
+
 def test_tag_never_overwrites_its_source(reviewed):
     assert "never overwritten" in run("tag", reviewed, "--out", reviewed).stderr
     assert reviewed.read_text(encoding="utf-8") == TEXT
