@@ -18,13 +18,6 @@ layer_option = click.option(
 )  # fmt: skip
 
 
-def _language_code(_context: click.Context, _option: click.Parameter, written: str | None) -> str | None:
-    """Anything else, such as German or deu, would pass for a language of which nothing is known."""
-    if written and not (len(written) == 2 and written.isalpha()):
-        raise click.BadParameter(f"{written!r} is no two-letter code; write one such as de or en.")
-    return written and written.lower()
-
-
 @click.command()
 @click.argument("file", type=PATH)
 @encoding_option
@@ -40,7 +33,7 @@ def text(file: Path, encoding: str, layers: tuple[str, ...]) -> None:
 @click.option("--out", type=PATH, required=True, help="The TEI file to write.")
 @click.option("--project", "teacher", type=PATH, help="Learn from this project's decisions. It is not changed.")
 @click.option("--label", "labels", multiple=True, default=["place"], show_default=True, help="Can be repeated.")
-@click.option("--language", callback=_language_code, help="Such as de or en.  [default: detected]")
+@click.option("--language", help="Such as de or en.  [default: detected]")
 @encoding_option
 @layer_option
 def tag(

@@ -19,10 +19,7 @@ from annotator.formats.tables import find_table
 from annotator.formats.years import Years, read_life, read_years
 
 _COLUMNS = {
-    "id": (
-        *("file", "filename", "path", "datei", "dateiname", "fichier", "htid", "id", "identifier", "volume id"),
-        *("shelfmark", "call number", "signatur", "cote"),
-    ),
+    "id": ("file", "filename", "path", "datei", "dateiname", "fichier", "htid", "id", "identifier", "volume id"),
     "year": (
         *("year", "publication year", "pub year", "year of publication", "jahr", "erscheinungsjahr", "année", "annee"),
         *("date", "publication date", "pub date", "date of publication", "datum", "rights date used"),

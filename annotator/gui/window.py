@@ -71,6 +71,7 @@ class Window(QMainWindow):
 
     def show_project(self, project: Project, title: str) -> None:
         self.close_project()
+        self.say("")
         place = self.preferences.place_in(project.path)
         self.preferences.remember(project.path, title=title)
         self.session = Session(project, place.get("document", ""), place.get("label", "place"))

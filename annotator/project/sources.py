@@ -13,7 +13,7 @@ from annotator.project.store import Entry, Kind
 from annotator.project.topics import DOCUMENT_TOPICS
 from annotator.project.versions import Move, Unmoved, records_into, unmoved_in
 from annotator.text import Change, Document
-from annotator.text.language import detect_language
+from annotator.text.language import checked_code, detect_language
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Incoming:
     @classmethod
     def of(cls, source: Source, name: str, language: str | None = None, path: Path | None = None) -> "Incoming":
         document = formats.read(source, name)
-        language = (language or document.language or detect_language(document.text)).lower()
+        language = checked_code(language) if language else document.language or detect_language(document.text)
         return cls(source, replace(document, language=language), path)
 
     @classmethod
@@ -120,8 +120,10 @@ class Sources:
         self._log.write(Kind.DO, f"Remove {name}", entries)
 
     def set_language(self, name: str, language: str) -> None:
+        code = checked_code(language)
+
         def entries(_: set[str]) -> list[Entry]:
-            return self._log.entries_of(Change(""), {name: replace(self._log.edition(name), language=language)})
+            return self._log.entries_of(Change(""), {name: replace(self._log.edition(name), language=code)})
 
         self._log.write(Kind.DO, f"Set the language of {name}", entries)
 

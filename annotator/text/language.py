@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from annotator.errors import AnnotatorError
+
 # Only those that early European print and manuscript used widely: among all that the model knows, old
 # spelling is taken for a small neighbour, such as Luxembourgish or Afrikaans.
 LANGUAGES = {
@@ -24,8 +26,26 @@ LANGUAGES = {
     "sv": "Swedish",
 }
 
+_OTHER_NAMES = {name.lower(): code for code, name in LANGUAGES.items()}
+_OTHER_NAMES |= {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", "fra": "fr", "fre": "fr", "frm": "fr"}
+_OTHER_NAMES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
+
 _PASSAGES = 8
 _PASSAGE_LENGTH = 400
+
+
+def code_of(language: str) -> str:
+    """German, deu and de-AT are all de."""
+    first = language.strip().lower().replace("_", "-").partition("-")[0]
+    return _OTHER_NAMES.get(first, first)
+
+
+def checked_code(language: str) -> str:
+    """A misspelt name must not pass for a language of which nothing is known."""
+    code = code_of(language)
+    if not (code.isalpha() and len(code) in (2, 3)):
+        raise AnnotatorError(f"The language {language!r} is unknown; give its code, such as de or en.")
+    return code
 
 
 @cache

@@ -78,8 +78,8 @@ def test_tag_heeds_the_language_or_refuses_it(reviewed, tmp_path):
         run("tag", reviewed, "--out", tmp_path / "out.xml", "--project", reviewed, "--language", language)
         return places(tmp_path / "out.xml")
 
-    assert tagged("DE") == tagged("de") != tagged("fi")
-    assert "two-letter code" in run("tag", reviewed, "--out", tmp_path / "out.xml", "--language", "German").stderr
+    assert tagged("German") == tagged("deu") == tagged("DE-at") == tagged("de") != tagged("fi")
+    assert "give its code" in run("tag", reviewed, "--out", tmp_path / "out.xml", "--language", "Germn").stderr
 
 
 def test_a_path_that_the_system_refuses_gets_one_sentence(reviewed, tmp_path):

@@ -8,11 +8,8 @@ from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reading import Reading
 from annotator.formats.tei.vocabulary import MARKUP
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
-from annotator.text.language import LANGUAGES
+from annotator.text.language import LANGUAGES, code_of
 from annotator.text.spans import trimmed
-
-_LONG_CODES = {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", "fra": "fr", "fre": "fr", "frm": "fr"}
-_LONG_CODES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
 
 
 @uncollected()
@@ -46,5 +43,5 @@ def tei_layers(source: Source) -> tuple[str, ...]:
 def _language(outline: Outline) -> str:
     """That of the root is no guide: it is often the header's."""
     texts = [outline.tags[text] for text in outline.children(0, "text")]
-    code = "".join(tag.get("xml:lang") or tag.get("lang") for tag in texts[:1]).lower().partition("-")[0]
-    return code if code in LANGUAGES else _LONG_CODES.get(code, "")
+    code = code_of("".join(tag.get("xml:lang") or tag.get("lang") for tag in texts[:1]))
+    return code if code in LANGUAGES else ""
