@@ -30,12 +30,23 @@ def install(extras: str) -> None:
     done.touch()
 
 
+def without_the_window() -> list[str]:
+    """Options that leave the window's tests out where Qt cannot load, after the program has said what to install."""
+    if not subprocess.run([PYTHON, "-c", "import PySide6.QtWidgets"], capture_output=True).returncode:
+        return []
+    subprocess.call([PYTHON, "-m", "annotator"], env=os.environ | {"QT_QPA_PLATFORM": "offscreen"})
+    print("The tests of the window are left out.", file=sys.stderr)
+    return ["-p", "no:pytest-qt", "--ignore=tests/gui"]
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Chronicle Annotator needs Python 3.11 or later; install it and run this again.")
     if arguments[:1] == ["test"]:
         install("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "--numprocesses=2", *without_the_window(), *arguments[1:]], cwd=ROOT
+        )
     install("")
     return subprocess.call([PYTHON, "-m", "annotator", *arguments])
 
