@@ -21,6 +21,10 @@ COLUMNS = (
     [("person", corpus, 0) for corpus in CORPORA[:3]],
     [("role", "hipe2020-de", 0), ("date", "ssrq-zurich", 0), ("date", "ssrq-fribourg", 0)],
 )
+OVERLAPPING = {
+    "the four for context": ("composition", "cooccurrence", "distance", "stop_words"),
+    "the three for the word": ("capitalisation", "ngrams", "similar_spellings"),
+}
 ACTIONS = 100
 
 
@@ -30,6 +34,8 @@ def variants() -> dict[str, ReviewSettings]:
     for name in modules():
         switched = tuple(each for each in modules() if (each in usual.modules) != (each == name))
         found[f"{'without' if name in usual.modules else 'with'} {name}"] = replace(usual, modules=switched)
+    for title, group in OVERLAPPING.items():
+        found[f"without {title}"] = replace(usual, modules=tuple(each for each in usual.modules if each not in group))
     for name in usual.classifiers:
         found[f"without {name}"] = replace(usual, classifiers=tuple(each for each in usual.classifiers if each != name))
     return found | {f"{name} alone": replace(usual, classifiers=(name,)) for name in ("vectors", "crf")}
