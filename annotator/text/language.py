@@ -1,5 +1,7 @@
 """The language of a text."""
 
+import re
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -29,6 +31,20 @@ LANGUAGES = {
 _OTHER_NAMES = {name.lower(): code for code, name in LANGUAGES.items()}
 _OTHER_NAMES |= {"deu": "de", "ger": "de", "gmh": "de", "eng": "en", "enm": "en", "fra": "fr", "fre": "fr", "frm": "fr"}
 _OTHER_NAMES |= {"lat": "la", "nld": "nl", "dut": "nl", "dum": "nl", "ita": "it", "spa": "es"}
+
+# Common words that none of the other languages uses much, in old spellings too.
+_TELLTALES = {
+    "de": "und vnd vnnd ist nicht auch auf auff sich mit von ein eine einen zu ich wir sie das daß dass nach oder",
+    "en": "the and that with which this from have haue they their was were not but you his it",
+    "fr": "les dans pour une vne pas sur vous nous aux avec auec cette ceste ont sont au plus",
+    "la": "quod quae cum ut vt sed atque esse sunt etiam enim autem quam hoc quibus",
+    "nl": "het een ende van zijn sijn niet met dat voor aan aen ook oock uit uyt naar",
+    "it": "che di della delle gli nel nella sono questo più",
+    "es": "el los las y pero muy",
+}
+_WORD = re.compile(r"[\w\u0300-\u036f]+")
+# What the telltales of a language must reach: a number, a share of all words, and a multiple of the runner-up's.
+_LEAST_COUNT, _LEAST_SHARE, _LEAD = 8, 0.05, 3
 
 _PASSAGES = 8
 _PASSAGE_LENGTH = 400
@@ -61,4 +77,13 @@ def detect_language(text: str) -> str:
     """The ISO 639-1 code, judged on passages from all over the text, since a preface may be in Latin."""
     stride = max(_PASSAGE_LENGTH, len(text) // _PASSAGES)
     excerpt = " ".join(text[start : start + _PASSAGE_LENGTH] for start in range(0, len(text), stride))
-    return _identifier().classify(excerpt.replace("ſ", "s").replace("\u0364", "\u0308"))[0]
+    excerpt = excerpt.replace("ſ", "s").replace("\u0364", "\u0308")
+    return _obvious_language(excerpt) or _identifier().classify(excerpt)[0]
+
+
+def _obvious_language(text: str) -> str:
+    """Unpacking the model takes longer than all the rest of a launch, and most texts leave no doubt."""
+    words = Counter(_WORD.findall(text.lower()))
+    counts = Counter({code: sum(words[word] for word in common.split()) for code, common in _TELLTALES.items()})
+    (code, most), (_, second) = counts.most_common(2)
+    return code if most >= max(_LEAST_COUNT, _LEAST_SHARE * words.total(), _LEAD * second) else ""

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.files import sample
 from annotator.text import fold, spelling
 from annotator.text.language import detect_language
 
@@ -42,3 +43,19 @@ def test_a_spelling_does_not_depend_on_unicode_form(written):
 )
 def test_the_language_is_told_in_early_spelling(language, text):
     assert detect_language(text) == language
+
+
+def test_a_plain_case_needs_no_model(monkeypatch):
+    monkeypatch.delattr("annotator.text.language._identifier")
+    assert detect_language(sample("franconia.txt").read_text("utf-8")) == "de"
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("pt", "A cidade fica junto ao rio, e por muito tempo foi visitada pelos mercadores do reino. "),
+        ("da", "Byen ligger ved aaen, og det er sagt at den har været besøgt af mange købmænd fra Tyskland. "),
+    ],
+)
+def test_a_neighbour_is_not_mistaken_for_a_plain_case(language, text):
+    assert detect_language(text * 20) == language
