@@ -1,10 +1,9 @@
 """Where the shipped files are, and the one way in which a file is written."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -13,18 +12,18 @@ StrPath = str | os.PathLike[str]
 
 
 def resource(*parts: str) -> Path:
-    return Path(str(files("annotator.resources")), *parts)
+    return Path(import_module("annotator.resources").__path__[0], *parts)
 
 
 def sample(name: str) -> Path:
-    return Path(str(files("annotator.sample_texts")), name)
+    return Path(import_module("annotator.sample_texts").__path__[0], name)
 
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """A scratch file that takes the place of `path` only if the block ends well."""
     target = Path(path).resolve()
-    scratch = target.parent / f".{secrets.token_hex(6)}{target.suffix}"
+    scratch = target.parent / f".{os.urandom(6).hex()}{target.suffix}"
     try:
         scratch.touch(exist_ok=False)
         try:

@@ -47,15 +47,14 @@ application.exec()
 """
 _OURS = """
 import os, sys
+from PySide6.QtWidgets import QPlainTextEdit
 from annotator.cli import main
-from annotator.gui.documents.doorstep import Glimpse
-from annotator.gui.reading.pane import TextPane
-def end_after_painting(kind):
-    paint = kind.paintEvent
-    kind.paintEvent = lambda text, event: (paint(text, event), text.document().isEmpty() or os._exit(0))
-end_after_painting(TextPane)
-if "--glimpse" in sys.argv:
-    end_after_painting(Glimpse)
+paint, awaited = QPlainTextEdit.paintEvent, ["TextPane", *sys.argv[2:]]
+def paint_and_end(text, event):
+    paint(text, event)
+    if type(text).__name__ in awaited and not text.document().isEmpty():
+        os._exit(0)
+QPlainTextEdit.paintEvent = paint_and_end
 main(sys.argv[1:2])
 """
 
@@ -70,7 +69,7 @@ def children_time() -> float:
 
 
 def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: int = 3) -> str:
-    """A new text shows its beginning first, and all of it once it is in a project."""
+    """A passage to read comes first, and then the whole text to work on."""
 
     def run(home: str, script: str, *arguments: Path | str) -> float:
         # With bytecode, as after an installation.
@@ -82,15 +81,24 @@ def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: 
     for _ in range(repeats + 1):
         with TemporaryDirectory() as home, TemporaryDirectory() as other:
             bare = run(home, _BARE, path if path.is_file() else path / "letter-0.txt")
-            times.append((bare, run(other, _OURS, path, "--glimpse"), run(home, _OURS, path), run(home, _OURS, path)))
+            new = run(other, _OURS, path, "Glimpse"), run(home, _OURS, path)
+            times.append((bare, *new, run(home, _OURS, path, "Glimpse"), run(home, _OURS, path)))
     bare, *ours = map(statistics.median, zip(*times[1:], strict=True))
-    told = zip(("new: beginning", "new: whole", "known"), ours, strict=True)
+    told = zip(("new: passage", "new: whole", "known: passage", "known: whole"), ours, strict=True)
     return f"bare {bare:.2f} s, " + ", ".join(f"{name} {took:.2f} s ({took / bare:.1f}x)" for name, took in told)
+
+
+def open_whole(window: Window, path: Path) -> None:
+    """A folder shows its first text while the others are still being added."""
+    open_and_wait(window, path)
+    if path.is_dir():
+        count = len(list(path.iterdir()))
+        wait(lambda: len(window.session.project.documents) == count)
 
 
 def keys(window: Window, path: Path, count: int = 150) -> str:
     """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
-    open_and_wait(window, path)
+    open_whole(window, path)
     card, chance, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
     wait(lambda: card.hand)
     while card.hand and len(delays) < count:
@@ -121,7 +129,7 @@ def features(window: Window, path: Path) -> str:
             wait(lambda: task not in window.tasks.running)
 
     steps = {
-        "open": lambda: open_and_wait(window, path),
+        "open": lambda: open_whole(window, path),
         "first card": lambda: wait(lambda: window.panel(CardPanel).hand),
         "50 cards and a cycle": lambda: (
             [press(window, "A") for _ in range(50)],

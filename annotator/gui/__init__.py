@@ -11,7 +11,7 @@ def run(path: Path | None) -> int:
     from annotator.gui import display
 
     display.require()
-    # Starting makes many objects and no garbage.
+    # Starting makes many objects and no garbage. `launch` turns the collector on again.
     gc.disable()
     try:
         from annotator.gui.application import launch
@@ -19,7 +19,4 @@ def run(path: Path | None) -> int:
         if library := display.library_named_in(str(error)):
             raise AnnotatorError(display.advice_on(library)) from error
         raise
-    finally:
-        gc.freeze()
-        gc.enable()
     return launch(path)

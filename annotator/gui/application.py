@@ -1,5 +1,6 @@
 """Starting Qt and the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,8 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from annotator.files import sample
 from annotator.gui import display
-from annotator.gui.documents.opening import open_at_launch
+from annotator.gui.preferences import Preferences
 from annotator.gui.window import Window
 
 
@@ -18,11 +20,15 @@ def launch(path: Path | None) -> int:
     # Every decision is on disk already, so Ctrl+C in the terminal may simply end the program.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = _start_qt()
-    window = Window()
+    window = first_window(path)
     sys.excepthook = lambda _kind, error, _traceback: window.fail(error)
-    open_at_launch(window, path)
-    window.show()
+    gc.freeze()
+    gc.enable()
     return application.exec()
+
+
+def first_window(path: Path | None) -> Window:
+    return Window(path or Preferences.load().last_project() or sample("franconia.txt"))
 
 
 def prepare_interpreter() -> None:

@@ -20,6 +20,7 @@ class Learner(QObject):
         super().__init__(session)
         self._session, self._tasks = session, tasks
         self.worker = Worker()
+        self.awaited: Task | None = None  # it adds documents, and each would make a cycle out of date
         self._cycle: Task | None = None
         self._tried: tuple[str, int] | None = None
         # The pause lets the text, or the next card, reach the screen first.
@@ -48,7 +49,8 @@ class Learner(QObject):
             self._waking.start()
 
     def _catch_up(self) -> None:
-        if self._cycle in self._tasks.running:
+        # The first cycle goes ahead even so, since most of it is starting the worker.
+        if self._cycle in self._tasks.running or (self._tried and self.awaited in self._tasks.running):
             return
         if not self._is_behind():
             self.rested.emit()

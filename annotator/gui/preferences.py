@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from annotator.files import write_whole
-from annotator.project import data_folder
+from annotator.home import data_folder
 
 RECENT = 10
+
+_PROPORTIONS = {"side": [230, 1130], "card": [600, 530], "drawer": [420, 260]}
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Preferences:
     proportions: dict[str, list[int]] = field(default_factory=dict)
     folder: str = ""
     knows_keys: bool = False
-    # By project file, the last used first: its title, and the document, label and offset at which it was left.
+    # By project file, the last used first: its title, and the document, label, offset and passage where it was left.
     recent: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @classmethod
@@ -32,6 +34,12 @@ class Preferences:
 
     def save(self) -> None:
         write_whole(_path(), json.dumps(asdict(self), indent=1).encode())
+
+    def sizes_of(self, splitter: str) -> list[int]:
+        return self.proportions.get(splitter, _PROPORTIONS[splitter])
+
+    def last_project(self) -> Path | None:
+        return next((project for project in map(Path, self.recent) if project.exists()), None)
 
     def place_in(self, project: Path) -> dict[str, Any]:
         return self.recent.get(str(project.resolve()), {})

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QApplication
 from annotator.files import resource
 from annotator.text import LABELS
 
+TEXT_MARGIN = 40
+
 
 @dataclass(frozen=True)
 class Colours:

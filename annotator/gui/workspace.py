@@ -1,5 +1,6 @@
 """Where the panels of an open project stand."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import Qt
@@ -58,9 +59,9 @@ class Workspace(QSplitter):
     def proportions(self) -> dict[str, list[int]]:
         return {name: splitter.sizes() for name, splitter in self._splitters.items() if all(splitter.sizes())}
 
-    def set_proportions(self, sizes: dict[str, list[int]]) -> None:
-        for name, usual in {"side": [230, 1130], "card": [600, 530], "drawer": [420, 260]}.items():
-            self._splitters[name].setSizes(sizes.get(name, usual))
+    def set_proportions(self, sizes_of: Callable[[str], list[int]]) -> None:
+        for name, splitter in self._splitters.items():
+            splitter.setSizes(sizes_of(name))
 
     def _arrange(self) -> None:
         beside, above = self._splitters["card"], self._splitters["drawer"]

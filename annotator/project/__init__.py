@@ -1,7 +1,7 @@
 """The project file, which stores the decisions; undo; `Project`."""
 
+from annotator.home import SUFFIX, data_folder
 from annotator.project.backups import Backup, list_backups, restore
-from annotator.project.home import SUFFIX, data_folder
 from annotator.project.outputs import OUTPUTS, TeiSettings, Writer
 from annotator.project.project import Project
 from annotator.project.sources import Incoming

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.files import replacing
-from annotator.project.home import SUFFIX, data_folder, name_for
+from annotator.home import SUFFIX, data_folder, name_for
 from annotator.project.store import Step, Store
 
 KEPT = 10

@@ -13,10 +13,10 @@ from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats import ReadOptions, TeiChange
+from annotator.home import SUFFIX, project_for
 from annotator.project.backups import back_up
 from annotator.project.dates import Dates
 from annotator.project.exports import Exports
-from annotator.project.home import SUFFIX, project_for
 from annotator.project.log import Log
 from annotator.project.names import Names
 from annotator.project.sources import Incoming, Sources

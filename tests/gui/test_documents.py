@@ -1,32 +1,59 @@
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QCheckBox
 
 from annotator import Project
-from annotator.gui.documents.doorstep import Glimpse
-from annotator.gui.documents.opening import open_at_launch
+from annotator.gui.application import first_window
+from annotator.gui.documents.glimpse import Glimpse
 from annotator.gui.tables import Table
-from annotator.gui.window import Window
 from annotator.project import list_backups
 
 
-def test_the_first_launch_shows_the_sample_and_the_next_what_was_left(user, franconia):
-    open_at_launch(user.window, None)
-    assert "Franck" in user.window.findChild(Glimpse).toPlainText()
+def launch(user, path=None):
+    """Gives the passage that is shown first."""
+    user.window.close()
+    user.window.deleteLater()
+    user.window = first_window(path)
+    passage = user.window.findChild(Glimpse).toPlainText()
     user.settle()
+    user.wait(lambda: not any(glimpse.isVisible() for glimpse in user.window.findChildren(Glimpse)))
+    return passage
+
+
+def test_a_passage_is_painted_before_the_features_are_loaded(letter):
+    script = """
+import os, sys
+from PySide6.QtWidgets import QPlainTextEdit
+from annotator.cli import main
+def tell(text, _):
+    loaded = {"annotator.gui.features", "annotator.project", "numpy"} & set(sys.modules)
+    print(text.toPlainText()[:12], loaded, flush=True)
+    os._exit(0)
+QPlainTextEdit.paintEvent = tell
+main()
+"""
+    told = subprocess.run([sys.executable, "-X", "utf8", "-c", script, letter], capture_output=True, check=True)
+    assert told.stdout.decode().strip() == "𝔄m Montag ſi set()"
+
+
+def test_launching_on_a_bad_file_says_why(user, tmp_path):
+    assert launch(user, tmp_path / "gone.txt") == ""
+    assert "gone.txt" in user.notice
+
+
+def test_the_first_launch_shows_the_sample_and_the_next_what_was_left(user, franconia):
+    assert "Franck" in launch(user)
     assert user.project.documents == ["franconia"]
 
     user.open(franconia).ask("Ctrl+L", "2")
     user.press("Ctrl++")
     user.pane.scroll_to(5000)
     path, top = user.project.path, user.pane.top()
-    user.window.close()
-    user.window.deleteLater()
-    user.window = Window()
-    user.window.show()
-    open_at_launch(user.window, None)
-    user.settle()
+    assert launch(user)[:50] == user.project.text("franconia")[top : top + 50]
     assert (user.project.path, user.window.session.label, user.pane.font().pointSize()) == (path, "person", 16)
     assert abs(user.pane.top() - top) < 100
 

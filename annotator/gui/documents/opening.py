@@ -1,56 +1,47 @@
 """Opening files, folders and projects, and adding to the open one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.files import sample
-from annotator.formats import FORMATS, ReadOptions
-from annotator.formats.volumes import find_volumes
+from annotator.formats import ReadOptions
 from annotator.gui.commands import Command, Menu
 from annotator.gui.dialogs import choose_file, choose_files, choose_folder, choose_target, pick, show_table
 from annotator.gui.documents import safety, source
 from annotator.gui.tables import Column
 from annotator.gui.wording import counted
+from annotator.home import project_for
 from annotator.progress import Progress
 from annotator.project import SUFFIX, Incoming, Project
-from annotator.project.home import project_for
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
 
 SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
 
-_PATTERNS = " ".join(f"*{suffix}" for suffix in dict.fromkeys(s for known in FORMATS for s in known.suffixes))
-_KINDS = f"All files (*);;Texts ({_PATTERNS});;Projects (*{SUFFIX})"
+_BATCH_DOCUMENTS, _BATCH_BYTES = 20, 200_000
 
 
 @dataclass
 class Opened:
     project: Project
     title: str
-    problems: list[str] = field(default_factory=list)
-    growing: bool = False  # its folder may have new files
-
-
-def open_at_launch(window: "Window", path: Path | None) -> None:
-    last = next((project for project in map(Path, window.preferences.recent) if project.exists()), None)
-    path = path or last or sample(next(iter(SAMPLES)))
-    if not _is_project(path) and not project_for(path).exists() and (path.is_file() or path.is_dir()):
-        window.doorstep.show_beginning(path)
-    open_path(window, path)
+    growing: bool = False  # its folder may have files that it lacks
 
 
 def open_path(window: "Window", path: Path, options: ReadOptions | None = None) -> None:
     """The open project stays until the new one has been read."""
     title = window.preferences.place_in(path).get("title", "")
 
-    def work(progress: Progress) -> Opened | AnnotatorError:
+    def work(_: Progress) -> Opened | AnnotatorError:
         try:
-            return _read(path, options, progress)
+            return _read(path, options)
         except AnnotatorError as error:
             return error
 
@@ -59,9 +50,8 @@ def open_path(window: "Window", path: Path, options: ReadOptions | None = None) 
             window.notify(str(opened), safety.remedies(window, path if _is_project(path) else project_for(path)))
             return
         window.show_project(opened.project, title or opened.title)
-        _report(window, opened.problems)
         if opened.growing:
-            window.tasks.post(partial(add_paths, window, [path], asked=False))
+            add_paths(window, [path], asked=False)
 
     window.tasks.run(f"Opening {title or path.name}", work, show)
 
@@ -71,14 +61,15 @@ def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> No
     session, problems, added = window.session, list[str](), list[str]()
     sources, removed = session.project.sources, set() if asked else session.project.ledger.removed
 
-    def add(incoming: Incoming) -> None:
-        if incoming.document.name not in removed and not (incoming.path and sources.name_of(incoming.path)):
-            added.append(sources.add(incoming))
+    def add(batch: list[Incoming]) -> None:
+        for incoming in batch:
+            if incoming.document.name not in removed and not (incoming.path and sources.name_of(incoming.path)):
+                added.append(sources.add(incoming))
 
     def work(progress: Progress) -> None:
         volumes = [volume for path in paths for volume in _volumes_in(path) if not sources.name_of(volume)]
-        for incoming in _each_read(volumes, problems, progress):
-            window.tasks.hand_over(partial(add, incoming))
+        for batch in _in_batches(_each_read(volumes, problems, progress)):
+            window.tasks.hand_over(partial(add, batch))
 
     def show(_: None) -> None:
         if asked and paths and (name := added[0] if added else sources.name_of(paths[0])):
@@ -87,7 +78,7 @@ def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> No
             window.say(f"Added {counted(len(added), 'document')}.")
         _report(window, problems)
 
-    window.tasks.run("Adding documents" if asked else "Looking for new files", work, show)
+    window.learner.awaited = window.tasks.run("Adding documents" if asked else "Reading the folder", work, show)
 
 
 def take_dropped(window: "Window", paths: Sequence[Path]) -> None:
@@ -106,11 +97,13 @@ def _is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _volumes_in(path: Path) -> list[Path]:
-    return [volume for volume in find_volumes(path) if not _is_project(volume)] if path.is_dir() else [path]
+def _volumes_in(path: Path) -> Iterator[Path]:
+    from annotator.formats.volumes import find_volumes
+
+    return (volume for volume in find_volumes(path) if not _is_project(volume)) if path.is_dir() else iter([path])
 
 
-def _read(path: Path, options: ReadOptions | None, progress: Progress) -> Opened:
+def _read(path: Path, options: ReadOptions | None) -> Opened:
     if _is_project(path):
         return Opened(Project.open(path), path.stem)
     if options:
@@ -121,14 +114,18 @@ def _read(path: Path, options: ReadOptions | None, progress: Progress) -> Opened
         return Opened(project, path.name)
     if not path.is_dir():
         return Opened(Project.for_file(path), path.name)
-    if project_for(path).exists():
-        return Opened(Project.for_path(path), path.resolve().name, growing=True)
-    if not (volumes := _volumes_in(path)):
-        raise AnnotatorError(f"{path} holds no texts; choose another folder.")
-    opened = Opened(Project.for_path(path), path.resolve().name)
-    for incoming in _each_read(volumes, opened.problems, progress):
-        opened.project.sources.add(incoming)
-    return opened
+    project = Project.for_path(path) if project_for(path).exists() else _begin_with_first(path)
+    return Opened(project, path.resolve().name, growing=True)
+
+
+def _begin_with_first(folder: Path) -> Project:
+    """The user reads one text while the others follow. If it is a bad one, that is told along with theirs."""
+    if not (first := next(_volumes_in(folder), None)):
+        raise AnnotatorError(f"{folder} holds no texts; choose another folder.")
+    project = Project.for_path(folder)
+    with suppress(AnnotatorError):
+        project.add_file(first)
+    return project
 
 
 def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress) -> Iterator[Incoming]:
@@ -140,6 +137,17 @@ def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress)
             problems.append(str(error))
 
 
+def _in_batches(read: Iterator[Incoming]) -> Iterator[list[Incoming]]:
+    """The window repaints after each, which takes longer than storing a letter."""
+    batch: list[Incoming] = []
+    for incoming in read:
+        batch.append(incoming)
+        if len(batch) == _BATCH_DOCUMENTS or sum(len(each.source.data) for each in batch) > _BATCH_BYTES:
+            yield batch
+            batch = []
+    yield batch
+
+
 def _report(window: "Window", problems: list[str]) -> None:
     show_all = partial(show_table, window, "Files that were left out", "", [Column[str]("Why", str)], problems)
     if len(problems) == 1:
@@ -148,13 +156,18 @@ def _report(window: "Window", problems: list[str]) -> None:
         window.notify(f"{len(problems):,} files could not be read and were left out.", {"Show why": show_all})
 
 
+def _kinds() -> str:
+    patterns = " ".join(dict.fromkeys(f"*{suffix}" for known in formats.FORMATS for suffix in known.suffixes))
+    return f"All files (*);;Texts ({patterns});;Projects (*{SUFFIX})"
+
+
 def _open_file(window: "Window") -> None:
-    if path := choose_file(window, "Open a text or a project", _KINDS):
+    if path := choose_file(window, "Open a text or a project", _kinds()):
         open_path(window, path)
 
 
 def _open_in_encoding(window: "Window") -> None:
-    if path := choose_file(window, "Open a plain text", _KINDS):
+    if path := choose_file(window, "Open a plain text", _kinds()):
         source.ask_encoding(window, "", lambda encoding: open_path(window, path, ReadOptions(encoding)))
 
 
@@ -183,7 +196,7 @@ def _create(window: "Window", paths: Sequence[Path] = ()) -> None:
 
 
 def _add_files(window: "Window") -> None:
-    add_paths(window, choose_files(window, "Add texts to the project", _KINDS))
+    add_paths(window, choose_files(window, "Add texts to the project", _kinds()))
 
 
 def _add_folder(window: "Window") -> None:

@@ -22,13 +22,12 @@ from annotator.gui.reading.marks import Marks
 from annotator.gui.reading.offsets import Offsets, displayed
 from annotator.gui.reading.painting import paint_confirmed, paint_pointed, paint_proposed
 from annotator.gui.session import Session
-from annotator.gui.theme import colours, text_font
+from annotator.gui.theme import TEXT_MARGIN, colours, text_font
 from annotator.gui.widgets import named, tooltip
 from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Change, Document, Mention, State
 from annotator.text.spans import snapped
 
-_MARGIN = 40
 _SHEETS_KEPT = 8
 _NO_DOCUMENT = Document("", "")
 
@@ -185,8 +184,8 @@ class TextPane(QPlainTextEdit):
         painter.setFont(text_font(9))
         lines = {self.cursorRect(self._cursor_at(page.start)).top(): page.number for page in pages[first:last]}
         for top, number in lines.items():
-            shown = painter.fontMetrics().elidedText(number, Qt.TextElideMode.ElideRight, _MARGIN - 6)
-            box = QRectF(0, top, _MARGIN - 8, self.fontMetrics().height())
+            shown = painter.fontMetrics().elidedText(number, Qt.TextElideMode.ElideRight, TEXT_MARGIN - 6)
+            box = QRectF(0, top, TEXT_MARGIN - 8, self.fontMetrics().height())
             painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, shown)
 
     def _point_at(self, mention: Mention) -> None:
@@ -221,7 +220,7 @@ class TextPane(QPlainTextEdit):
         if not sheet or sheet.document is not document:
             if sheet:
                 sheet.laid_out.deleteLater()
-            laid_out = QTextDocument(self, undoRedoEnabled=False, documentMargin=_MARGIN, defaultFont=self.font())
+            laid_out = QTextDocument(self, undoRedoEnabled=False, documentMargin=TEXT_MARGIN, defaultFont=self.font())
             laid_out.setPlainText(displayed(document.text))
             laid_out.setDocumentLayout(QPlainTextDocumentLayout(laid_out))
             sheet = _Sheet(document, laid_out, Offsets(document.text), Marks(self._session, document.name))

@@ -1,0 +1,70 @@
+"""A passage of the text, which is on screen at launch before the rest of the program has been loaded."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from annotator.gui.preferences import Preferences
+from annotator.gui.theme import TEXT_MARGIN, text_font
+from annotator.gui.widgets import named
+from annotator.home import project_for
+
+PASSAGE = 4000  # characters, which fill a screen
+
+_QUICKLY_READ = 1 << 18  # bytes
+_PATIENCE_MS = 250
+_ABOVE = 78  # pixels, for the menus, the tabs and the heading
+
+
+def passage_of(path: Path, preferences: Preferences) -> str:
+    """Where the user left off, or else the beginning. Nothing, if that would take long to read."""
+    # Opening the file in earnest will say what is wrong with it.
+    with suppress(Exception):
+        place = preferences.place_in(path) or preferences.place_in(project_for(path))
+        return place.get("passage") or _beginning(path)[:PASSAGE]
+    return ""
+
+
+def _beginning(path: Path) -> str:
+    from annotator import formats
+    from annotator.formats.folders import is_companion, listing
+
+    file = path / next(node.name for node in listing(path) if not is_companion(node)) if path.is_dir() else path
+    if not file.is_file():
+        return ""
+    with file.open("rb") as stream:
+        head = stream.read(_QUICKLY_READ)
+    whole_words = head if len(head) < _QUICKLY_READ else head.rpartition(b" ")[0]
+    return formats.read(formats.from_bytes(file.name, whole_words), file.name).text
+
+
+class Glimpse(QPlainTextEdit):
+    """Its lines stand where those of the text pane will."""
+
+    def __init__(self, passage: str, preferences: Preferences) -> None:
+        super().__init__(readOnly=True)
+        named(self, "A passage of the text", "text")
+        self._preferences = preferences
+        self._waiting = QEventLoop(self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFont(text_font(preferences.text_size))
+        self.document().setDocumentMargin(TEXT_MARGIN)
+        self.setPlainText(passage)
+
+    def wait_until_seen(self) -> None:
+        """Keys and clicks are kept for later. A window that starts minimised is never painted."""
+        QTimer.singleShot(_PATIENCE_MS, self._waiting, self._waiting.quit)
+        self._waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        (side, _), (text, card) = (self._preferences.sizes_of(splitter) for splitter in ("side", "card"))
+        top = max(0, _ABOVE - self.mapTo(self.window(), QPoint()).y())
+        self.setViewportMargins(side, top, max(0, self.width() - side) * card // (text + card), 0)
+        super().resizeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._waiting.quit()
