@@ -2,9 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -58,7 +67,7 @@ class Table(QTableView, Generic[Row]):
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(lambda: self._arrange(asked=True))
         for number, each in enumerate(columns):
             if each.width:
                 header.resizeSection(number, each.width)
@@ -86,14 +95,14 @@ class Table(QTableView, Generic[Row]):
         return self.selectionModel().hasSelection()
 
     def set_rows(self, rows: Iterable[Row]) -> None:
-        """The row in focus keeps its position, so that one can work down a list."""
+        """The focus stays on its row. If that is gone it keeps its position, so that one can work down a list."""
         self._all = list(rows)
         self._arrange()
 
     def set_filter(self, wanted: str) -> None:
         """Keep the rows that have `wanted` in a cell, in whatever spelling."""
         self._wanted = fold(wanted)
-        self._arrange()
+        self._arrange(asked=True)
 
     def filter_field(self, hint: str) -> QLineEdit:
         field = self.leading_field(hint)
@@ -113,7 +122,8 @@ class Table(QTableView, Generic[Row]):
         if position >= 0:
             self._announce_move(self.currentIndex())
 
-    def _arrange(self) -> None:
+    def _arrange(self, asked: bool = False) -> None:
+        """`asked` is for the user's own filtering and sorting."""
         columns, header = self._model.columns, self.horizontalHeader()
         rows = self._all
         if self._wanted:
@@ -121,20 +131,46 @@ class Table(QTableView, Generic[Row]):
         if 0 <= (number := header.sortIndicatorSection()) < len(columns):
             descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             rows = sorted(rows, key=columns[number].rank, reverse=descending)
-        position, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        former = self.current
+        former, chosen, position = self.current, self.selected(), self.currentIndex().row()
+        scrolled = self.verticalScrollBar().value()
+        if not rows:
+            # Unlike a reset, these tell whoever shows the details of a row.
+            self.selectionModel().clearCurrentIndex()
+            self.clearSelection()
         self._model.replace(rows)
         if rows and position >= 0:
             self.blockSignals(True)
-            self.selectRow(min(position, len(rows) - 1))
+            self.selectRow(next(iter(_numbers_of([former], rows)), min(position, len(rows) - 1)))
+            self._select(_numbers_of(chosen, rows) if len(chosen) > 1 else [])
             self.blockSignals(False)
-            if self.hasFocus() and self.current != former:
+            if (asked or self.hasFocus()) and self.current != former:
                 self._announce_move(self.currentIndex())
         self.verticalScrollBar().setValue(scrolled)
+        if asked:
+            self.scrollTo(self.currentIndex())
+
+    def _select(self, numbers: list[int]) -> None:
+        selection = QItemSelection()
+        for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+            together = [number for _, number in run]
+            selection.select(self._model.index(together[0], 0), self._model.index(together[-1], 0))
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().select(selection, flags.Select | flags.Rows)
 
     def _announce_move(self, index: QModelIndex) -> None:
         if index.isValid():
             self.moved.emit(self.rows[index.row()])
+
+
+def _numbers_of(wanted: Iterable[object], rows: list[Any]) -> list[int]:
+    """Where they all are, if they are still there in this order."""
+    numbers = [-1]
+    try:
+        for row in wanted:
+            numbers.append(rows.index(row, numbers[-1] + 1))
+    except ValueError:
+        return []
+    return numbers[1:]
 
 
 class _Model(QAbstractTableModel, Generic[Row]):

@@ -1,6 +1,9 @@
+from PySide6.QtCore import Qt
+
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
+from annotator.gui.tables import Column, Table
 
 
 def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):
@@ -51,3 +54,29 @@ def test_an_earlier_step_is_found_and_reversed(user, letter):
     assert len(user.window.panel(HistoryPanel).table.rows) == 1
     user.press("Down", "U")
     assert user.confirmed() == ["Bamberg", "Nürnberg"]
+
+
+def test_the_text_and_the_buttons_follow_filtering_and_sorting(user, letter):
+    user.open(letter)
+    for written in ("Bamberg", "Fugger", "Nürnberg"):
+        user.select(written)
+        user.press("A")
+    user.press("Ctrl+H", "Down")
+    table = user.window.panel(HistoryPanel).table
+    newest = table.current
+    table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
+    assert table.current == newest
+    user.press("Ctrl+H")
+    user.type("fugger")
+    assert user.pane.pointed == user.find("Fugger")
+    user.type("xyz")
+    assert not user.window.commands["reverse"].isEnabled()
+
+
+def test_chosen_rows_stay_chosen_when_learning_brings_others(qtbot):
+    qtbot.addWidget(table := Table("Names", [Column("Name", str)]))
+    table.set_rows(["Bern", "Chur", "Ulm"])
+    table.selectRow(1)
+    table.selectAll()
+    table.set_rows(["Aalen", "Bern", "Chur", "Essen", "Ulm"])
+    assert (table.current, table.selected()) == ("Chur", ["Bern", "Chur", "Ulm"])

@@ -28,7 +28,7 @@ class HistoryPanel(Panel):
         ]
         self.table = Table("History", columns)
         self.table.moved.connect(self._show_in_text)
-        self.table.moved.connect(window.update_commands)
+        self.table.selectionModel().selectionChanged.connect(window.update_commands)
         self.setFocusProxy(self.table.filter_field("Filter by name or by what was done"))
         self.setLayout(column(row(self.focusProxy(), window.button("reverse", "Reverse")), self.table, margin=8))
 

@@ -64,7 +64,7 @@ class RowsPanel(Panel, Generic[Row]):
         self.session.point_at(self.mentions_of(row)[0])
 
     def _show_selection(self) -> None:
-        self.host.say(f"{counted(len(self.chosen()), 'mention')} chosen")
+        self.host.say(f"{counted(count, 'mention')} chosen" if (count := len(self.chosen())) else "")
         self.host.update_commands()
 
 
