@@ -10,6 +10,7 @@ from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_hocr
 
 IMAGE_SUFFIXES = {"jpg", "jpeg", "jp2", "png", "tif", "tiff", "gif", "bmp", "webp"}
+PAGE_NUMBER = re.compile(r"\d+[rv]?")
 # The richest first. Transkribus exports each kind into a subfolder of that name.
 _KINDS = ("page", "alto", "hocr", "txt")
 _ROOTS = {"PcGts": "page", "alto": "alto", "mets": "companion", "trpDoc": "companion"}
@@ -34,10 +35,14 @@ def is_companion(file: Node) -> bool:
 
 
 def listing(folder: Node) -> list[Node]:
-    """What the user sees in a folder, with 2 before 10."""
+    """What the user sees in a folder, with 2 before 10, 1r before 1v, and 3 before 3-bis."""
     with opening(folder):
         nodes: list[Node] = [node for node in folder.iterdir() if not _LITTER.match(node.name)]
-    return sorted(nodes, key=lambda node: (re.sub(r"\d+", lambda n: n[0].zfill(20), node.name.casefold()), node.name))
+    return sorted(nodes, key=lambda node: (_padded(node.name).casefold().split("."), node.name))
+
+
+def _padded(name: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
 def sort_out(folder: Node) -> Contents:
@@ -87,7 +92,7 @@ def _kind(file: Node) -> str:
     if is_companion(file):
         return "companion"
     if suffix not in _MARKUP_SUFFIXES:
-        return "txt" if suffix == "txt" and stem.isdecimal() else "other"
+        return "txt" if suffix == "txt" and PAGE_NUMBER.fullmatch(stem) else "other"
     try:
         head = read_head(file, _HEAD)
     except AnnotatorError:

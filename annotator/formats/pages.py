@@ -1,10 +1,12 @@
 """The pages of a folder or zip, as one document."""
 
+import re
 from pathlib import PurePosixPath
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
+from annotator.formats.folders import PAGE_NUMBER
 from annotator.formats.layout import join_pages
 from annotator.formats.registry import recognise, transcribe
 from annotator.formats.source import Source
@@ -21,7 +23,7 @@ def read_pages(source: Source) -> Transcript:
 
 
 def _number(file: PurePosixPath, count: int) -> str:
-    return str(file.parent / ((file.stem.lstrip("0") or "0") if file.stem.isdecimal() else str(count)))
+    return str(file.parent / (re.sub(r"^0+(?=\d)", "", file.stem) if PAGE_NUMBER.fullmatch(file.stem) else str(count)))
 
 
 def _page(volume: Source, file: str, data: bytes) -> Transcript:

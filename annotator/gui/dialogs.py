@@ -95,12 +95,17 @@ class Form(QDialog):
             super().accept()
 
 
-def show_table(window: QWidget, title: str, explanation: str, columns: Sequence[Column[T]], rows: Iterable[T]) -> None:
+def show_table(
+    window: QWidget, title: str, explanation: str, columns: Sequence[Column[T]], rows: Iterable[T], offer: str = ""
+) -> bool:
+    """Tells whether the button `offer` was pressed. Enter only closes the table."""
     form, table = Form(window, title, explanation, confirm=""), Table(title, columns)
+    if offer:
+        form.buttons.addButton(offer, QDialogButtonBox.ButtonRole.ActionRole).clicked.connect(form.accept)
     form.add("", table.filter_field("Filter"))
     form.add("", table).set_rows(rows)
     form.resize(920, 560)
-    form.ask()
+    return form.ask()
 
 
 def pick(parent: QWidget, options: Mapping[str, Callable[[], object]], at: QPoint | None = None) -> None:

@@ -73,6 +73,7 @@ QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:focus {{ background: {chosen}; }}
 QLabel#quiet {{ color: {quiet}; }}
 QLabel#heading {{ color: {quiet}; font-weight: 600; }}
+QLabel#warning {{ background: {notice}; padding: 6px 14px; }}
 QLabel#key {{ color: {accent}; font-weight: 600; }}
 QToolButton#title {{ font-size: 13pt; font-weight: 600; }}
 QFrame#notice {{ background: {notice}; border-bottom: 1px solid {line}; }}

@@ -15,7 +15,7 @@ Part = QWidget | QLayout | None
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
-    """Always plain text, whatever a source or a file name holds. The styles are "quiet" and "heading"."""
+    """Always plain text, whatever a source or a file name holds. The styles are "quiet", "heading" and "warning"."""
     return named(QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText), "", style)
 
 

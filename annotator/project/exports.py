@@ -52,15 +52,19 @@ class Exports:
         writer: Writer | None = None,
         progress: Progress = unwatched,
     ) -> list[Path]:
-        output, folder = _output(format), Path(folder)
-        names = [output.file_name] if output.file_name else list(self._log.documents)
-        targets = {folder / f"{stem}{output.suffix}": name for stem, name in zip(file_stems(names), names, strict=True)}
+        targets = self.targets(format, folder)
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            Path(folder).mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise AnnotatorError(f"{folder} could not be made ({error.strerror}); choose another folder.") from error
-        self._write(output, targets, stored, writer or self.writer(), progress)
+        self._write(_output(format), targets, stored, writer or self.writer(), progress)
         return list(targets)
+
+    def targets(self, format: str, folder: StrPath) -> dict[Path, str]:
+        """The files that `to_folder` writes, each with its document."""
+        output = _output(format)
+        names = [output.file_name] if output.file_name else list(self._log.documents)
+        return {Path(folder, stem + output.suffix): name for stem, name in zip(file_stems(names), names, strict=True)}
 
     def require_free(self, *paths: Path) -> None:
         """Refuse a target that is the project, one of its sources, or a page of one."""

@@ -1,6 +1,7 @@
 """Bringing sources into a project, and taking a new version of one without losing a decision."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from annotator.formats import ReadOptions, Source
 from annotator.project.log import Edition, Log
 from annotator.project.naming import numbered
 from annotator.project.store import Entry, Kind
-from annotator.project.topics import DOCUMENT_TOPICS
+from annotator.project.topics import DOCUMENT_TOPICS, UNMOVED
 from annotator.project.versions import Move, Unmoved, records_into, unmoved_in
 from annotator.text import Change, Document
 from annotator.text.language import checked_code, detect_language
@@ -139,6 +140,13 @@ class Sources:
 
     def unmoved(self, name: str) -> list[Unmoved]:
         return unmoved_in(self._log, name)
+
+    def give_up_unmoved(self, names: Iterable[str]) -> int:
+        """Stop waiting for their words to return, as one undo step. Gives the number of decisions."""
+        counts = {name: len(self.unmoved(name)) for name in names}
+        records = {(UNMOVED, name): None for name in counts}
+        self._log.commit(Change("Give up the decisions that could not be moved", records=records))
+        return sum(counts.values())
 
     @staticmethod
     def _named_encoding(stored: Source) -> str:

@@ -132,7 +132,9 @@ class Store:
 
     def add_source(self, source: Source, document: Document) -> int:
         names = [(*name.mention[1:], name.label, dict(name.attributes)) for name in document.names]
-        structure = json.dumps({"pages": document.pages, "markup": document.markup, "names": names})
+        structure = json.dumps(
+            {"pages": document.pages, "markup": document.markup, "names": names, "warnings": document.warnings}
+        )
         row = (source.name, source.format, json.dumps(asdict(source.options)), structure, document.text, source.data)
         return self._db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
 
@@ -158,6 +160,7 @@ class Store:
                 Annotation(Mention(name, start, end), label, by=Decider.SOURCE, attributes=attributes)
                 for start, end, label, attributes in structure["names"]
             ),
+            warnings=tuple(structure.get("warnings", ())),
         )
 
     def _check_format(self) -> None:

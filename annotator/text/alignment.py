@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.text.folding import spelling
+from annotator.text.folding import fold, spelling
 from annotator.text.tokens import tokenize
 
 Span = tuple[int, int]
@@ -20,24 +20,31 @@ _ANCHOR_WORDS = 5
 _MIXER = 0x2545F4914F6CDD1D
 # Comparing word by word is quadratic, so it is kept for the gaps between anchors.
 _MAX_COMPARISONS = 25_000_000
+# A corrected word is found from an unchanged one that is at most so many words away.
+_REACH = 3
+_NUMBER = re.compile(r"\b\d+\b")
 
 
 def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Span]:
-    """Where each span is now. It is absent if its words have gone, or have changed in more than their `spelling`."""
+    """Where each span is now. It is absent if its words have gone, or have been more than corrected."""
     spans = list(spans)
     if old_text == new_text or not spans:
         return {span: span for span in spans}
     numbers: dict[str, int] = {}
     old, new = _Words(old_text, numbers), _Words(new_text, numbers)
-    partners = _Pairing(old.numbers, new.numbers).partners
+    pairing = _Pairing(old.numbers, new.numbers)
     carried = {}
     for start, end in spans:
         first, last = bisect_right(old.ends, start), bisect_left(old.starts, end) - 1
-        if first > last or (moved := int(partners[first])) == _UNPAIRED:
+        if first > last:
             continue
+        moved = int(pairing.partners[first])
         moved_last = moved + last - first
-        if not np.array_equal(old.numbers[first : last + 1], new.numbers[moved : moved_last + 1]):
-            continue
+        if moved == _UNPAIRED or not np.array_equal(old.numbers[first : last + 1], new.numbers[moved : moved_last + 1]):
+            place = pairing.place_of(first, last)
+            if not place or not _is_correction(old.written(first, last), new.written(*place)):
+                continue
+            moved, moved_last = place
         if start <= old.starts[first] and end >= old.ends[last]:
             carried[start, end] = int(new.starts[moved]), int(new.ends[moved_last])
         # An edge inside a word is found by counting letters, as a hyphen or an accent may be written otherwise.
@@ -48,6 +55,19 @@ def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Spa
     return carried
 
 
+def _is_correction(old: str, new: str) -> bool:
+    """A slip of a letter, or of two in a long name. With more, or with another number, something else is named."""
+    from rapidfuzz.distance import OSA
+
+    numbers = [_NUMBER.findall(words) for words in (old, new)]
+    if all(numbers) and numbers[0] != numbers[1]:
+        return False
+    # Folding evens out old spellings, but may also make two slips of one.
+    views = [[view(words).replace(" ", "") for words in (old, new)] for view in (spelling, fold)]
+    length = min(map(len, views[0]))
+    return min(OSA.distance(*pair) for pair in views) <= (length >= 3) + (length >= 8)
+
+
 class _Words:
     """Words of one spelling have one number, which `numbers` keeps for both versions."""
 
@@ -56,6 +76,9 @@ class _Words:
         number_of = {word: numbers.setdefault(spelling(word), len(numbers)) for word in set(written)}
         self.numbers = np.fromiter(map(number_of.__getitem__, written), np.int64, len(written))
         self._text = text
+
+    def written(self, first: int, last: int) -> str:
+        return self._text[self.starts[first] : self.ends[last]]
 
     def letters(self, first: int, last: int) -> list[Span]:
         """Those of some words, each with its marks."""
@@ -81,6 +104,24 @@ class _Pairing:
         for old_gap, new_gap in self._gaps():
             for first, second in _common(old[old_gap], new[new_gap]):
                 self._pair(old_gap.start + first, new_gap.start + second)
+
+    def place_of(self, first: int, last: int) -> Span | None:
+        """The first and the last of the new words that stand where these old ones did, if they are no others'."""
+        start, end = self._counted_from_neighbour(first, -1), self._counted_from_neighbour(last, 1)
+        if start is None or end is None or not 0 <= start <= end < len(self._new):
+            return None
+        if end - start > last - first + _REACH:
+            return None
+        taken = start + np.flatnonzero(self._taken[start : end + 1])
+        return (start, end) if np.isin(taken, self.partners[first : last + 1]).all() else None
+
+    def _counted_from_neighbour(self, word: int, step: int) -> int | None:
+        for neighbour in range(word, word + step * (_REACH + 1), step):
+            if not 0 <= neighbour < len(self._old):
+                return word if step < 0 else word + len(self._new) - len(self._old)
+            if self.partners[neighbour] != _UNPAIRED:
+                return int(self.partners[neighbour]) + word - neighbour
+        return None
 
     def _pair(self, first: int, second: int) -> bool:
         if not (0 <= first < len(self._old) and 0 <= second < len(self._new)):

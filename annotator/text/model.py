@@ -57,7 +57,10 @@ class Markup(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """A reading text, with the pages, the markup and the names that its source gave it."""
+    """A reading text, with the pages, the markup and the names that its source gave it.
+
+    Each of `warnings` is a sentence on what the source has and the text lacks.
+    """
 
     name: str
     text: str = field(repr=False)
@@ -65,6 +68,7 @@ class Document:
     pages: tuple[Page, ...] = field(default=(), repr=False)
     markup: tuple[Markup, ...] = field(default=(), repr=False)
     names: tuple[Annotation, ...] = field(default=(), repr=False)
+    warnings: tuple[str, ...] = ()
 
     def page_at(self, offset: int) -> str:
         """The number of the page that holds `offset`, or "" before the first."""

@@ -167,3 +167,19 @@ def test_bombs_are_refused_under_a_cap_on_memory_and_time(tmp_path):
     files = sorted(tmp_path.iterdir())
     run = subprocess.run([sys.executable, "-c", UNDER_A_CAP, *files], capture_output=True, text=True, check=True)
     assert run.stdout.count("the limit against bombs") == len(files) == 6
+
+
+@pytest.mark.parametrize(("suffix", "page"), [("xml", PAGE), ("txt", "{}")])
+def test_leaves_are_read_in_order_from_a_folder_and_from_a_zip(tmp_path, suffix, page):
+    leaves = {"1r": "Aalen", "1v": "Bern", "002r": "Chur", "2v": "Dorn", "10r": "Essen"}
+    files = {f"book/{leaf}.{suffix}": page.format(word) for leaf, word in reversed(leaves.items())}
+    write(tmp_path, files)
+    for volume in (tmp_path / "book", pack(tmp_path / "book.zip", files)):
+        document = read(load(volume), "book")
+        assert document.text.split() == list(leaves.values())
+        assert [each.number for each in document.pages] == ["1r", "1v", "2r", "2v", "10r"]
+
+
+def test_an_inserted_page_follows_its_number(tmp_path):
+    write(tmp_path, {f"{name}.xml": PAGE.format(name) for name in ("p3-bis", "p10", "p3", "p3a")})
+    assert read_text(tmp_path).split() == ["p3", "p3-bis", "p3a", "p10"]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from annotator import Project
 from annotator.gui.application import first_window
 from annotator.gui.documents.glimpse import Glimpse
+from annotator.gui.reading.panel import TextPanel
 from annotator.gui.tables import Table
 from annotator.project import list_backups
 
@@ -86,7 +87,11 @@ def test_a_changed_source_is_said_and_taken_only_when_asked(user, letter, kent):
     listed = []
     user.ask("F8", "1", lambda form: (listed.extend(form.findChild(Table).rows), form.close()))
     assert [lost.written for lost in listed] == ["Fortuna"]
-    user.press("Ctrl+Z")
+    user.ask("Shift+F5", "Return")
+    assert user.project.sources.unmoved("letter")
+    user.ask("Shift+F5", lambda form: form.buttons.buttons()[-1].click())
+    assert not user.project.sources.unmoved("letter")
+    user.press("Ctrl+Z", "Ctrl+Z")
     assert user.confirmed() == ["Nürnberg", "Fortuna"]
 
 
@@ -171,3 +176,12 @@ def test_a_copy_opens_without_the_source(user, letter, tmp_path):
     letter.unlink()
     assert user.open(tmp_path / "copy.annot").confirmed() == confirmed
     assert user.project.path.name == "copy.annot"
+
+
+def test_text_that_stands_in_other_files_is_missed_above_the_text(user, letter, tmp_path):
+    (path := tmp_path / "book.xml").write_text('<TEI><text><p>gen Ulm</p><include href="two.xml"/></text></TEI>')
+    warning = user.open(path).window.panel(TextPanel).warning
+    assert warning.isVisible() and "two.xml" in warning.text()
+    user.window.add([letter])
+    user.settle()
+    assert not warning.isVisible()

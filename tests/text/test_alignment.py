@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,8 +23,31 @@ def test_a_word_is_the_same_however_it_is_broken_or_encoded():
     assert follow("S. Galler Land", "Das S. Gal-\nler Land", "S. Gal") == (4, 10)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("wir zogen gen [Wirtzbnrg] hinein", "Darnach wir zogen gen [Wirtzburg] hinein"),
+        ("zu [Ulm] hin", "zu [Vlm] hin"),
+        ("[Wirtzbnrg]", "[Wirtzburg]"),
+        ("zogen gcn [Wirtzbnrg] hinoin vnd", "zogen gen [Wirtzburg] hinein vnd"),
+        ("zu [Wirtz burg] hin", "zu [Wirtzburg] hin"),
+        ("an [Hans Fngger von Ulm] hin", "an [Hans Fugger von Ulm] hin"),
+        ("die [Wirtzbnrg]er Bürger", "die [Wirtzburg]er Bürger"),
+        ("Anno [15B2] kam", "Anno [1582] kam"),
+    ],
+)
+def test_a_corrected_word_keeps_its_span(old, new):
+    (old, before), (new, after) = (
+        (text.replace("[", "").replace("]", ""), (text.index("["), text.index("]") - 1)) for text in (old, new)
+    )
+    assert carry(old, new, [before]) == {before: after}
+
+
 def test_changed_or_deleted_words_are_not_carried():
-    assert follow("zu Ulm hin", "zu Vlm hin", "Ulm") is None
+    assert follow("zu Ulm hin", "zu Bern hin", "Ulm") is None
+    assert follow("zu Bamberg hin", "zu Hamburg hin", "Bamberg") is None
+    assert follow("am 3. Mai 1582 früh", "am 3. Mai 1583 früh", "3. Mai 1582") is None
+    assert follow("zu Ulm Ulme hin", "zu Ulme hin", "Ulm") is None
     assert follow("zu Ulm hin", "zu Ulmen hin", "Ulm") is None
     assert follow("zu Neu Ulm hin", "zu Neu bei Ulm hin", "Neu Ulm") is None
 

@@ -3,6 +3,7 @@
 from annotator.errors import AnnotatorError
 from annotator.formats.source import LAYERS, Source
 from annotator.formats.tei.collector import uncollected
+from annotator.formats.tei.includes import missing_parts
 from annotator.formats.tei.names import find_names
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reading import Reading
@@ -17,8 +18,9 @@ def read_tei(source: Source, name: str) -> Document:
     outline = outline_of(source)
     reading = Reading(outline, source.options.layers)
     text = reading.text
-    if not text and outline.find("include"):
-        raise AnnotatorError(f"{source.name} only includes other files, which are never opened; open those instead.")
+    warning = missing_parts(reading)
+    if warning and not text.replace("\ufffd", "").strip():
+        raise AnnotatorError(warning)
     pages = [Page(trimmed(text, reading.positions[tag], len(text))[0], number) for tag, number in reading.page_turns]
     spans = ((reading.span(element), outline.tags[element].name) for element in outline.find(*MARKUP))
     markup = sorted(Markup(start, end, tag) for (start, end), tag in spans if start < end)
@@ -28,7 +30,8 @@ def read_tei(source: Source, name: str) -> Document:
         if not found.is_proposal and not found.whole
     ]
     pages.sort(key=lambda page: page.start)
-    return Document(name, text, _language(outline), tuple(pages), tuple(markup), tuple(names))
+    warnings = (warning,) if warning else ()
+    return Document(name, text, _language(outline), tuple(pages), tuple(markup), tuple(names), warnings)
 
 
 def tei_text(source: Source) -> str:

@@ -46,6 +46,8 @@ class Placer:
         while run < len(reading.starts) and (at := reading.starts[run]) < end:
             first_slot = slot = reading.slots[run]
             around, holder = self._climb(self._standing(outline.holders[slot]), start, end)
+            if not around and run in reading.glyphs:
+                around = slot
             if around:
                 first, last = outline.range(around)
                 first_slot, slot = around - 1, outline.partners[around]

@@ -19,6 +19,7 @@ _SEPARATORS = ("", " ", "\n", "", "\n", "\n\n")
 _WIDE_GAP = re.compile(r"word|line|page|para|span", re.IGNORECASE)
 _IN_A_WORD = re.compile(r"in-?word|worddiv|nobreak|hyphen", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[a-z]|[*†‡]+)[\])]?")
+_NO_LETTERS = re.compile(r"U\+|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a code point, or a font's private sign
 _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
 
 # Given the number of a tag, it may return that of a later one to go on from.
@@ -40,6 +41,7 @@ class Reading:
         self.slots: list[int] = []
         self.page_turns: list[tuple[int, str]] = []
         self.asides: set[int] = set()
+        self.glyphs: set[int] = set()  # the runs that an empty `g` stands for
         self.layers_met = {"text"}
         self._chosen = layers
         self._layers = Layers(outline)
@@ -64,11 +66,11 @@ class Reading:
         start, end = self.positions[element], self.positions[self.outline.partners[element]]
         return (0, 0) if start == UNREAD or end == UNREAD else trimmed(self.text, start, end)
 
-    def _walk(self, number: int) -> None:
-        """Read what an element holds. This loop takes most of the time, hence the local names."""
+    def _walk(self, number: int, end: int = 0) -> None:
+        """Read what an element holds, or up to the tag `end`. This takes most of the time, hence the local names."""
         outline, texts, rules, positions = self.outline, self._texts, self._rules, self.positions
         pieces, runs, starts, slots = self._pieces, self.runs, self.starts, self.slots
-        end, muted, is_tcp = outline.partners[number], self._muted, outline.is_tcp
+        end, muted, is_tcp = end or outline.partners[number], self._muted, outline.is_tcp
         length = positions[number] = self._length
         while number < end:
             raw = texts[number]
@@ -139,6 +141,8 @@ class Reading:
                 return self._choose
             if name == "g" and "hyphen" in tag.get("ref").lower():
                 return self._skip_hyphen
+            if name == "g" and tag.get("ref"):
+                return self._glyph
             if name in ("w", "expan"):
                 return self._word if name == "w" else self._expansion
             if name == "ref" and tag.get("target"):
@@ -167,6 +171,21 @@ class Reading:
     def _skip_hyphen(self, element: int) -> int:
         self._owe(_JOIN)
         return self._skip(element)
+
+    def _glyph(self, element: int) -> None:
+        """An empty one reads as the first letters that the header maps it to."""
+        outline = self.outline
+        declared = outline.ids.get(outline.tags[element].get("ref").rpartition("#")[2])
+        if not declared or outline.partners[element] != element:
+            return
+        mappings = (outline.texts[mapping].strip() for mapping in outline.children(declared, "mapping"))
+        legible = (raw for raw in mappings if raw and not _NO_LETTERS.search(outline.entities.expand(raw)))
+        if letters := next(legible, ""):
+            first_run, following = len(self.runs), self._texts[element]
+            self._texts[element] = letters
+            self._walk(element, element + 1)
+            self._texts[element] = following
+            self.glyphs.update(range(first_run, len(self.runs)))
 
     def _break(self, element: int) -> None:
         tag = self.outline.tags[element]

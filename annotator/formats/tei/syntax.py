@@ -23,6 +23,7 @@ class Entities:
     """The text behind each reference. What only another file declares is looked up among HTML's names."""
 
     def __init__(self, file: str) -> None:
+        self.external: dict[str, str] = {}  # the file that each of these entities stands for
         self._file = file
         self._declared: dict[str, str] = {}
         self._resolved: dict[str, str] = {}
@@ -40,11 +41,15 @@ class Entities:
             self._refuse_if(self._spent > MAX_EXPANSION)
         return self._resolved[name]
 
-    def declare(self, name: str, is_parameter: int, value: str | None, *_: object) -> None:
+    def declare(
+        self, name: str, is_parameter: int, value: str | None, _base: object, file: str | None, *_: object
+    ) -> None:
         self._declarations += 1
         self._refuse_if(self._declarations > MAX_ENTITIES)
         if value is not None and not is_parameter:
             self._declared.setdefault(name, value)
+        elif file and not is_parameter:
+            self.external.setdefault(name, file)
 
     def check_expansion(self, xml: str) -> None:
         if self._declared:

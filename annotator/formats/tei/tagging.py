@@ -59,7 +59,7 @@ class Tagging:
         self._retag(name, "relabelled", style.element, old_kind | self._differences(name, said, style))
 
     def _remove(self, name: Tagged) -> None:
-        outline = self._outline
+        outline, action = self._outline, "part removed" if name.whole else "removed"
         first = name.elements[0]
         if self._is_in_address(name):
             stand_in = "addrLine"
@@ -67,9 +67,9 @@ class Tagging:
             stand_in = "seg"
         else:
             self._dissolve(name)
-            self._note(name, "removed", "")
+            self._note(name, action, "")
             return
-        self._retag(name, "removed", stand_in, {key: "" for key in outline.tags[first].attributes if key not in _IDS})
+        self._retag(name, action, stand_in, {key: "" for key in outline.tags[first].attributes if key not in _IDS})
 
     def _is_in_address(self, name: Tagged) -> bool:
         return self._outline.name(self._outline.parent(name.elements[0])) == "address"
@@ -102,7 +102,11 @@ class Tagging:
 
     def _note(self, name: Tagged, action: str, after: str) -> None:
         offset, words = self._whereabouts(name)
-        self.notes.append(Noted(offset, action, words, self._outline.tags[name.elements[0]].raw, after))
+        self.notes.append(Noted(offset, action, words, self._start_tags(name), after))
+
+    def _start_tags(self, name: Tagged) -> str:
+        """Of all its fragments, since each may have attributes of its own."""
+        return "…".join(self._outline.tags[element].raw for element in name.elements)
 
     def _whereabouts(self, name: Tagged) -> tuple[int, str]:
         return self._outline.tag_range(name.elements[0])[0], self._reading.text[name.start : name.end]
@@ -124,7 +128,7 @@ class Tagging:
                 old = matching.moved.get(key)
                 name = self._moved(old, said, pieces) if old else self._fresh(said, pieces, words)
                 names[label, pieces] = name
-                action, before = ("moved", outline.tags[old.elements[0]].raw) if old else ("added", "")
+                action, before = ("moved", self._start_tags(old)) if old else ("added", "")
                 self.notes.append(Noted(pieces[0].start, action, words, before, name.tag))
         edits = wrap(outline.xml, list(names.values()), lambda id: id in outline.ids, outline.is_p4)
         is_special = any(tag.name == CDATA or tag.name in TOPOGRAPHIC for tag in outline.distinct.values())

@@ -6,12 +6,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.containers import read_content
-from annotator.formats.safe_xml import parse_xml
+from annotator.formats.safe_xml import parse_xml, root_name
 
 if TYPE_CHECKING:
     from lxml.etree import RelaxNG
 
 _RELAX_NG = "{http://relaxng.org/ns/structure/1.0}"
+# By the root element, or by the suffix of what is no XML.
+_OTHER_KINDS = {
+    ".rnc": "in RELAX NG's compact syntax; choose its .rng form, which Roma or `trang` can make",
+    ".dtd": "a DTD; choose its RELAX NG form (.rng), which Roma or `trang` can make",
+    "TEI": "an ODD or another TEI file, not a schema; choose the RELAX NG schema (.rng) that Roma makes from an ODD",
+    "schema": "an XML Schema or Schematron; choose the edition's RELAX NG schema (.rng)",
+}
 
 
 class Problem(NamedTuple):
@@ -31,9 +38,12 @@ def validate_tei(data: bytes, schema: StrPath) -> list[Problem]:
 def _compile(schema: StrPath) -> "RelaxNG":
     from lxml import etree
 
-    if Path(schema).suffix.lower() == ".rnc":
-        raise AnnotatorError(f"{schema} is in the compact syntax; choose the .rng form of the schema.")
-    grammar = parse_xml(str(schema), read_content(Path(schema)))
+    data = read_content(Path(schema))
+    if other := _OTHER_KINDS.get(root_name(data) or Path(schema).suffix.lower()):
+        raise AnnotatorError(f"{schema} is {other}.")
+    if not root_name(data):
+        raise AnnotatorError(f"{schema} is not a RELAX NG schema in the XML syntax; choose a .rng file.")
+    grammar = parse_xml(str(schema), data)
     # libxml2 would fetch these, and no file may make the program read another.
     if next(grammar.iter(f"{_RELAX_NG}include", f"{_RELAX_NG}externalRef"), None) is not None:
         raise AnnotatorError(f"{schema} refers to other files; make it one file, as Roma or `jing -s` does.")

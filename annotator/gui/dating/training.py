@@ -1,5 +1,6 @@
 """Training a dating model on the user's own volumes."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,7 +51,7 @@ def _ask_and_train(window: "Window") -> None:
 
 
 def _report(window: "Window", model: Path, trained: "Trained") -> None:
-    choices = {"Date a folder with it": partial(ask_and_date, window, model)}
+    choices: dict[str, Callable[[], object]] = {"Date a folder with it": partial(ask_and_date, window, model)}
     if trained.skipped:
         columns: list[Column[tuple[str, str]]] = [Column("Volume", lambda s: s[0], 240), Column("Why", lambda s: s[1])]
         show = partial(show_table, window, "Volumes that were skipped", "", columns, trained.skipped)

@@ -80,12 +80,14 @@ def _reread(
         window.say("The text was read anew. Undo brings the former one back.")
         if unmoved:
             text = f"{counted(len(unmoved), 'decision')} could not follow, because the words are no longer there."
-            window.notify(text, {"Show them": partial(_list_unmoved, window, unmoved)})
+            window.notify(text, {"Show them": partial(_list_unmoved, window, names)})
 
     window.tasks.run("Reading anew", work, take)
 
 
-def _list_unmoved(window: "Window", unmoved: list[Unmoved]) -> None:
+def _list_unmoved(window: "Window", names: Sequence[str]) -> None:
+    sources = window.session.project.sources
+    unmoved = [lost for name in names for lost in sources.unmoved(name)]
     columns: list[Column[Unmoved]] = [
         Column("Before", lambda lost: one_line(lost.before), right=True, quoted=True),
         Column("Name", lambda lost: one_line(lost.written), 170, quoted=True),
@@ -93,11 +95,8 @@ def _list_unmoved(window: "Window", unmoved: list[Unmoved]) -> None:
         Column("Was", lambda lost: f"{lost.state} {lost.label}", 130),
     ]
     explanation = "These words are not in the present text. Should they return, their decisions return with them."
-    show_table(window, "Decisions that could not be moved", explanation, columns, unmoved)
-
-
-def _unmoved(window: "Window") -> list[Unmoved]:
-    return window.session.project.sources.unmoved(window.session.name)
+    if show_table(window, "Decisions that could not be moved", explanation, columns, unmoved, "&Give them all up"):
+        window.say(f"Gave up {counted(sources.give_up_unmoved(names), 'decision')}. Undo brings the list back.")
 
 
 def _take_new_version(window: "Window") -> None:
@@ -148,7 +147,7 @@ COMMANDS = [
         "Decisions that could not be moved…",
         "Shift+F5",
         Menu.DOCUMENT,
-        lambda window: _list_unmoved(window, _unmoved(window)),
-        lambda window: bool(_unmoved(window)),
+        lambda window: _list_unmoved(window, [window.session.name]),
+        lambda window: bool(window.session.project.sources.unmoved(window.session.name)),
     ),
 ]

@@ -64,7 +64,7 @@ def _list_changes(window: "Window") -> None:
     name, writer = window.session.name, window.session.project.exports.writer()
     columns: list[Column[TeiChange]] = [
         Column("Line", lambda change: change.line, 70, right=True),
-        Column("Change", lambda change: change.action, 100),
+        Column("Change", lambda change: change.action, 110),
         Column("Words", lambda change: one_line(change.words), 200, quoted=True),
         Column("Before", lambda change: one_line(change.before)),
         Column("After", lambda change: one_line(change.after)),
@@ -79,7 +79,7 @@ def _list_changes(window: "Window") -> None:
 
 def _validate(window: "Window") -> None:
     name, writer = window.session.name, window.session.project.exports.writer()
-    if schema := choose_file(window, "Choose a RELAX NG schema", "Schemas (*.rng);;All files (*)"):
+    if schema := choose_file(window, "Choose a RELAX NG schema", "RELAX NG schemas (*.rng);;All files (*)"):
         report = partial(_report, window, name, schema)
 
         def check(tei: bytes) -> None:

@@ -35,7 +35,9 @@ class TextPanel(Panel):
         heading = row(self._name, self._page, self._language, self._encoding)
         heading.setStretch(0, 1)
         heading.setContentsMargins(14, 5, 8, 5)
-        self.setLayout(column(heading, self.pane, spacing=0))
+        self.warning = label(style="warning", wrap=True)
+        self.warning.hide()
+        self.setLayout(column(heading, self.warning, self.pane, spacing=0))
 
         self.bar = named(QFrame(self), "What to do with the selection", "bar")
         self._standing = label(style="quiet")
@@ -61,6 +63,8 @@ class TextPanel(Panel):
             encoding = self.session.project.sources.reading(document.name)[1].encoding if document else ""
             self._encoding.setText(literal(ENCODINGS.get(encoding, encoding).partition(" (")[0]))
             self._encoding.setVisible(bool(encoding))
+            self.warning.setText("\n".join(document.warnings if document else ()))
+            self.warning.setVisible(bool(self.warning.text()))
         self._name.setText(document.name if document else "Add texts with the File menu, or drop them here.")
         self._language.setText(literal(LANGUAGES.get(document.language, document.language)) if document else "")
         self._publish_selection()

@@ -186,3 +186,31 @@ def test_validation_against_the_users_schema(tmp_path):
     schema.write_text('<grammar xmlns="http://relaxng.org/ns/structure/1.0"><include href="more.rng"/></grammar>')
     with pytest.raises(AnnotatorError, match="refers to other files"):
         validate_tei(b"<TEI/>", schema)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("own.rnc", "start = element TEI { text }", "compact syntax"),
+        ("own.odd", '<TEI xmlns="http://www.tei-c.org/ns/1.0"><schemaSpec/></TEI>', "an ODD"),
+        ("own.xsd", '<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema"/>', "an XML Schema"),
+        ("own.dtd", "<!ELEMENT TEI (#PCDATA)>", "a DTD"),
+        ("own.rng", "start = element TEI { text }", "in the XML syntax"),
+    ],
+)
+def test_a_schema_of_another_kind_is_refused_by_name(tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(AnnotatorError, match=cause):
+        validate_tei(b"<TEI/>", tmp_path / name)
+
+
+def test_every_tag_that_a_rejection_takes_out_is_listed_with_its_attributes(edition):
+    tags = '<persName next="#b">', '<forename type="nick">', '<persName xml:id="b" n="2">', '<surname key="f">'
+    opened = edition.of("<l>{}{}Hans</forename></persName></l><l>{}{}Fugger</surname></persName></l>".format(*tags))
+    rejection = opened.reject("Hans\nFugger", "person")
+    assert opened.body(rejection) == "<l>Hans</l><l>Fugger</l>"
+    assert [(change.action, change.before) for change in list_changes(opened.source, opened.document, [rejection])] == [
+        ("removed", f"{tags[0]}…{tags[2]}"),
+        ("part removed", tags[1]),
+        ("part removed", tags[3]),
+    ]

@@ -158,5 +158,29 @@ def test_markup_and_language(edition):
 def test_a_file_without_text_is_refused(edition):
     with pytest.raises(AnnotatorError, match=r"test\.xml holds no text"):
         edition.of("<p/>")
-    with pytest.raises(AnnotatorError, match="only includes other files"):
+    with pytest.raises(AnnotatorError, match="includes text from other files"):
         edition.of('<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="one.xml"/>')
+
+
+def test_text_in_other_files_is_missed_by_name(edition):
+    include = '<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="{}.xml"/>'
+    [warning] = edition.of("<p>Ulm</p>" + "".join(map(include.format, "abcde"))).document.warnings
+    assert "(a.xml, b.xml, c.xml and 2 more)" in warning
+    assert not edition.of("<p>Ulm</p>", header=include.format("places")).document.warnings
+    declared = '<!DOCTYPE TEI [<!ENTITY one SYSTEM "one.xml"><!ENTITY two SYSTEM "two.xml">]>'
+    [warning] = edition(f"{declared}<TEI><text><p>Ulm</p>&two;</text></TEI>").document.warnings
+    assert "(two.xml)" in warning
+
+
+def test_an_empty_glyph_reads_as_the_header_maps_it(edition):
+    header = (
+        '<encodingDesc><charDecl><char xml:id="u"><mapping type="PUA">&#xE72B;</mapping><mapping>&#xfc;</mapping>'
+        "</char></charDecl></encodingDesc>"
+    )
+    glyph = '<g ref="#u"/>'
+    opened = edition.of(f'<p>W{glyph}rz<g ref="#gone"/>burg, {glyph}lzen, Ha{glyph} {glyph}{glyph}</p>', header=header)
+    assert opened.text == "Würzburg, ülzen, Haü üü"
+    assert opened.body(*map(opened.accept, ["Würzburg", "ülzen", "Haü", "üü"])) == (
+        f'<p><placeName>W{glyph}rz<g ref="#gone"/>burg</placeName>, <placeName>{glyph}lzen</placeName>, '
+        f"<placeName>Ha{glyph}</placeName> <placeName>{glyph}{glyph}</placeName></p>"
+    )
