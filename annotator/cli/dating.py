@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
 from annotator.dating.own_model import dated_volumes
@@ -44,7 +45,7 @@ def date(
     records = Catalogue(catalogue, folder, id_field) if catalogue else None
     _, contradicted, unmatched = tables = table_paths(out)
     journal = out.parent / f".{out.name}.resume"
-    with progress_bar("Dating") as progress:
+    with claiming(*tables if records else [out]), progress_bar("Dating") as progress:
         rows = date_folder(
             folder,
             model=model,
@@ -78,7 +79,7 @@ def train_dating(
     folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str | None, portable: bool
 ) -> None:
     """Make a dating model from the dated volumes in FOLDER."""
-    with progress_bar("Training") as progress:
+    with claiming(out), progress_bar("Training") as progress:
         records = Catalogue(catalogue, folder, id_field)
         trained = train(folder, records, out, chronons=chronons, portable=portable, progress=progress)
     _show_skipped(trained.skipped)
@@ -103,8 +104,8 @@ def evaluate_dating(
         dated, skipped = dated_volumes(folder, Catalogue(catalogue, folder, id_field), volumes, progress)
     _show_skipped(skipped)
     spans = read_chronons(chronons, [volume.year for volume in dated])
-    report = Report(out, "The dating experiments of Guo et al. (2015)")
-    with progress_bar("Evaluating") as progress:
+    with claiming(out), progress_bar("Evaluating") as progress:
+        report = Report(out, "The dating experiments of Guo et al. (2015)")
         evaluate(dated, spans, report, progress)
     click.echo(report.page)
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import click
 
 from annotator import formats
+from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.formats import DEFAULT_LAYERS, LAYERS, ReadOptions
 from annotator.project import OUTPUTS, Project, Unmoved, Writer
+from annotator.text import Document
 
 encoding_option = click.option("--encoding", default="", help="Of a text that is not UTF-8, UTF-16 or Windows-1252.")
 layer_option = click.option(
@@ -25,6 +27,7 @@ layer_option = click.option(
 def text(file: Path, encoding: str, layers: tuple[str, ...]) -> None:
     """Print the reading text of FILE, in UTF-8."""
     document = formats.read(formats.load(file, ReadOptions(encoding, layers)), file.name)
+    _show_warnings(document)
     click.echo(document.text.encode(), nl=False)
 
 
@@ -46,12 +49,17 @@ def tag(
     layers: tuple[str, ...],
 ) -> None:
     """Write FILE as TEI with the proposed names, marked as the program's."""
-    with Project.find(teacher) if teacher else nullcontext() as original, Project.scratch(original) as project:
+    with (
+        claiming(out),
+        Project.find(teacher) if teacher else nullcontext() as original,
+        Project.scratch(original) as project,
+    ):
         if original:
             original.exports.require_free(out)
         name = project.sources.name_of(file) or project.add_file(file, language, ReadOptions(encoding, layers))
         if project.sources.has_changed(name):
             _show_unmoved(name, project.sources.update(name))
+        _show_warnings(project.document(name))
         if language:  # also where the project knows the file in another
             project.sources.set_language(name, language)
         proposals = [proposal for label in dict.fromkeys(labels) for proposal in project.proposals(label, name)]
@@ -74,20 +82,31 @@ def export(path: Path, out: Path, format: str, stored: bool, **extras: bool) -> 
     with Project.find(path) as project, progress_bar("Exporting") as progress:
         settings = replace(project.exports.settings, **{key: True for key, asked in extras.items() if asked})  # type: ignore[arg-type]
         writer = project.exports.writer(settings)
-        written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
+        with claiming(*project.exports.targets(format, out)):
+            written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
+        _show_warnings(*map(project.document, project.documents))
     _show_left_out(writer)
     click.echo(written[0] if len(written) == 1 else f"Wrote {len(written):,} files: {out}")
 
 
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
-def update(path: Path) -> None:
+@click.option("--give-up", is_flag=True, help="Give up the decisions whose words are no longer in the text.")
+def update(path: Path, give_up: bool) -> None:
     """Take the new version of every source of PROJECT that has changed."""
     with Project.find(path) as project:
         changed = [name for name in project.documents if project.sources.has_changed(name)]
         for name in changed:
             _show_unmoved(name, project.sources.update(name))
-    click.echo(f"Updated {len(changed):,} documents.")
+        if give_up:
+            click.echo(f"Decisions given up: {project.sources.give_up_unmoved(project.documents):,}")
+    click.echo(f"Documents updated: {len(changed):,}")
+
+
+def _show_warnings(*documents: Document) -> None:
+    for document in documents:
+        for warning in document.warnings:
+            click.echo(warning, err=True)
 
 
 def _show_left_out(writer: Writer) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
 
 _POSITIVE = click.IntRange(min=1)
@@ -37,8 +38,8 @@ def evaluate(
 
     trial = toponyms.Trial(labelled_documents(files, words), label, known)
     combinations = {names: _listed(names) for names in chosen} or toponyms.usual_combinations()
-    report = Report(out, "Proposals by feature modules and by learning cycle")
-    with progress_bar("Evaluating") as progress:
+    with claiming(out), progress_bar("Evaluating") as progress:
+        report = Report(out, "Proposals by feature modules and by learning cycle")
         toponyms.evaluate(trial, combinations, _listed(classifiers), cycles, cards, report, progress)
     click.echo(report.page.read_text(encoding="utf-8"))
 

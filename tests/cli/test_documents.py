@@ -127,7 +127,7 @@ def test_a_documents_name_cannot_lead_out_of_the_folder(tmp_path):
 def test_a_changed_file_is_exported_after_an_update(reviewed, tmp_path):
     reviewed.write_text("Vorrede. " + TEXT, encoding="utf-16")
     assert "has changed" in run("export", reviewed, "--out", tmp_path / "out").stderr
-    assert run("update", reviewed).stdout == "Updated 1 documents.\n"
+    assert run("update", reviewed).stdout == "Documents updated: 1\n"
     run("export", reviewed, "--out", tmp_path / "out")
     assert places(tmp_path / "out" / "journey.xml") == {"Obersthausen": {}}
 
@@ -147,3 +147,32 @@ def test_a_bad_file_gets_one_sentence(tmp_path, monkeypatch, command, content):
 def test_commands_need_no_qt():
     script = "import sys; sys.modules['PySide6'] = None; from annotator.cli import main; main(['--help'])"
     assert b"export" in subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "out", "file"), [("tag", "a.xml", "a.xml"), ("export", "", "journey.xml"), ("date", "a.csv", "a.csv")]
+)
+def test_out_replaces_only_its_own_unchanged_output(reviewed, tmp_path, command, out, file):
+    arguments, file = (command, reviewed, "--out", tmp_path / out), tmp_path / file
+    file.write_bytes(edition := sample("kent.xml").read_bytes())
+    assert "is no earlier output" in run(*arguments).stderr
+    assert file.read_bytes() == edition
+    file.write_bytes(b"")
+    assert [run(*arguments).exit_code for _ in range(2)] == [0, 0]
+    file.write_bytes(edited := file.read_bytes() + b"mine")
+    assert "was changed after" in run(*arguments).stderr
+    assert file.read_bytes() == edited
+
+
+def test_decisions_whose_words_are_gone_can_be_given_up(reviewed, tmp_path):
+    reviewed.write_text(TEXT.replace("Obersthausen", "Ulm"), encoding="utf-8")
+    assert "[Obersthausen]" in run("update", reviewed).stderr
+    assert "Obersthausen" in run("export", reviewed, "--out", tmp_path / "out").stderr
+    assert "Decisions given up: 1" in run("update", reviewed, "--give-up").stdout
+    assert run("export", reviewed, "--out", tmp_path / "out").stderr == ""
+
+
+def test_text_that_stands_in_other_files_is_missed(tmp_path):
+    (path := tmp_path / "book.xml").write_text('<TEI><text><p>gen Ulm</p><include href="two.xml"/></text></TEI>')
+    assert "two.xml" in run("text", path).stderr
+    assert "two.xml" in run("tag", path, "--out", tmp_path / "out.xml").stderr
