@@ -13,7 +13,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from annotator.files import resource, write_whole
-from annotator.register.evidence import candidate_pairs, measures
+from annotator.register.candidates import candidate_pairs
+from annotator.register.evidence import measures
 from annotator.register.likeness import FORMAT, Likeness
 from annotator.register.usage import Usage
 from annotator.text import Document, Ledger, Mention, spelling
@@ -51,7 +52,7 @@ def learn(editions: Iterable[Edition], label: str) -> Likeness:
     rows, answers = [], []
     for edition in editions:
         usage = Usage(edition.ledger, label, edition.mentions)
-        pairs = candidate_pairs(usage.forms)
+        pairs = candidate_pairs(usage)
         columns = measures(usage, pairs)
         rows.append(np.stack(list(columns.values()), axis=1))
         answers.append(np.equal(*np.array([edition.ids[written] for written in usage.spellings])[pairs]))

@@ -43,7 +43,10 @@ _LIGATURES = str.maketrans({"æ": "a", "œ": "o", "ø": "o", "ꝛ": "r", "ʒ": "
 _MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")
 _WORD = re.compile(r"[^\W_]+|,")
 _ENDING = re.compile(r"(?<=...)(?:i?ens(?:is|en|i)|ise[nrs]?|e[nr]s|e[nrs]?|i?[aoi]|u[ns]|s)$")
+# Old weak endings, as in Hedingon and Mattan. In Stephan and Simon they are part of the name.
+_ENDING_OF_PLACES = re.compile(rf"{_ENDING.pattern}|(?<=...)[ao]n$")
 _CASE_ENDING = re.compile(r"(?:e?[ns]|e)$")
+_A_UMLAUT = re.compile(r"a+[e\u0308\u0364]|æ")
 _VOWELS = re.compile(r"^h|[aeiou]")
 _ROMAN = re.compile(r"(?<=\s)[IVX]+\b(?!\. \w)")
 _SAINT = re.compile(r"s|ste?|sann?c?k?tt?\w{0,2}|sainc?te?|sint|sent|san")
@@ -53,12 +56,18 @@ _SIDE = re.compile(
     r"|(?P<little>klein|litle|petit|iung|iunior|iounger)|(?P<north>nor[dt])|(?P<south>sud|sout|zuid)"
     r"|(?P<east>ost|east)|(?P<west>west)"
 )
+# Model-written, and folded: things that are named after another place, as the Porte de Berne is.
+_NAMED_AFTER = re.compile(
+    r"port[ae]|port|gate|pon[st]|bridge|brug|lac|lacus|lake|bois|foret|forest|silua|ru|chemin|uia"
+)
 
 
 class Form(NamedTuple):
     key: str  # as the lexicons have it
     sound: str
     core: str  # the sound without function words, and without titles or words such as "town" before the name
+    e_core: str  # the core if ä is heard as e
+    uninflected: str  # the letters of the key without a case ending
     stem: str  # the core without its ending
     frame: str  # the consonants of the stem
     head: str  # the stem of what stands before a comma or a preposition
@@ -66,6 +75,8 @@ class Form(NamedTuple):
     number: str  # as in Otto II
     feature: str  # the sound of a last word such as "street"
     side: str  # as in Upper or New
+    sideless: str  # the stem without that, if it is a word of its own
+    named_after: bool  # as in "Forest of"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -81,28 +92,36 @@ def sound_of(word: str, language: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def form_of(written: str, label: str, language: str) -> Form:
     written = _ROMAN.sub(lambda numeral: str(read_roman(numeral[0]) or numeral[0]), written)
-    plain = _MARKS.sub("", unicodedata.normalize("NFKD", spelling(written))).translate(_LIGATURES)
+    letters = unicodedata.normalize("NFKD", spelling(written))
+    plain = _MARKS.sub("", letters).translate(_LIGATURES)
     words = _WORD.findall(plain) or [plain]
     if label == "person" and len(words) > 2 and fold(words[-2]) in _function_words():
         words[-1] = _as_digits(words[-1], language)
     named = _from_the_name(words, label)
     links = [i for i, word in enumerate(named) if i and fold(word) in _function_words()]
     telling = [sound_of(word, language) for i, word in enumerate(named) if i not in links]
-    stem = _ENDING.sub("", "".join(telling))
+    ending = _ENDING_OF_PLACES if label == "place" else _ENDING
+    stem = ending.sub("", "".join(telling))
     side = _SIDE.match(fold(named[0]))
+    before = [fold(word) for word in words[: -len(named)]] if label == "place" else []
+    key, core, with_e = name_key(written), "".join(telling), _A_UMLAUT.sub("e", letters)
     return Form(
-        key=name_key(written),
+        key=key,
         sound="".join(sound_of(word, language) for word in words if word != ","),
-        core="".join(telling),
+        core=core,
+        e_core=core if with_e == letters else form_of(with_e, label, language).core,
+        uninflected=(_CASE_ENDING.sub("", key) if len(key) > 3 else key).replace(" ", ""),
         stem=stem,
         frame=_VOWELS.sub("", stem),
-        head=_ENDING.sub("", "".join(telling[: links[0]])) if links else stem,
-        words=tuple(_ENDING.sub("", word) for word in telling),
+        head=ending.sub("", "".join(telling[: links[0]])) if links else stem,
+        words=tuple(ending.sub("", word) for word in telling),
         number=next(filter(str.isdigit, words), ""),
         feature=telling[-1]
         if len(telling) > 1 and label == "place" and fold(named[-1]) in lexicon("place_head")
         else "",
         side=(side and side.lastgroup) or "",
+        sideless=ending.sub("", "".join(telling[1:])) if side and label == "place" else "",
+        named_after=any(map(_NAMED_AFTER.fullmatch, before[:-1])),
     )
 
 
@@ -119,9 +138,10 @@ def _rules(language: str) -> list[tuple[re.Pattern[str], str]]:
 
 @cache
 def _function_words() -> frozenset[str]:
-    """Only the short ones, and none that also ends the name of a place."""
+    """Only the short ones, and none that is also a part of names."""
     words = {word for language in ("de", "en", "fr", "nl", "la") for word in stop_words(language) if len(word) < 5}
-    return frozenset({*words, ",", "sub", "sous", "soubs", "prope", "unter", "deuant"} - {"s", *lexicon("place_head")})
+    in_names = {"s", "sint", "sent", "wil", "lang", "hoch", *lexicon("place_head"), *filter(_SIDE.fullmatch, words)}
+    return frozenset({*words, ",", "sub", "sous", "soubs", "prope", "deuant"} - in_names)
 
 
 def _from_the_name(words: list[str], label: str) -> list[str]:

@@ -8,12 +8,14 @@ from functools import reduce
 from itertools import combinations
 
 from annotator.lexicons import Place, user_gazetteer
-from annotator.register.likeness import PROMINENT, Likeness, Link, shipped_likeness
+from annotator.register.columns import PROMINENT
+from annotator.register.likeness import Likeness, Link, shipped_likeness
 from annotator.register.usage import Usage
 from annotator.text import Ledger, Mention
 
 Groups = list[list[int]]
 Marks = tuple[str, ...]  # "" where a spelling has none
+_Turn = tuple[float, int, int]
 
 _ENOUGH = 0.6
 # Below 1, since the far ends of a large group are unlike each other and still belong together.
@@ -53,14 +55,12 @@ def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Gr
     groups, sizes = list(groups), [1] * len(groups)
     marked = [reduce(_gathered, map(marks.__getitem__, group)) for group in groups]
     sums: list[dict[int, float]] = [{} for _ in groups]
-    queue = []
+    strong, queue = [], list[_Turn]()
     for a, b, likeness in links:
         sums[a][b] = sums[b][a] = likeness
         if likeness > _ENOUGH:
-            queue.append((-likeness, a, b))
-    heapq.heapify(queue)
-    while queue:
-        priority, a, b = heapq.heappop(queue)
+            strong.append((-likeness, a, b))
+    for priority, a, b in _in_turn(strong, queue):
         is_current = b in sums[a] and sums[a][b] / (sizes[a] * sizes[b]) == -priority
         if not is_current or _clash(marked[a], marked[b]):
             continue
@@ -74,6 +74,16 @@ def _joined(groups: Groups, links: Iterable[Link], marks: Sequence[Marks]) -> Gr
             if total > _ENOUGH * (pairs := sizes[a] * sizes[other]) ** _DILUTION:
                 heapq.heappush(queue, (-total / pairs, a, other))
     return [group for group in groups if group]
+
+
+def _in_turn(known: list[_Turn], queue: list[_Turn]) -> Iterator[_Turn]:
+    """The least first, while the queue grows. One heap for all would be slow once it outgrew the processor's cache."""
+    for turn in sorted(known):
+        while queue and queue[0] < turn:
+            yield heapq.heappop(queue)
+        yield turn
+    while queue:
+        yield heapq.heappop(queue)
 
 
 def _gathered(one: Marks, other: Marks) -> Marks:

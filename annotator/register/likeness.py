@@ -9,17 +9,18 @@ import numpy as np
 
 from annotator.errors import AnnotatorError
 from annotator.files import resource
-from annotator.register.evidence import Measure, best, candidate_pairs, measures
+from annotator.register.candidates import candidate_pairs
+from annotator.register.evidence import measures, other_names, same_names
+from annotator.register.pairs import Measure, Pairs, best, in_batches
 from annotator.register.usage import Usage
 
 FORMAT = 1
-PROMINENT = 0.6  # a town of 10,000
 
 Link = tuple[int, int, float]
 
 _NEGLIGIBLE = 0.01
 _LINKS_FOR_EACH = 3
-_SAME_CORE = 0.8
+_SAME_NAME = 0.8  # in any project
 # A project's own rate of variants is trusted this far, and counts against this many pairs at the model's rate.
 _ADAPTATION = 0.7
 _PRIOR_PAIRS = 200
@@ -34,19 +35,18 @@ class Likeness(NamedTuple):
 
     def links(self, usage: Usage) -> list[Link]:
         """The pairs of spellings, by number, that may belong together, and how likely that is."""
-        if len(usage.forms) < 2 or not (pairs := candidate_pairs(usage.forms)).size:
+        if len(usage.forms) < 2 or not (pairs := candidate_pairs(usage)).size:
             return []
-        measured = measures(usage, pairs)
-        odds = np.exp(self.bias + sum(self.weights[name] * values for name, values in measured.items()))
+        odds = in_batches(self._odds, usage, pairs)
         odds *= self._variety(odds) ** _ADAPTATION
-        # The same core is the same name in any project, unless it is one word of a person's.
-        is_same = (measured["core"] == 1) & (measured["two phrases"] | (usage.label != "person"))
-        likeness = np.maximum(odds / (1 + odds), _SAME_CORE * is_same)
-        # Kitzingen and Kissingen sound alike, but each is a well-known name.
-        is_prominent = np.array([any(place.prominence >= PROMINENT for place in each) for each in usage.places])
-        allowed = (likeness > _NEGLIGIBLE) & ~(measured["other places"] & is_prominent[pairs].all(axis=0))
+        likeness = np.maximum(odds / (1 + odds), _SAME_NAME * in_batches(same_names, usage, pairs))
+        allowed = (likeness > _NEGLIGIBLE) & ~in_batches(other_names, usage, pairs)
         kept = best(allowed, likeness, _LINKS_FOR_EACH, len(usage.forms))
         return list(zip(*pairs[:, kept].tolist(), likeness[kept].tolist(), strict=True))
+
+    def _odds(self, usage: Usage, pairs: Pairs) -> Measure:
+        measured = measures(usage, pairs)
+        return np.exp(self.bias + np.sum([self.weights[name] * values for name, values in measured.items()], axis=0))
 
     def _variety(self, odds: Measure) -> float:
         """How much likelier a variant is here. Charters have many of each name, while a diary names most places once.

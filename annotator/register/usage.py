@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from annotator.lexicons import Place, shipped_gazetteer, user_gazetteer
+from annotator.register.columns import Columns
 from annotator.register.forms import form_of
 from annotator.text import Ledger, Mention
 
@@ -35,6 +36,7 @@ class Usage:
         self.places: list[list[Place]] = [
             [p for each in gazetteers for p in each.named(form.key)] for form in self.forms
         ]
+        self.columns = Columns(self.spellings, map(len, self.mentions), self.forms, self.places)
         self.is_abbreviated = [all(_breaks_off(ledger, mention) for mention in each) for each in self.mentions]
         self._sequence = mentions
 

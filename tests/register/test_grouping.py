@@ -1,10 +1,12 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.register import Register
+from annotator.register.pairs import best
 from annotator.text import Annotation, Change, Document, Ledger, Mention
 
 TABLE_1 = """Herbipolis Wirceburgum Wirciburc Wirtzburg Wirzburg Wirziaburg Würtzburg Würtzb wurtzb Wurtzburg wurtzburg
@@ -96,3 +98,34 @@ def test_any_text_can_be_grouped(names, label, language):
     mentions = [Mention("d", *span) for span in pairwise(ends)]
     document = Document("d", "".join(names), language, names=tuple(Annotation(each, label) for each in mentions))
     assert sorted(m for entity in Register(Ledger([document]), label).entities() for m in entity.mentions) == mentions
+
+
+@pytest.mark.parametrize("names", [["Ulm", "Ulme"], ["Äschau", "Eschau"], ["Hedingen", "Hedingon"]])
+def test_endings_and_umlauts(ledger_of, names):
+    assert len(grouped(ledger_of, names)) == 1
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Neu Ruppin", "Ruppin"],
+        ["Nieder Olmbach", "Olmbach"],
+        ["Ober Zell", "Unter Zell"],
+        ["porte de Namur", "Namur"],
+        ["Forest of Bowland", "Bowland"],
+    ],
+)
+def test_a_place_is_not_the_one_that_it_is_named_after(ledger_of, names):
+    assert len(grouped(ledger_of, names)) == 2
+
+
+def test_a_misreading_joins_a_common_name(ledger_of):
+    assert len(grouped(ledger_of, ["Bristol", "Kristol"])) == 2
+    assert len(grouped(ledger_of, ["Bristol"] * 3 + ["Kristol"])) == 1
+
+
+def test_a_long_list_keeps_only_the_most_alike_pairs():
+    likeness = np.arange(30_000) // 7 % 100
+    kept = best(likeness != 99, likeness, 1, 10_000)
+    assert len(kept) == 10_000 and list(kept) == sorted(kept)
+    assert sorted(likeness[kept]) == sorted(likeness[likeness != 99])[-10_000:]
