@@ -7,7 +7,7 @@ from annotator.calendars.days import Calendar, next_weekday
 from annotator.calendars.scanning import Token
 from annotator.calendars.vocabulary import Kind
 
-_WEEKDAYS = {"Wed": 2, "Sun": 6}
+_WEEKDAYS = {"Mon": 0, "Wed": 2, "Sun": 6}
 
 
 def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[str]]:

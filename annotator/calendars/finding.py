@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.grammar import parse
-from annotator.calendars.scanning import WORD, Token, scan, terms
+from annotator.calendars.scanning import Token, phrase_of, scan, terms, words_of
 from annotator.calendars.vocabulary import Kind, Script, listed
 from annotator.calendars.wording import Wording
 
@@ -36,7 +36,7 @@ def _is_anchor(word: str, language: str) -> bool:
     term = listed(word, language)
     if term and language == "en" and (term.kind is Kind.REIGN or term.name in _english_rulers()):
         return True
-    return bool(_FIGURES.fullmatch(word) or (term and term.kind in _ANCHORS))
+    return bool(_FIGURES.fullmatch(word) or phrase_of(word) or (term and term.kind in _ANCHORS))
 
 
 @cache
@@ -47,7 +47,7 @@ def _english_rulers() -> set[str]:
 
 def _stretches(text: str, language: str) -> Iterator[tuple[int, int]]:
     """Runs of words that all can be part of a date, around one that seldom is anything else."""
-    spans = [found.span(1) for found in WORD.finditer(text)]
+    spans = [found.span(1) for found in words_of(text, language, 0, len(text))]
 
     def continues(index: int, gap: int) -> bool:
         start, end = spans[index]
@@ -65,7 +65,7 @@ def _stretches(text: str, language: str) -> Iterator[tuple[int, int]]:
             while last < min(len(spans) - 1, anchor + _REACH) and continues(last + 1, last):
                 last += 1
             done = last
-            if last > first or text[start].isdigit():
+            if last > first or text[start].isdigit() or phrase_of(text[start:end]):
                 yield spans[first][0], spans[last][1]
 
 

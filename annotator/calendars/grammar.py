@@ -14,6 +14,8 @@ _FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2}
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
 # Both ends were counted: the eighth day is a week later.
 _COUNTED_DAYS = {8: 7, 15: 14}
+# They were kept for several days: "tweede paasdag".
+_HIGH_FEASTS = {"Ostern", "Pfingsten", "Weihnachten"}
 
 
 def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording:
@@ -113,13 +115,26 @@ def _feast(words: Words, said: Wording, language: str) -> None:
     said.marked = bool(words.find("[F_][DE]|DSF|[ET]S?F|W.?.?.?F") or (language == "la" and words.find("DF")))
     if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
         said.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
-    elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and words.tokens[octave.start()].value == 8:
-        words.use(octave.start())
-        said.shift = 0 if "w" in words.kinds else 7
+    elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and _is_octave(words.tokens[octave.start()], language):
+        count = words.use(octave.start()).value
+        said.shift = 0 if "w" in words.kinds else _COUNTED_DAYS[count]
+    elif names & _HIGH_FEASTS and (nth := words.find("(?<![fWY])N(?=S?FD)")) and _counts_days(words, nth.start()):
+        said.shift = words.use(nth.start()).value - 1
     elif words.find("[F_][DRSN]*E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
         said.shift = -1
     elif words.find("TD?A?S*F") or words.find("^DAS*F"):
         said.shift = 1
+
+
+def _is_octave(count: Token, language: str) -> bool:
+    """Or an English quindene, its double."""
+    return count.value == 8 or (count.value == 15 and language == "en" and count.script is Script.WORDS)
+
+
+def _counts_days(words: Words, place: int) -> bool:
+    """Not so the end of a year, as in "jar und drü, an dem Ostertag"."""
+    count, feast = words.tokens[place : place + 2]
+    return count.value <= 4 and feast.start - count.end <= len(". ")
 
 
 def _direction(token: Token) -> int:

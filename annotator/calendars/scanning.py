@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 
 from annotator.calendars import tables
-from annotator.calendars.vocabulary import STYLE, Kind, Script, Term, meaning, saint
+from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
+from annotator.calendars.vocabulary import STYLE, Kind, Script, Term, listed, meaning, saint
 from annotator.text.folding import LINE_END_HYPHEN
 
 _LETTER = r"[\w\u0300-\u036f]"
 _PLAIN_WORD = rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*)*"
 # The elided article of "l'an" is passed over, or it would count as fifty.
-WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?")
+_WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?")
+_PHRASE = re.compile("(.+)", re.DOTALL)
 # Any other slash is a virgule.
 _DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
 _FALSE_FRIENDS = ("I", "my", "My", "mix", "did", "Mayor", "mayor", "Maior", "maior")
@@ -30,13 +34,47 @@ class Token:
     end: int
 
 
+def words_of(text: str, language: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """Group 1 of each is a word, or all the words of a phrase such as "Low Sunday"."""
+    done = start
+    for word in _WORD.finditer(text, start, end):
+        if word.end(1) > done:
+            found = (begins_a_phrase(word[1]) and _phrase_at(text, language, word.start(1), end)) or word
+            done = found.end(1)
+            yield found
+
+
+def _phrase_at(text: str, language: str, start: int, end: int) -> re.Match[str] | None:
+    words = list(islice(_WORD.finditer(text, start, end), longest_phrase() + 1))
+    for count in range(len(words), 1, -1):
+        if phrase_name(word[1] for word in words[:count]) and not _calls_a_saint(words, count, language):
+            return _PHRASE.match(text, start, words[count - 1].end(1))
+    return None
+
+
+def _calls_a_saint(words: list[re.Match[str]], index: int, language: str) -> bool:
+    """Whether this word is the name in "le jeudi saint Michel"."""
+    title = listed(words[index - 1][1], language)
+    if not title or title.kind is not Kind.SAINT or index == len(words):
+        return False
+    found = terms(words[index][1], language)
+    return found[0].kind is Kind.NAME if found else words[index][1].istitle()
+
+
+@lru_cache(maxsize=1 << 16)
+def phrase_of(written: str) -> str:
+    return phrase_name(_WORD.findall(written))
+
+
 def terms(word: str, language: str) -> tuple[Term, ...]:
+    if name := phrase_of(word):
+        return Term(Kind.NAME, name=name), Term(Kind.DAY)
     return (Term(Kind.FILLER),) if word in _SIGNS else meaning(word, language)
 
 
 def likeliest_language(text: str, hint: str | None) -> str:
     """The language that knows most of the words. Minutes in French may have a heading in German."""
-    words = WORD.findall(text)
+    words = [word[1] for word in words_of(text, hint if hint in tables.LANGUAGES else "la", 0, len(text))]
 
     def known(language: str) -> int:
         return sum(_is_sure(found) and found[0].kind not in ".&" for found in (terms(word, language) for word in words))
@@ -63,7 +101,7 @@ def scan(text: str, language: str, start: int = 0, end: int | None = None) -> li
 
 
 def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[Token]:
-    words = list(WORD.finditer(text, start, end))
+    words = list(words_of(text, language, start, end))
     last = Term(Kind.FILLER)
     while words:
         word = words.pop(0)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from annotator.text import fold
 
@@ -13,6 +14,7 @@ _DOUBLED = re.compile(r"(.)\1+")
 _ENDING = re.compile(r"(?<=...)(?:ens|is|e[snm]|u[sm]|am|[aeios])$")
 
 
+@lru_cache(maxsize=1 << 16)
 def sound(word: str) -> str:
     """Alike for Vasnacht and Fassnacht, Pelagii and Belagy."""
     lower = unicodedata.normalize("NFC", word.lower())

@@ -93,7 +93,7 @@ class _Index:
         self.stemmed: dict[str, Term] = {}
         entries = [*_entries(language), *_entries("la")] if language else []
         names = {fold(form): name for form, name in tables.names().items()}
-        entries += [(form, Term(Kind.NAME, name=name)) for form, name in tables.names().items()]
+        entries += [(form, Term(Kind.NAME, name=name)) for form, name in tables.names().items() if "_" not in form]
         for form, term in entries:
             if not term.name and term.kind in (Kind.REIGN, Kind.FILLER):
                 term = term._replace(name=names.get(fold(form), ""))

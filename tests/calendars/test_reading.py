@@ -132,8 +132,43 @@ def test_dates_are_found_in_running_text():
 
 def test_every_ruler_and_feast_can_be_named():
     assert all(saint(reign.name).name == reign.name for reign in tables.reigns())
-    unreadable = [feast.names for feast in tables.feasts() if not read_date(" ".join(sorted(feast.names)), "de", 1500)]
-    assert unreadable == []
+    written = (" ".join(sorted(feast.names)).replace("_", " ") for feast in tables.feasts())
+    assert [each for each in written if not read_date(each, "de", 1500)] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "days"),
+    [
+        ("en", "Twelfth Night", ["01-05", "01-06"]),
+        ("en", "New Year's Eve", ["12-31"]),
+        ("en", "Plough Monday", ["01-09"]),
+        ("en", "the Tuesday after Low Sonday", ["04-18"]),
+        ("en", "Tuesday in Holy Week", ["04-04"]),
+        ("en", "the quindene of Easter", ["04-23"]),
+        ("en", "Martlemas", ["11-11"]),
+        ("fr", "le vendredi saint", ["04-10"]),
+        ("fr", "le mardi saint Michel", ["09-29"]),
+        ("fr", "le jeudi saint Gall", ["10-16"]),
+        ("fr", "le jour de l'an", ["01-01"]),
+        ("fr", "la Saint-Jean d'hiver", ["12-27"]),
+        ("nl", "tweede kerstdag", ["12-26"]),
+        ("nl", "Sinterklaasavond", ["12-05"]),
+        ("de", "am 3. Weihnachtstag", ["12-27"]),
+        ("de", "und drü, an dem Weihnachtstag", ["12-25"]),
+    ],
+)
+def test_popular_names_of_feasts(language, text, days):
+    calendar = Calendar.JULIAN if language == "en" else Calendar.GREGORIAN
+    assert [when[5:] for when in whens(text, language, 1626, calendar=calendar, new_year="january")] == days
+
+
+def test_a_law_term_is_no_day():
+    assert whens("Michaelmas term 1626", "en") == ["1626"]
+
+
+def test_a_phrase_is_found_and_its_words_alone_are_not():
+    text = "The water was low, and the plough stood still till Plough Monday came."
+    assert [text[start:end] for start, end in find_dates(text, "en")] == ["Plough Monday"]
 
 
 def test_the_reform_left_out_ten_days():
