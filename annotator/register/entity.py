@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from annotator.lexicons import Place
 from annotator.text import Ledger, Mention, one_line, spelling
@@ -11,12 +12,22 @@ from annotator.text import Ledger, Mention, one_line, spelling
 _one_line = lru_cache(maxsize=1 << 17)(one_line)
 
 
+class ListEntry(NamedTuple):
+    """The headword and the position that an edition's own list gives, if it does."""
+
+    name: str = ""
+    place: Place | None = None
+
+
+UNLISTED = ListEntry()
+
+
 @dataclass(frozen=True)
 class Entity:
     """One place, person or other thing, as the register stood when it was asked.
 
-    `guessed` are the mentions that only the program has put here. `place` is the user's link, never a suggestion.
-    `pointers` are the edition's own, as `homes.pointer_of` gives them.
+    `guessed` are the mentions that only the program has put here. `place` is the user's link or else the edition's
+    position, never a suggestion. `pointers` are the edition's own, as `homes.pointer_of` gives them.
     """
 
     id: str
@@ -30,6 +41,7 @@ class Entity:
     place: Place | None = None
     unidentified: bool = False
     pointers: tuple[str, ...] = ()
+    listed: ListEntry = UNLISTED
 
     @property
     def is_guess(self) -> bool:

@@ -1,7 +1,5 @@
 """Finding a place in the gazetteers. Nothing here decides: `Register.link` does."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
@@ -11,15 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import distance, process
 
-from annotator.errors import AnnotatorError
 from annotator.lexicons import Gazetteer, Place, name_key, shipped_gazetteer, user_gazetteer
 from annotator.register.entity import Entity
 from annotator.register.register import Register
 from annotator.text import spelling
 
 T = TypeVar("T")
-
-TYPED = "typed"
 
 _EARTH_KM = 6371
 _NEAR_KM = 60
@@ -28,11 +23,6 @@ _SPELLINGS = 4
 _VARIANT = 0.92
 # More than these say nothing new about where a text is at home.
 _DOCUMENTS, _LANDMARKS = 20, 2000
-
-_ANGLE = r"([+-]?\d{1,3}(?:[.,]\d+)?)°?(?: ?(\d\d?(?:[.,]\d+)?) ?['′’](?: ?(\d\d?(?:[.,]\d+)?) ?(?:\"|”|′′|''))?)?"
-_COORDINATES = re.compile(
-    rf"{_ANGLE} ?([NS])?(?: ?[;/] ?| ?, | |(?<=[NS]),?|,(?=[+-]?\d+\.)){_ANGLE} ?([EOW])?", re.IGNORECASE
-)
 
 
 class Candidate(NamedTuple):
@@ -150,21 +140,3 @@ def _keys(entity: Entity) -> dict[str, float]:
 def _directions(places: list[Place]) -> NDArray[np.float64]:
     lat, lon = np.radians(np.array([(place.lat, place.lon) for place in places], dtype=float).reshape(-1, 2)).T
     return np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=1)
-
-
-def typed_place(name: str, coordinates: str) -> Place:
-    """A place at the latitude and longitude that the user typed: 49.79, 9.95 or 49,79; 9,95 or 49°47′N 9°57′E."""
-    tidy = " ".join(unicodedata.normalize("NFKC", coordinates.replace("º", "°")).replace("−", "-").split())
-    if found := _COORDINATES.fullmatch(tidy):
-        lat, lon = _degrees(*found.groups("")[:4]), _degrees(*found.groups("")[4:])
-        if abs(lat) <= 90 and abs(lon) <= 180:
-            return Place(name, lat, lon, source=TYPED)
-    raise AnnotatorError(
-        f"“{tidy[:60]}” is not a position; type the latitude and then the longitude, as in 49.79, 9.95."
-    )
-
-
-def _degrees(degrees: str, minutes: str, seconds: str, side: str) -> float:
-    whole, *parts = (abs(float(part.replace(",", ".") or 0)) for part in (degrees, minutes, seconds))
-    sign = -1 if degrees.startswith("-") or side.upper() in ("S", "W") else 1
-    return sign * round(whole + parts[0] / 60 + parts[1] / 3600, 6) if max(parts) < 60 else float("inf")

@@ -10,6 +10,7 @@ from annotator.errors import AnnotatorError
 from annotator.lexicons import Place
 from annotator.register.authorities import authority_uri
 from annotator.register.compiling import GUESS, compile_entities
+from annotator.register.edition_lists import EditionLists, SourceOf
 from annotator.register.entity import Entity, by_spelling, shown
 from annotator.register.grouping import Grouper
 from annotator.register.homes import topic_of
@@ -20,12 +21,14 @@ class Register:
     """To change an entity is to vouch for its mentions. A change gives the entity as it left it.
 
     An edit costs only as much as the entities that it touches. The rest are regrouped when they are next asked for.
+    `source_of` gives a document's source, whose own lists may have headwords and positions.
     """
 
-    def __init__(self, ledger: Ledger, label: str) -> None:
+    def __init__(self, ledger: Ledger, label: str, source_of: SourceOf | None = None) -> None:
         self.ledger = ledger
         self.label = label
         self._grouper = Grouper(label)
+        self._lists = EditionLists(source_of)
         self._entities: dict[str, Entity] = {}
         self._ids: dict[Mention, str] = {}
         self._grouped_at = self._edited_at = -1  # revisions of the ledger
@@ -46,7 +49,7 @@ class Register:
     def on(self, ledger: Ledger) -> "Register":
         """For a copy of the ledger, which another thread may then group. It has no need to compare spellings anew."""
         other = Register(ledger, self.label)
-        other._grouper = copy(self._grouper)
+        other._grouper, other._lists = copy(self._grouper), self._lists
         return other
 
     def adopt(self, other: "Register") -> None:
@@ -73,7 +76,7 @@ class Register:
         return self._change(entity, "Change the ids of", authorities=tuple(uris))
 
     def link(self, entity: Entity, place: Place | None) -> Entity:
-        """Link it to an entry of a gazetteer or to `links.typed_place`; None takes the link away."""
+        """Link it to an entry of a gazetteer or to `positions.typed_place`; None takes the link away."""
         return self._change(entity, "Link" if place else "Unlink", place=place, unidentified=False)
 
     def link_all(self, links: Iterable[tuple[Entity, Place]]) -> None:
@@ -101,6 +104,7 @@ class Register:
             place=place,
             unidentified=not place and any(part.unidentified for part in parts),
             pointers=tuple(pointer for part in parts for pointer in part.pointers),
+            listed=next((part.listed for part in parts if any(part.listed)), parts[0].listed),
         )
         return self._commit(f"Merge into “{merged.name}”", [merged], sources=parts)
 
@@ -213,7 +217,7 @@ class Register:
 
     def _regroup(self) -> None:
         if self._grouped_at != (revision := self.ledger.revision):
-            entities = compile_entities(self.ledger, self.label, self._grouper)
+            entities = compile_entities(self.ledger, self.label, self._grouper, self._lists)
             self._entities, self._ids = {}, {}
             for entity in entities:
                 self._enter(entity)
@@ -239,4 +243,12 @@ def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> d
         "unidentified": entity.unidentified,
         "pointers": list(entity.pointers),
     }
-    return {key: value for key, value in record.items() if value or key in before}
+    said = {key: value for key, value in record.items() if value or key in before}
+    # The edition's headword and position stay the edition's, and follow a new version of it, until they are changed.
+    if entity.name == entity.listed.name:
+        del said["name"]
+    if entity.listed.place:
+        said["place"] = record["place"]
+        if entity.place == entity.listed.place:
+            del said["place"]
+    return said
