@@ -25,6 +25,11 @@ def _zoom(window: "Window", step: int) -> None:
     _set_size(window, window.preferences.text_size + step)
 
 
+def _switch_lines(window: "Window") -> None:
+    window.preferences.flowing = not window.preferences.flowing
+    window.panel(TextPanel).pane.set_flowing(window.preferences.flowing)
+
+
 def _switch_theme(window: "Window") -> None:
     window.preferences.theme = "light" if theme.is_dark() else "dark"
     theme.apply(window.preferences.theme)
@@ -39,6 +44,7 @@ def _dismiss(window: "Window") -> None:
 
 def _close_lists(window: "Window") -> None:
     window.workspace.drawer.hide()
+    window.say("")
     window.show_panel(CardPanel)
 
 
@@ -62,6 +68,14 @@ COMMANDS = [
     Command("larger", "Larger text", "Ctrl++", Menu.VIEW, lambda window: _zoom(window, 1), repeats=True),
     Command("smaller", "Smaller text", "Ctrl+-", Menu.VIEW, lambda window: _zoom(window, -1), repeats=True),
     Command("usual-size", "Text of the usual size", "Ctrl+0", Menu.VIEW, lambda w: _set_size(w, Preferences.text_size)),
+    Command(
+        "lines",
+        "Keep the lines of the source",
+        "Ctrl+Shift+W",
+        Menu.VIEW,
+        _switch_lines,
+        checked=lambda window: not window.preferences.flowing,
+    ),
     Command(
         "dark", "Dark theme", "Ctrl+Shift+T", Menu.VIEW, _switch_theme, checked=lambda _: theme.is_dark(), anytime=True
     ),

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from annotator.errors import AnnotatorError
+from annotator.files import sample
 from annotator.gui.tables import Column, Table
 from annotator.gui.widgets import W, column, label, literal
 
@@ -146,9 +147,17 @@ def choose_target(window: "Window", title: str, name: str) -> Path | None:
     return path
 
 
+def _nearby(window: "Window") -> Path:
+    """The folder of the text that is shown, unless that is a sample inside the program."""
+    session = window.session if window.has_project else None
+    source = session.project.sources.path(session.name) if session and session.document else None
+    return source.parent if source and source != sample(source.name).resolve() else Path.cwd()
+
+
 def _chosen(window: "Window", dialog: QFileDialog, name: str = "") -> list[Path]:
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setDirectory(window.preferences.folder or str(Path.cwd()))
+    dialog.setDirectory(window.preferences.folder or str(_nearby(window)))
+    dialog.resize(860, 520)
     dialog.selectFile(name)
     paths = [Path(chosen) for chosen in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()

@@ -17,6 +17,7 @@ _PROPORTIONS = {"side": [230, 1130], "card": [600, 530], "drawer": [420, 260]}
 class Preferences:
     theme: str = ""  # "light" or "dark"; otherwise the system's
     text_size: int = 15
+    flowing: bool = True  # long lines of the source run on
     geometry: str = ""
     proportions: dict[str, list[int]] = field(default_factory=dict)
     folder: str = ""

@@ -34,7 +34,9 @@ class Incoming:
     @classmethod
     def from_file(cls, path: Path, language: str | None = None, options: ReadOptions | None = None) -> "Incoming":
         source = formats.load(path, options or ReadOptions())
-        name = path.resolve().name if path.is_dir() else Path(source.name).stem
+        # A folder has no suffix, also in a zip, and HathiTrust's ids hold dots.
+        is_folder = source.format == "pages" and not source.name.lower().endswith(".zip")
+        name = path.resolve().name if is_folder else Path(source.name).stem
         return cls.of(source, name.encode(errors="replace").decode(), language, path.resolve())
 
     def named(self, name: str) -> Document:

@@ -94,3 +94,19 @@ def test_go_to_a_page(user, franconia):
     page = user.open(franconia).window.session.document.pages[3]
     user.ask("Ctrl+G", lambda _: (user.type(page.number), user.press("Return")))
     assert page.start - 100 < user.pane.top() <= page.start
+
+
+def test_long_lines_run_on_unless_the_sources_are_wanted(user, tmp_path):
+    full = "Darnach zogen wir mit vielen Pferden vnd Wagen vber die Alb gen"
+    (path := tmp_path / "print.txt").write_text(text := f"Von Ulm\n\n{full} Bam-\nberg. {full}\nCoburg.\n{full}\nUlm.")
+    user.open(path)
+    assert user.pane.toPlainText() == f"Von Ulm\n\n{full} Bam\u2060\u00adberg. {full} Coburg.\n{full} Ulm."
+    user.select("Coburg")
+    user.press("A", "Ctrl+Shift+W")
+    assert (user.pane.toPlainText(), user.confirmed()) == (text, ["Coburg"])
+
+
+@given(st.lists(st.sampled_from(["gen Ulm " * 4, "x" * 60, "-", " ", "\n", "\r\n", "Bern"])).map("".join))
+def test_running_on_moves_no_letter(text):
+    shown = displayed(text, flowing=True)
+    assert all(ours == theirs for ours, theirs in zip(shown, text, strict=True) if theirs.isalpha())

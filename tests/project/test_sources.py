@@ -1,4 +1,5 @@
 import shutil
+from zipfile import ZipFile
 
 import pytest
 
@@ -118,3 +119,11 @@ def test_neither_a_source_nor_the_project_is_overwritten_even_after_a_move(sourc
             with pytest.raises(AnnotatorError, match="never overwritten"):
                 project.export_tei(name, target)
     assert (moved / source.name).read_text(encoding="utf-8") == LETTER
+
+
+def test_a_folder_in_a_zip_keeps_the_dots_of_its_name(tmp_path):
+    with ZipFile(tmp_path / "set.zip", "w") as archive:
+        for volume in ("uc1.b1", "uc1.b2"):
+            archive.writestr(f"{volume}/00000001.txt", "gen Ulm")
+    with Project.scratch() as project:
+        assert project.add_file(tmp_path / "set.zip" / "uc1.b2", "de") == "uc1.b2"

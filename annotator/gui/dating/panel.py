@@ -134,7 +134,7 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
             item = QListWidgetItem(clue.what, self.evidence)
             item.setToolTip(tooltip(f"{clue.what}\nClick to see it in the text."))
         lines = min(self.evidence.count(), _EVIDENCE_LINES)
-        self.evidence.setFixedHeight(lines * self.evidence.sizeHintForRow(0) + 4 if lines else 0)
+        self.evidence.setFixedHeight(lines * self.evidence.sizeHintForRow(0))
 
     def _go_to(self, item: QListWidgetItem) -> None:
         if self.estimate:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from annotator.gui.preferences import Preferences
+from annotator.gui.reading.offsets import displayed
 from annotator.gui.theme import TEXT_MARGIN, text_font
 from annotator.gui.widgets import named
 from annotator.home import project_for
@@ -52,7 +53,7 @@ class Glimpse(QPlainTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFont(text_font(preferences.text_size))
         self.document().setDocumentMargin(TEXT_MARGIN)
-        self.setPlainText(passage)
+        self.setPlainText(displayed(passage, preferences.flowing))
 
     def wait_until_seen(self) -> None:
         """Keys and clicks are kept for later. A window that starts minimised is never painted."""

@@ -75,7 +75,8 @@ def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> No
         if asked and paths and (name := added[0] if added else sources.name_of(paths[0])):
             session.show_document(name)
         if asked or added:
-            window.say(f"Added {counted(len(added), 'document')}.")
+            total = len(session.project.documents)
+            window.say(f"Added {counted(len(added), 'document')}; the project has {total:,}.")
         _report(window, problems)
 
     window.learner.awaited = window.tasks.run("Adding documents" if asked else "Reading the folder", work, show)

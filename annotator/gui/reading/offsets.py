@@ -2,9 +2,15 @@
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
+
+from annotator.text.folding import HYPHENS
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 _PARAGRAPH = 3000
+# Lines of print that are too long for the usual pane. What is longer still is a paragraph.
+_WRAPPING = range(56, 121)
+_UNSEEN = "\u2060"
 
 
 class Offsets:
@@ -19,14 +25,33 @@ class Offsets:
         return unit - bisect_left(self._units, unit)
 
 
-def displayed(text: str) -> str:
+def displayed(text: str, flowing: bool = False) -> str:
     """Character for character the same length.
 
     Qt would count CR LF as one and drop a leading U+FEFF. It also lays a paragraph out whole, which takes
     seconds if that is a book, so a very long one is broken at a space.
     """
-    lines = text.replace("\r\n", "\u200b\n").replace("\ufeff", "\u200b").split("\n")
+    text = text.replace("\r\n", "\u200b\n").replace("\ufeff", "\u200b")
+    lines = ("\n\n".join(map(_flowed, text.split("\n\n"))) if flowing else text).split("\n")
     return "\n".join(line if len(line) < 2 * _PARAGRAPH else _broken(line) for line in lines)
+
+
+def _flowed(paragraph: str) -> str:
+    """Full lines run on, where each would otherwise wrap and leave a word alone. A short line stays a line."""
+    lines = paragraph.replace("\n ", f"\n{_UNSEEN}").split("\n")
+    if len(lines) < 2 or (usual := sorted(map(len, lines))[len(lines) // 2]) not in _WRAPPING:
+        return paragraph
+    full = range(usual * 3 // 4, usual * 3 // 2)
+    ended = (_run_on(line, following) if len(line) in full else f"{line}\n" for line, following in pairwise(lines))
+    return "".join(ended) + lines[-1]
+
+
+def _run_on(line: str, following: str) -> str:
+    """With what stands for its line feed. A hyphen that only broke a word shows only if the word is broken again."""
+    words, end = line.rstrip(" \u200b"), " "
+    if words.endswith(tuple(HYPHENS)):
+        words, end = (words[:-1], "\u00ad") if following.lstrip(_UNSEEN)[:1].islower() else (words, _UNSEEN)
+    return words.ljust(len(line), _UNSEEN) + end
 
 
 def _broken(line: str) -> str:

@@ -40,10 +40,11 @@ class _Sheet:
     laid_out: QTextDocument
     offsets: Offsets
     marks: Marks
+    flowing: bool
 
 
 class TextPane(QPlainTextEdit):
-    def __init__(self, session: Session, size: int) -> None:
+    def __init__(self, session: Session, size: int, flowing: bool) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         named(self, "Text", "text")
         flags = Qt.TextInteractionFlag
@@ -54,6 +55,7 @@ class TextPane(QPlainTextEdit):
         self.setFont(text_font(size))
         self.pointed: Mention | None = None
         self._session = session
+        self._flowing = flowing
         self._sheets: OrderedDict[str, _Sheet] = OrderedDict()
         self._sheet = self._sheet_for(session.document or _NO_DOCUMENT)
         self.setDocument(self._sheet.laid_out)
@@ -108,6 +110,10 @@ class TextPane(QPlainTextEdit):
         top = self.top()
         self.setFont(text_font(size))
         self._put_on_top(top)
+
+    def set_flowing(self, flowing: bool) -> None:
+        self._flowing = flowing
+        self._show_document()
 
     def boxes_on_screen(self, start: int, end: int) -> list[QRectF]:
         return list(self._boxes(max(start, self.top()), min(end, self.bottom())))
@@ -217,13 +223,14 @@ class TextPane(QPlainTextEdit):
 
     def _sheet_for(self, document: Document) -> _Sheet:
         sheet = self._sheets.pop(document.name, None)
-        if not sheet or sheet.document is not document:
+        if not sheet or sheet.document is not document or sheet.flowing != self._flowing:
             if sheet:
                 sheet.laid_out.deleteLater()
             laid_out = QTextDocument(self, undoRedoEnabled=False, documentMargin=TEXT_MARGIN, defaultFont=self.font())
-            laid_out.setPlainText(displayed(document.text))
+            laid_out.setPlainText(displayed(document.text, self._flowing))
             laid_out.setDocumentLayout(QPlainTextDocumentLayout(laid_out))
-            sheet = _Sheet(document, laid_out, Offsets(document.text), Marks(self._session, document.name))
+            marks = Marks(self._session, document.name)
+            sheet = _Sheet(document, laid_out, Offsets(document.text), marks, self._flowing)
         self._sheets[document.name] = sheet
         if len(self._sheets) > _SHEETS_KEPT:
             self._sheets.popitem(last=False)[1].laid_out.deleteLater()

@@ -26,7 +26,7 @@ class TextPanel(Panel):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.pane = TextPane(self.session, window.preferences.text_size)
+        self.pane = TextPane(self.session, window.preferences.text_size, window.preferences.flowing)
         self.setFocusProxy(self.pane)
         self._name, self._page = label(style="heading"), label(style="quiet")
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
