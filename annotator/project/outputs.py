@@ -100,7 +100,7 @@ class Writer:
     def _new_register(self, label: str) -> "Register":
         from annotator.register import Register
 
-        return Register(self._ledger, label)
+        return Register(self._ledger, label, self._source_of)
 
     def _registers(self) -> "list[Register]":
         return [self._register_of(label) for label in self._ledger.labels() if label != "date"]

@@ -172,7 +172,7 @@ class Project:
         from annotator.register import Register
 
         if label not in self._registers:
-            self._registers[label] = Register(self.ledger, label)
+            self._registers[label] = Register(self.ledger, label, self.sources.stored)
         return self._registers[label]
 
     def register(self, label: str) -> "list[Entity]":

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from annotator import Project
-from annotator.register import Linker, Place, Register, linked_places
+from annotator.register import Linker, Place, linked_places
 
 EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc/></teiHeader><text xml:lang="de"><body><p>
 <persName ref="#h">Hensel</persName> zog von <placeName ref="#w">Wirtzburg</placeName> gen
@@ -30,7 +30,7 @@ def project(tmp_path):
 def opened(project, text=EDITION, label="place", file="edition.xml"):
     (path := Path(project.path).with_name(file)).write_text(text, "utf-8")
     project.add_file(path)
-    return Register(project.ledger, label, project.sources.stored)
+    return project.register_of(label)
 
 
 def positions(register):
@@ -51,6 +51,12 @@ def test_headwords_and_positions(project):
     assert Linker(places).suggestion(named(places, "Würzburg")) is None
     features = json.loads(linked_places(places, {project.documents[0]: 1525}))["features"]
     assert features[-1]["geometry"]["coordinates"] == [9.95, 49.79]
+
+
+def test_exports_have_them(project, tmp_path):
+    opened(project)
+    project.exports.to_file("geojson", path := tmp_path / "places.json")
+    assert json.loads(path.read_bytes())["features"][-1]["properties"]["title"] == "Würzburg"
 
 
 def test_the_parts_of_a_persons_name(project):
