@@ -15,7 +15,6 @@ from annotator.home import project_for
 
 PASSAGE = 4000  # characters, which fill a screen
 
-_QUICKLY_READ = 1 << 18  # bytes
 _PATIENCE_MS = 250
 _ABOVE = 78  # pixels, for the menus, the tabs and the heading
 
@@ -25,21 +24,12 @@ def passage_of(path: Path, preferences: Preferences) -> str:
     # Opening the file in earnest will say what is wrong with it.
     with suppress(Exception):
         place = preferences.place_in(path) or preferences.place_in(project_for(path))
-        return place.get("passage") or _beginning(path)[:PASSAGE]
+        if passage := place.get("passage"):
+            return str(passage)
+        from annotator.formats.beginning import read_beginning
+
+        return read_beginning(path)[:PASSAGE]
     return ""
-
-
-def _beginning(path: Path) -> str:
-    from annotator import formats
-    from annotator.formats.folders import is_companion, listing
-
-    file = path / next(node.name for node in listing(path) if not is_companion(node)) if path.is_dir() else path
-    if not file.is_file():
-        return ""
-    with file.open("rb") as stream:
-        head = stream.read(_QUICKLY_READ)
-    whole_words = head if len(head) < _QUICKLY_READ else head.rpartition(b" ")[0]
-    return formats.read(formats.from_bytes(file.name, whole_words), file.name).text
 
 
 class Glimpse(QPlainTextEdit):
