@@ -6,6 +6,7 @@ SUITE_FOLDER holds the evaluation suite's historian.py, whose simulated reader d
 import argparse
 import sys
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
@@ -15,14 +16,16 @@ from annotator.features import modules
 from annotator.review import ReviewSettings
 
 CORPORA = ("ssrq-zurich", "hipe2020-de", "ssrq-fribourg", "lake-district", "topres19th-en")
+OWN = "own"  # the places under a label of the user's own, for which the program has no prior and no dictionary
 # Each column of the table is the mean of these runs: label, corpus and seed.
 COLUMNS = (
     [("place", corpus, seed) for corpus in CORPORA for seed in (0, 1)],
     [("person", corpus, 0) for corpus in CORPORA[:3]],
     [("role", "hipe2020-de", 0), ("date", "ssrq-zurich", 0), ("date", "ssrq-fribourg", 0)],
+    [(OWN, corpus, 0) for corpus in CORPORA],
 )
 OVERLAPPING = {
-    "the four for context": ("composition", "cooccurrence", "distance", "stop_words"),
+    "the three for context": ("composition", "cooccurrence", "distance"),
     "the three for the word": ("capitalisation", "ngrams", "similar_spellings"),
 }
 ACTIONS = 100
@@ -60,8 +63,11 @@ def main() -> None:
     sys.path.append(str(args.suite))
     from historian import at, load_book, simulate
 
+    load_book = cache(load_book)
+
     def f1(label: str, corpus: str, seed: int) -> float:
-        book, gold = load_book(args.corpora / "entities" / f"{corpus}.jsonl.xz", label, 76_000, seed)
+        path = args.corpora / "entities" / f"{corpus}.jsonl.xz"
+        book, gold = load_book(path, "place" if label == OWN else label, 76_000, seed)
         return at(simulate("product", book, gold, label, ACTIONS, seed)["curve"], ACTIONS, "f1")
 
     for title, settings in variants().items():

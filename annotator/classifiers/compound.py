@@ -19,6 +19,7 @@ _SAY_WITHOUT_HEAD = _SAY | {"crf": 1.0}
 _SIMILAR_SAY, _POOLED_SAY = 2.5, 0.3
 _EXAMPLES_A_SPELLING, _THINNING = 5, 3
 _MOST_A_SPELLING = 3
+_ONLY_DISPLACED = 0.2  # an accepted York says little against York Castle, and nothing against Great Britain
 _IN_DATE = 0.1  # the August or the St Martin of a date is seldom meant as a person
 _STUBBORNNESS = 1.5  # as how many answers the classifiers' view of a spelling counts
 _ACCEPTED_ELSEWHERE = 0.75
@@ -49,6 +50,7 @@ def _examples(c: Candidates, guess: Floats) -> tuple[Ints, Floats]:
     counts = np.maximum(1, np.bincount(alike)[alike] / _EXAMPLES_A_SPELLING) / np.sqrt(c.group_sum(c.decided)[decided])
     counts *= np.minimum(1, _MOST_A_SPELLING / np.sqrt(c.group_sum(c.decided)[decided]))
     counts = np.maximum(counts, c.two_senses[decided])
+    counts *= np.where((c.displaced & ~c.rejected)[decided], _ONLY_DISPLACED, 1)
     # Most of the spans that are wrong without having been rejected are plainly so: a few stand for all.
     plain = (~c.accepted & (guess < -5) & (c.displaced | c.task.reviewed[c.first]))[decided]
     kept &= ~plain | (chance % np.uint64(_THINNING) == 0)

@@ -76,8 +76,9 @@ def moved(task: Task, spans: Spans, probabilities: Floats) -> tuple[Spans, Float
     ranks = rank_in_group(task.corpus.spelling_keys(guesses.take(met)), scrambled(guesses.take(met).codes()))
     met = met[ranks < _EXAMPLES_A_SPELLING]
     true = task.accepted.take(name[met])
-    begins = _chances(task, guesses, -1, met, guesses.first[met] - true.first, weights[met])
-    ends = _chances(task, guesses, 1, met, true.stop - guesses.stop[met], weights[met])
+    counts = weights[met] ** 2  # that an unlikely guess had wrong edges teaches little
+    begins = _chances(task, guesses, -1, met, guesses.first[met] - true.first, counts)
+    ends = _chances(task, guesses, 1, met, true.stop - guesses.stop[met], counts)
     joint = begins[:, :, None] * ends[:, None, :]
     # The guess has doubted its own edges once already, so the likeliest keep most of its probability.
     joint *= (weights / joint.max(axis=(1, 2)) ** 0.6)[:, None, None]

@@ -7,11 +7,11 @@ from annotator.classifiers.candidates import Candidates
 from annotator.classifiers.fitting import fit, narrowed
 from annotator.features.arrays import Floats, Ints, means_by, scrambled, sigmoid
 from annotator.features.corpus import MARK
-from annotator.features.dictionaries import follows, head_compounds, hyphens, place_heads, titles
+from annotator.features.dictionaries import follows, head_compounds, hyphens, listed, place_heads, tied_to, titles
 
 # The larger a feature is written, the sooner the answers can move its weight.
-_TRAIT_SCALE, _STATE_SCALE = 0.9, 0.1
-_ANCHORS, _ANCHOR_COUNT = 500, 0.2
+_TRAIT_SCALE, _STATE_SCALE = 1.2, 0.1
+_ANCHORS, _LONG_ANCHORS, _ANCHOR_COUNT = 500, 200, 0.2
 _COUNTERWEIGHT = 25
 
 
@@ -32,6 +32,9 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
     # In a reviewed document the other labels would explain away what the undecided documents must tell by context.
     in_other = c.count(c.task.others.cover(corpus.size) & ~c.task.reviewed) / c.length
     head, title = corpus.derived(place_heads), corpus.derived(titles)
+    # Some editions tag the seat of a person, an office or a body, and others count it into that name.
+    ends_name = np.bincount(c.last, c.heads[1:].sum(axis=0), corpus.size).clip(max=1)
+    owners = ends_name, title, corpus.derived(listed, "org"), corpus.capital & ~corpus.new_sentence
     opinions = [
         np.ones(c.size),
         0.2 * compound.clip(0),
@@ -65,6 +68,8 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
         (corpus.capital & ~corpus.new_paragraph)[c.stop],
         (corpus.capital & ~corpus.new_sentence)[c.first - 1],
         c.beside(corpus.derived(hyphens)),
+        c.count(corpus.derived(hyphens)) > 0,
+        *(tied_to(corpus, owner)[c.first] for owner in owners),
     ]
     return np.array([*opinions, *form, *(2 * flags for flags in conventions)], np.float32).T
 
@@ -72,6 +77,7 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
 def _anchors(c: Candidates, compound: Floats, examples: Ints, counts: Floats) -> tuple[Ints, Floats, Floats]:
     """Undecided spans that hold the rest where the compound put them, with their probabilities and counts.
 
+    The first cards are common names of one word, so likely names of several words are held as well.
     Where more was accepted than the compound foresaw, unlikely spans are added as a counterweight. Without
     them, an edition's tags or a run of accepts would teach that every word is a name.
     """
@@ -80,8 +86,9 @@ def _anchors(c: Candidates, compound: Floats, examples: Ints, counts: Floats) ->
     surprises = max(0.0, float(counts @ (c.accepted[examples] - sigmoid(compound[examples]))))
     rest = shuffled[_ANCHORS:]
     unlikely = rest[compound[rest] < -1.5][: int(_COUNTERWEIGHT * surprises)]
-    held = np.r_[sigmoid(compound[shuffled[:_ANCHORS]]), sigmoid(compound[unlikely] - 1)]
-    return np.r_[shuffled[:_ANCHORS], unlikely], held, np.where(np.arange(len(held)) < _ANCHORS, _ANCHOR_COUNT, 1.0)
+    anchors = np.r_[shuffled[:_ANCHORS], rest[(compound[rest] > -1) & (c.length[rest] > 1)][:_LONG_ANCHORS]]
+    held = sigmoid(np.r_[compound[anchors], compound[unlikely] - 1])
+    return np.r_[anchors, unlikely], held, np.repeat([_ANCHOR_COUNT, 1.0], [len(anchors), len(unlikely)])
 
 
 def correction(candidates: Candidates, compound: Floats, examples: Ints, counts: Floats) -> Floats:

@@ -54,6 +54,12 @@ def follows(corpus: Corpus, words: Flags) -> Flags:
     return shifted(words | (shifted(words, -1) & (corpus.derived(particles) | corpus.among("."))), -1)
 
 
+def tied_to(corpus: Corpus, values: Flags | Floats) -> Floats:
+    """For each token the value of the word that a preposition ties it to: Vogt zu Baden; Hans Meyer, von Brugg."""
+    tied = corpus.derived(after_cue, "locative") | shifted(corpus.derived(particles), -1)
+    return tied * np.where(shifted(corpus.among(","), -2), shifted(values, -3), shifted(values, -2))
+
+
 def particles(corpus: Corpus) -> Flags:
     return corpus.among(map(fold, ("of", "von", "zu", "de", "du", "van")))
 

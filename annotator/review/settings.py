@@ -12,7 +12,6 @@ DEFAULT_MODULES = (
     "composition",
     "cooccurrence",
     "distance",
-    "stop_words",
     "dictionaries",
     "markup",
     "capitalisation",

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.features.corpus import Corpus, Spans, Text
+from annotator.features.dictionaries import tied_to, titles
 from annotator.text import spelling
 
 
@@ -18,6 +19,12 @@ def test_names_of_several_words_are_looked_up_in_any_spelling():
         "St. Gallen": 0.5,
         "Stratford-upon-Avon": 0.25,
     }
+
+
+def test_a_preposition_ties_a_seat_to_its_office():
+    corpus = Corpus([Text("Der Vogt zu Baden und der Bischof, von Basel, und der Abt zogen zu Fuß gen Bern.", "de")])
+    seats = np.flatnonzero(tied_to(corpus, titles(corpus)))
+    assert [corpus.written(token, token + 1) for token in seats] == ["Baden", "Basel"]
 
 
 def test_no_repeat_runs_from_one_document_into_the_next():

@@ -109,6 +109,21 @@ def test_an_editions_habit_of_including_titles_is_learned(reviewing, find):
     assert proposed(review) == names[6:]
 
 
+def test_an_editions_habit_of_leaving_the_seat_of_an_office_untagged_is_learned(reviewing, find):
+    offices = ["Vogt", "Bischof", "Pfarrer", "Richter", "Abt", "Amtmann", "Herzog", "Bürgermeister"]
+    towns = ["Basel", "Bern", "Mainz", "Köln", "Ulm", "Speyer", "Worms", "Trier"]
+    text = " ".join(
+        f"Da kam der {office} zu {town} und klagte. Der Hof, {word} zu {town}, ward verkauft."
+        for office, town, word in zip(offices, towns, GOODS, strict=False)
+    )
+    review = reviewing(text, language="de")
+    assert proposed(review).count("Trier") == 2
+    decided = find(review, "|".join(towns[:6]))
+    review.decide(accept=decided[1::2], reject=decided[::2])
+    review.retrain()
+    assert [proposal.mention for proposal in review.proposals()] == find(review, "Worms|Trier")[1::2]
+
+
 def test_what_was_accepted_as_a_person_is_doubted_as_a_place(reviewing, find):
     review = reviewing("The letter came from Washington to us. " * 6)
     assert len(proposed(review)) == 6
@@ -155,13 +170,14 @@ def test_boosting_moves_the_say_to_the_classifier_that_foresees_the_answers(revi
 
 
 def test_saved_lessons_teach_another_project_and_a_new_one_knows_nothing(reviewing, find, tmp_path):
-    first, second = reviewing(harbour(), label="ship"), reviewing(harbour(OTHERS), label="ship")
+    ships = OTHERS[:18]  # a later one is spelt like one of the rejected goods
+    first, second = reviewing(harbour(), label="ship"), reviewing(harbour(ships, GOODS[:18]), label="ship")
     teach(first, find, 24)
     first.retrain()
     assert save_lessons(first.ledger, tmp_path / "ships.json") == 48
     assert not proposed(second)
     load_lessons(second.ledger, tmp_path / "ships.json")
-    assert proposed(second) == OTHERS
+    assert proposed(second) == ships
     assert not second.ledger.decisions("ship")
     assert save_lessons(second.ledger, tmp_path / "ships.json") == 48
 
