@@ -78,7 +78,7 @@ class Worker:
 def _serve(connection: "Connection") -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(3)  # behind the window, yet not starved when other programs fill the machine
     try:
         while True:
             connection.send(_outcome(connection, *connection.recv()))
