@@ -13,7 +13,7 @@ import numpy as np
 from annotator.dating.model import SHIPPED_LANGUAGES, load_model
 from annotator.dating.training import fit
 from annotator.dating.volume import Volume
-from annotator.dating.weighing import SIGNS
+from annotator.dating.weighing import WEIGHTS
 
 MODELS = Path(__file__).parent.parent / "resources" / "dating"
 # Only those whose licence allows it. resources/dating/README.md credits them.
@@ -48,7 +48,7 @@ def main() -> None:
         parser.error("name the folder of corpora, or set ANNOTATOR_CORPORA")
     for language in arguments.languages.split(","):
         # English has the most title pages, so the others start from how it weighs them.
-        prior = np.zeros(SIGNS, np.float32) if language == "en" else load_model(MODELS / "en.npz").weights
+        prior = np.zeros(WEIGHTS, np.float32) if language == "en" else load_model(MODELS / "en.npz").weights
         model = fit(list(training_volumes(arguments.corpora, language)), prior, portable=True)
         model.save(MODELS / f"{language}.npz")
         print(language, model.quality, flush=True)

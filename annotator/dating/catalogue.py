@@ -7,16 +7,12 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from annotator.dating.doubt import doubt_of, is_near
 from annotator.dating.estimate import Dating
 from annotator.dating.weighing import quantiles
 from annotator.files import StrPath
 from annotator.formats.catalogues import Record, id_key, read_catalogue
 from annotator.formats.volumes import find_volumes
-
-# A record is contradicted if a year as unlikely as its own turns up this seldom, unless it is in the range shown or
-# a mere slip of a few years.
-_UNLIKELY = 0.015
-_SLIP = 5
 
 
 class Verdict(StrEnum):
@@ -89,11 +85,8 @@ def compare(dating: Dating, record: Record) -> Comparison:
     years, shares = dating.years, dating.shares
     earliest, latest = record.earliest or -inf, record.latest or inf
     allowed = (earliest <= years) & (years <= latest)
-    doubt = float(shares[shares > shares[allowed].max(initial=0)].sum())
-    is_near = (
-        earliest <= max(dating.latest, dating.year + _SLIP) and min(dating.earliest, dating.year - _SLIP) <= latest
-    )
-    if doubt > 1 - _UNLIKELY and not is_near:
+    doubt = doubt_of(years, shares, earliest, latest)
+    if doubt > dating.model.doubt_limit and not is_near(years, shares, earliest, latest):
         return Comparison(Verdict.CONTRADICTED, dating.year, round(doubt, 5))
     if record.year is not None or not shares[allowed].any():
         return Comparison(Verdict.AGREES, None, round(doubt, 5))

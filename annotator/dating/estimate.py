@@ -68,8 +68,7 @@ class Dating:
         self._cues = cues if book == self._book else find_years(self._book)
         self.language = ", ".join(self.model.languages)
         self.years = self.model.timeline.years
-        scores = self.model.style.scores(terms.all())
-        found = signs(self.model.timeline, scores, len(terms.words), familiarity, book, cues)
+        found = signs(self.model.timeline, self.model.style, terms, familiarity, book, cues)
         self.shares = probabilities(self.model.weights, found)
         if born is not None:
             self._bound_by_birth(born)

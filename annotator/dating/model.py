@@ -12,7 +12,7 @@ import numpy as np
 from annotator.dating.chronons import Chronons
 from annotator.dating.style import Floats, Style, Vocabulary
 from annotator.dating.terms import Terms
-from annotator.dating.weighing import SIGNS, Timeline
+from annotator.dating.weighing import WEIGHTS, Timeline
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing, resource
 
@@ -54,6 +54,8 @@ class DatingModel:
     style: Style
     weights: Floats
     quality: Quality
+    # The doubt above which a catalogue's year is contradicted.
+    doubt_limit: float
 
     def familiarity(self, terms: Terms) -> float:
         """About 1 for a text like those that were learned, and near 0 for one in another language."""
@@ -68,6 +70,7 @@ class DatingModel:
             "chronons": self.chronons.starts,
             "usual_share": self.usual_share,
             "quality": asdict(self.quality),
+            "doubt_limit": self.doubt_limit,
         }
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.savez_compressed(
@@ -77,6 +80,7 @@ class DatingModel:
                 levels=self.style.levels,
                 scale=self.style.scale,
                 bias=self.style.bias,
+                noise=self.style.noise,
                 weights=self.weights,
             )
 
@@ -114,19 +118,22 @@ def _load(path: Path) -> DatingModel:
             )
         hashes, levels = arrays["hashes"].astype(np.uint32), arrays["levels"].astype(np.int8)
         terms, periods = len(hashes), len(arrays["bias"])
-        scale, bias, weights = (
+        scale, bias, noise, weights = (
             np.asarray_chkfinite(arrays[name], np.float32).reshape(size)
-            for name, size in {"scale": terms, "bias": periods, "weights": SIGNS}.items()
+            for name, size in {"scale": terms, "bias": periods, "noise": periods, "weights": WEIGHTS}.items()
         )
     first, last = map(int, about["years"])
     if not (terms and 1 < periods <= last - first + 1 <= _MAX_YEARS and about["usual_share"] > 0 and about["chronons"]):
         raise ValueError("no model has these sizes")
+    if noise.min() <= 0:
+        raise ValueError("scores are divided by the noise")
     return DatingModel(
         tuple(map(str, about["languages"])),
         Timeline(first, last, periods),
         Chronons(tuple(sorted(map(int, about["chronons"])))),
         about["usual_share"],
-        Style(Vocabulary(hashes), levels.reshape(terms, periods), scale, bias),
+        Style(Vocabulary(hashes), levels.reshape(terms, periods), scale, bias, noise),
         weights,
         Quality(**about["quality"]),
+        float(about["doubt_limit"]),
     )

@@ -80,7 +80,11 @@ def _gram(terms: sparse.csr_array) -> NDArray[np.float64]:
     return gram
 
 
-def quantised(vocabulary: Vocabulary, weights: Floats, bias: Floats) -> Style:
-    """Five bits a weight lose nothing that can be measured, and compress well."""
+def quantised(vocabulary: Vocabulary, weights: Floats, bias: Floats, mean_squares: Floats) -> Style:
+    """Five bits a weight lose nothing that can be measured, and compress well.
+
+    `mean_squares` are those of each term's value in the volumes' vectors.
+    """
     scale = np.maximum(np.abs(weights).max(1) / 15, 1e-12).astype(np.float32)
-    return Style(vocabulary, np.rint(weights / scale[:, None]).astype(np.int8), scale, bias)
+    noise = np.maximum(mean_squares @ weights**2, 1e-12).astype(np.float32)
+    return Style(vocabulary, np.rint(weights / scale[:, None]).astype(np.int8), scale, bias, noise)

@@ -50,16 +50,28 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    """A term's weights, one a period, are its row of `levels` times its `scale`."""
+    """A term's weights, one a period, are its row of `levels` times its `scale`.
+
+    `noise` is how much a usual text's score for each period varies by the chance of its terms. It is small, and so is
+    the score, for a period of which little was learned.
+    """
 
     vocabulary: Vocabulary
     levels: NDArray[np.int8]
     scale: Floats
     bias: Floats
+    noise: Floats
 
-    def scores(self, hashes: Hashes) -> Floats:
+    @cached_property
+    def _squared_lengths(self) -> Floats:
+        return np.einsum("tp,tp->t", self.levels, self.levels, dtype=np.float32)
+
+    def scores(self, hashes: Hashes) -> tuple[Floats, float]:
+        """Also how telling the terms are, which is about 1 for a usual text."""
         rows, values = self.vocabulary.vector(hashes)
-        return (values * self.scale.take(rows)) @ self.levels.take(rows, axis=0).astype(np.float32) + self.bias
+        values *= self.scale.take(rows)
+        scores = values @ self.levels.take(rows, axis=0).astype(np.float32) + self.bias
+        return scores, float(values * values @ self._squared_lengths.take(rows) / self.noise.sum())
 
     def leanings(self, hashes: Hashes, towards: Floats) -> Floats:
         """How far each term speaks for the periods that are positive in `towards`, and against the others."""

@@ -16,7 +16,7 @@ from annotator.dating.regression import Ridge, choose_vocabulary, quantised, vec
 from annotator.dating.style import Floats, Style
 from annotator.dating.terms import MIN_WORDS, Terms
 from annotator.dating.volume import Volume
-from annotator.dating.weighing import Timeline, signs
+from annotator.dating.weighing import Signs, Timeline, signs
 from annotator.errors import AnnotatorError
 from annotator.progress import Progress, unwatched
 from annotator.text.language import detect_language
@@ -26,9 +26,10 @@ _FOLDS = 10
 _MAX_PERIODS = 48
 # Years before the first volume and after the last that a model may still answer with.
 _MARGIN = 5
-# The most volumes of a fold, and of an archive, that are dated when it is left out. Where there are archives, the
-# folds give fewer, so that the ranges are set as much by archives that the model has not seen.
-_TRIED_OF_FOLD, _TRIED_OF_ARCHIVE = 120, 250
+# A portable model is also tried on each of so many stretches of its years, as if it had no volume of that time.
+_GAPS = 10
+# The most volumes of a fold, of an archive and of such a gap that are dated when it is left out.
+_TRIED_OF_FOLD, _TRIED_OF_ARCHIVE, _TRIED_OF_GAP = 120, 250, 18
 # The share of volumes that must have a term. Rarer ones tell the subject rather than the time, most of all elsewhere.
 _MIN_SHARE, _MIN_PORTABLE_SHARE = 0.005, 0.025
 _EXCERPTS = 2000
@@ -45,7 +46,7 @@ def fit(
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> DatingModel:
-    """A `portable` model keeps to common terms, and also learns each volume as OCR might have misread it.
+    """A `portable` model keeps to common terms, also learns each volume as OCR might misread it, and allows for gaps.
 
     `prior` has the weights of the signs, from which a few volumes will not move it far.
     """
@@ -57,11 +58,13 @@ def fit(
         trials += learner.try_fold(fold)
     for archive in learner.archives:
         trials += learner.try_archive(archive)
-    weights, quality = calibrate(trials, learner.timeline, prior, lambda: progress(2 * _FOLDS, _STEPS))
+    if portable:
+        trials += learner.try_gaps()
+    weights, quality, limit = calibrate(trials, learner.timeline, prior, lambda: progress(2 * _FOLDS, _STEPS))
     style = learner.style(without=np.zeros(len(volumes), bool))
     progress(_STEPS, _STEPS)
     languages = _languages(volumes)
-    return DatingModel(languages, learner.timeline, chronons, learner.usual_share, style, weights, quality)
+    return DatingModel(languages, learner.timeline, chronons, learner.usual_share, style, weights, quality, limit)
 
 
 class _Learner:
@@ -89,6 +92,7 @@ class _Learner:
         self.usual_share = max(float(np.median(shares)), 0.01)
         self._owners, texts, penalties = map(list, zip(*self._lessons(), strict=True))
         lessons = vectors(self._vocabulary, (Terms(text).all() for text in texts))
+        self._mean_squares = lessons[: len(volumes)].power(2).mean(0)
         self._ridge = Ridge(lessons, self._targets()[self._owners], np.array(penalties))
         self._folds = np.unique(self._groups(), return_inverse=True)[1] % _FOLDS
 
@@ -118,11 +122,11 @@ class _Learner:
         return self._ridge.kinship(len(authors))
 
     def style(self, without: Mask) -> Style:
-        return quantised(self._vocabulary, *self._ridge.weights(np.flatnonzero(without[self._owners])))
+        weights, bias = self._ridge.weights(np.flatnonzero(without[self._owners]))
+        return quantised(self._vocabulary, weights, bias, self._mean_squares)
 
     def try_fold(self, fold: int) -> Iterator[Trial]:
-        most = _TRIED_OF_FOLD * 3 // 4 if self.archives else _TRIED_OF_FOLD
-        return self._try(self._folds == fold, self._folds == fold, most, counts=True)
+        return self._try(self._folds == fold, self._folds == fold, _TRIED_OF_FOLD, counts=True)
 
     def try_archive(self, archive: str) -> Iterator[Trial]:
         """Only those of its volumes are dated whose time the other archives cover."""
@@ -130,24 +134,32 @@ class _Learner:
         neighbours = (np.abs(self._years[:, None] - self._years[~inside]) <= 10).sum(1)
         return self._try(inside, inside & (neighbours >= len(self._years) / 150), _TRIED_OF_ARCHIVE, counts=False)
 
+    def try_gaps(self) -> Iterator[Trial]:
+        """Texts of a time that the volumes hardly cover are drawn to the times around it, which ranges allow for."""
+        stretches = (self._years - self.timeline.first) * _GAPS // len(self.timeline.years)
+        for stretch in np.unique(stretches)[1:-1]:
+            yield from self._try(stretches == stretch, stretches == stretch, _TRIED_OF_GAP, counts=False)
+
     def _try(self, left_out: Mask, tried: Mask, most: int, counts: bool) -> Iterator[Trial]:
-        """Each volume whole, without its opening, and in an excerpt, so that ranges suit all three."""
+        """Each volume whole, as if it named no year, without its opening, and in an excerpt: ranges must suit all."""
         if not tried.any():
             return
         style, indices = self.style(left_out), np.flatnonzero(tried).tolist()
         for index in self._random.sample(indices, min(len(indices), most)):
             volume, fold = self._volumes[index], self._folds[index]
             yield Trial(self._signs(style, volume.text, volume.cues), volume.year, fold, counts)
+            if volume.cues:
+                yield Trial(self._signs(style, volume.text, []), volume.year, fold, False)
             copy = self._random.choice(self._copies[index])
             body = copy[min(OPENING, len(copy) // 2) :]
             for part in (body, self._excerpt(body)):
                 if len(Terms(part).words) >= MIN_WORDS:
                     yield Trial(self._signs(style, part, find_years(part)), volume.year, fold, False)
 
-    def _signs(self, style: Style, text: str, cues: list[Cue]) -> Floats:
+    def _signs(self, style: Style, text: str, cues: list[Cue]) -> Signs:
         terms = Terms(text)
         familiarity = self._vocabulary.known_share(terms.pairs) / self.usual_share
-        return signs(self.timeline, style.scores(terms.all()), len(terms.words), familiarity, text, cues)
+        return signs(self.timeline, style, terms, familiarity, text, cues)
 
     def _excerpt(self, text: str) -> str:
         """From a note's length to a chapter's."""

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from annotator.cli import main
 from annotator.dating import Catalogue, date_folder, library, ranked_contradictions
 from annotator.dating.catalogue import compare
+from annotator.dating.model import shipped_model
 from annotator.files import sample
 from annotator.formats.catalogues import Record
 from annotator.progress import Cancelled
@@ -80,7 +81,7 @@ def test_a_folder_of_pages_is_named_after_itself(tmp_path, bare):
 def test_a_year_in_the_range_shown_is_never_contradicted():
     shares = np.zeros(100)
     shares[[10, 90]] = 0.5
-    two_peaks = SimpleNamespace(years=np.arange(1600, 1700), shares=shares, earliest=1610, year=1610, latest=1690)
+    two_peaks = SimpleNamespace(years=np.arange(1600, 1700), shares=shares, year=1610, model=shipped_model("en"))
     verdicts = [compare(two_peaks, Record((), earliest=year, latest=year)).verdict for year in (1650, 1699)]
     assert verdicts == ["agrees", "contradicted"]
 

@@ -56,6 +56,12 @@ def test_copies_do_not_flatter_the_quality(invent, portable):
     assert quality.mean_error > 0.7 * quality.blind_error
 
 
+def test_a_time_of_few_volumes_has_little_noise(invent):
+    years = [*range(1600, 1620), *range(1680, 1700)]
+    noise = fit([Volume.of(invent(year, year), year) for year in years], shipped_model("en").weights).style.noise
+    assert noise[len(noise) // 2] < noise.mean() / 10
+
+
 def test_leaving_out_equals_training_without():
     random = np.random.default_rng(0)
     texts, targets = sparse.csr_array(random.random((12, 30), np.float32) / 3), random.random((12, 3), np.float32)
@@ -108,6 +114,7 @@ def test_a_newer_or_damaged_model_is_refused(model, dated_folder, tmp_path):
     about = json.loads(arrays["about"].tobytes()) | {"version": 2}
     np.savez(tmp_path / "newer", **arrays | {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)})
     np.savez(tmp_path / "short", **arrays | {"scale": arrays["scale"][1:]})
+    np.savez(tmp_path / "silent", **arrays | {"noise": 0 * arrays["noise"]})
     np.savez(tmp_path / "pickled", **arrays | {"bias": arrays["bias"].astype(object)})
     (tmp_path / "cut.npz").write_bytes(model.read_bytes()[:500])
     with pytest.raises(AnnotatorError, match=r"newer\.npz.*version 2"):
@@ -116,6 +123,6 @@ def test_a_newer_or_damaged_model_is_refused(model, dated_folder, tmp_path):
     with pytest.raises(AnnotatorError, match=r"newer\.npz.*newer release"):
         train(dated_folder, Catalogue(dated_folder / "years.csv", dated_folder), tmp_path / "newer.npz")
     assert (tmp_path / "newer.npz").read_bytes() == before
-    for name in ("short", "pickled", "cut"):
+    for name in ("short", "silent", "pickled", "cut"):
         with pytest.raises(AnnotatorError, match="damaged"):
             load_model(tmp_path / f"{name}.npz")
