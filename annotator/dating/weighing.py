@@ -103,17 +103,17 @@ def _style_signs(timeline: Timeline, style: Style, terms: Terms, familiarity: fl
     early, late = quantiles(years, np.maximum(curves[1], 1e-3) ** 2, (0.1, 0.9))
     # What a plain regression on the year would say. It parts from the middle where subject and spelling disagree.
     mean = timeline.first + step * float(scores @ np.arange(len(scores))) / max(float(scores.sum()), 0.3)
-    offsets = (years - middle) / step
+    offsets = (years - middle).astype(np.float32) / step
     # A thinly covered time never scores high, so it is also judged by how far it rises above its own noise.
     rises = curves[1:] / np.sqrt(noises)
     shapes = [
         *curves / peak,
         *np.maximum(rises / rises.max(1, keepdims=True, initial=1e-3), -3),
         np.log(noises[0] / noises[0].mean() + 0.05),
-        -np.log1p(offsets**2 / 2),
-        -np.log1p(offsets**2 / 30),
+        -np.log(1 + offsets**2 / 2),
+        -np.log(1 + offsets**2 / 30),
         np.tanh(offsets / 2),
-        -np.log1p(((years - mean) / step) ** 2 / 20),
+        -np.log(1 + (offsets + (middle - mean) / step) ** 2 / 20),
     ]
     # Spelling settles with time, and near either end of the years a text can be misdated in one direction only.
     lateness = 2 * (middle - timeline.first) / (timeline.last - timeline.first) - 1
@@ -139,11 +139,14 @@ def _mention_signs(timeline: Timeline, cues: list[Cue]) -> Floats:
         counts = np.bincount([cue.year - timeline.first for cue in cues], minlength=size)
         so_far = np.cumsum(counts > 0)
         later = so_far[-1] - so_far
-        soon = later - np.concatenate([later[_LEAD:], np.zeros(_LEAD)])
-        rows[:5] = later > 0, later / so_far[-1], np.log1p(later), np.log1p(soon), np.log1p(counts)
-        earlier = np.concatenate([np.zeros(_LAGS[-1] + 1), so_far], dtype=np.float64)
+        rows[:3] = later > 0, later / so_far[-1], later
+        rows[3], rows[4] = later, counts
+        rows[3, :-_LEAD] -= later[_LEAD:]
+        rows[5:, 1:] = so_far[:-1]
         for row, lag in zip(rows[5:], _LAGS, strict=True):
-            row[:] = np.log1p(earlier[_LAGS[-1] :][:size] - earlier[_LAGS[-1] - lag :][:size])
+            row[lag + 1 :] -= so_far[: -lag - 1]
+        # `log` is several times as quick as `log1p`.
+        np.log(1 + rows[2:], out=rows[2:])
     return rows
 
 
