@@ -106,6 +106,14 @@ def test_all_suggestions_are_linked_in_one_step(traveller):
     assert not any(each.place for each in user.project.register("place"))
 
 
+def test_the_chosen_place_is_named_once_on_the_map(traveller, monkeypatch):
+    view, named = show(traveller, "Ctrl+3", MapView), []
+    go_to(traveller, view, "Bamberg")
+    monkeypatch.setattr(view.canvas, "_draw_names", lambda _, __, seen: named.append([dot.name for dot, _ in seen]))
+    view.canvas.grab()
+    assert named[-1][0] == "Bamberg" and named[-1].count("Bamberg") == 1
+
+
 def test_places_are_linked_and_the_map_leads_to_their_mentions(traveller, tmp_path):
     user = traveller
     view = show(user, "Ctrl+3", MapView)

@@ -202,7 +202,7 @@ class Canvas(QWidget):
             dot = self.dots[current]
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(transform.map(dot.at), self._radius(dot) + 3, self._radius(dot) + 3)
-            seen.insert(0, (dot, transform.map(dot.at)))
+            seen.sort(key=lambda each: each[0] is not dot)  # its name has the first claim to room
         self._draw_names(painter, inks, seen)
 
     def _draw_names(self, painter: QPainter, inks: Inks, seen: list[tuple[Dot, QPointF]]) -> None:
