@@ -21,6 +21,7 @@ _SIGNATURES = (
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.-]+)""")
 _PROLOG = re.compile(r"\ufeff?(?:\s|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([^\W\d][\w.-]*)(?=[\s/>\[]|$)", re.IGNORECASE)
+_OPENS_TAG = re.compile(rb"[\s\0\xef\xbb\xbf\xff\xfe]*+<")
 _HEAD = 1 << 18
 
 
@@ -41,6 +42,8 @@ def prolog_length(text: str) -> int:
 
 
 def root_name(data: bytes) -> str:
+    if not _OPENS_TAG.match(data):  # spares a plain text the decoding
+        return ""
     encoding = xml_encoding(data)
     head = data[:_HEAD].decode(encoding if encoding.startswith("utf-16-") else "utf-8", "replace")
     root = _ROOT.match(head, prolog_length(head))

@@ -9,7 +9,7 @@ PAGES_MARK = b"Chronicle Annotator pages"
 
 _HEAD = 1 << 15
 _HOCR_CLASS = re.compile(rb"""["'\s]ocr(?:-system|_page|_line|x_word)["'\s]""")
-_CONLL_ROW = re.compile(rb"(?:\S+[ \t]+){1,9}(?:O|[BIESLU]-[A-Za-z]\S*)")
+_CONLL_ROW = re.compile(rb"(?:\S++[ \t]++){1,9}+(?:O|[BIESLU]-[A-Za-z]\S*)")
 _ROWS_TRIED = 40
 
 

@@ -97,7 +97,7 @@ def stamp(path: StrPath) -> tuple[int, int]:
 
 def _outer_zip(path: Path) -> Path:
     """The zip into which `path` leads, or else `path`."""
-    return next(filter(_is_zip, path.parents), path)
+    return next(filter(_is_zip, path.parents), path) if ".zip" in str(path).lower() else path
 
 
 def read_volume(path: StrPath) -> tuple[str, bytes]:
