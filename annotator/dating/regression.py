@@ -33,7 +33,8 @@ def choose_vocabulary(volumes: Iterable[list[Hashes]], min_volumes: float) -> Vo
 def vectors(vocabulary: Vocabulary, texts: Iterable[Hashes]) -> sparse.csr_array:
     rows, values = zip(*map(vocabulary.vector, texts), strict=True)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return sparse.csr_array((np.concatenate(values), np.concatenate(rows), starts), (len(rows), len(vocabulary.hashes)))
+    columns = np.concatenate(rows, dtype=np.int32)
+    return sparse.csr_array((np.concatenate(values), columns, starts), (len(rows), len(vocabulary.hashes)))
 
 
 class Ridge:

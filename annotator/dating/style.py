@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.terms import Hashes, count_terms
+from annotator.dating.terms import Hashes
 
 Floats = NDArray[np.float32]
 
@@ -18,7 +18,7 @@ _SHARES = np.array([0.45, 0.17, 0.38])
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """No two of the `hashes` share a slot, and there are at most 65,536."""
+    """No two of the `hashes` share a slot, and there are fewer than 65,536."""
 
     hashes: Hashes
 
@@ -37,13 +37,13 @@ class Vocabulary:
     def known_share(self, hashes: Hashes) -> float:
         return int(np.count_nonzero(self.find(hashes)[1])) / max(1, len(hashes))
 
-    def vector(self, hashes: Hashes) -> tuple[NDArray[np.uint16], Floats]:
+    def vector(self, hashes: Hashes) -> tuple[NDArray[np.intp], Floats]:
         """Rows and values of the text's vector of damped counts, in which each kind of term has a fixed length."""
-        distinct, counts = count_terms(hashes)
-        rows, is_known = self.find(distinct)
-        known = np.flatnonzero(is_known)
-        rows, kinds = rows.take(known), (distinct.take(known) & 3).astype(np.intp)
-        values = 1 + np.log(counts.take(known).astype(np.float32))
+        found, is_known = self.find(hashes)
+        counts = np.bincount((found + 1) * is_known)[1:]
+        rows = np.flatnonzero(counts > 0)
+        kinds = (self.hashes.take(rows) & 3).astype(np.intp)
+        values = 1 + np.log(counts.take(rows).astype(np.float32))
         lengths = np.bincount(kinds, values * values, len(_SHARES))
         return rows, values * np.sqrt(_SHARES / np.maximum(lengths, 1e-9)).astype(np.float32).take(kinds)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
@@ -61,11 +62,16 @@ def _stands_alone(file: Node, stems: set[str]) -> bool:
     return _split(file)[0] not in stems and _kind(file) == "other"
 
 
+def _may_be_page(node: Node) -> bool:
+    return not is_companion(node) and not node.is_dir()
+
+
 def _pages(nodes: list[Node]) -> list[Node]:
-    files = [node for node in nodes if not is_companion(node) and not node.is_dir()]
     # A library of many thousand TEI files need not be opened to see that it is no volume.
-    if not any(_kind(file) in _KINDS for file in files[:_TRIED] + files[-_TRIED:]):
+    tried = (file for order in (nodes, nodes[::-1]) for file in islice(filter(_may_be_page, order), _TRIED))
+    if not any(_kind(file) in _KINDS for file in tried):
         return []
+    files = list(filter(_may_be_page, nodes))
     kinds = {file: _kind(file) for file in files}
     stems = defaultdict(set)
     for file, kind in kinds.items():

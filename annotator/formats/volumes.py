@@ -33,14 +33,16 @@ def find_volumes(folder: StrPath) -> Iterator[Path]:
     workset.zip/volume.
     """
     top = Path(folder)
-    if _is_volume(top):
+    pages, others = sort_out(top)
+    if _are_one_volume(pages):
         return _volumes(top, ())
-    return (volume for node in listing(top) for volume in _volumes(top / node.name, (top.resolve(),)))
+    nodes, above = listing(top) if pages else others, (top.resolve(),)
+    return (volume for node in nodes for volume in _volumes(top / node.name, above))
 
 
-def _is_volume(top: Path) -> bool:
+def _are_one_volume(pages: list[Node]) -> bool:
     """The texts of a library may be numbered too, so here only HathiTrust's names make them pages."""
-    names = [plain_name(page.name).lower() for page in sort_out(top).pages]
+    names = [plain_name(page.name).lower() for page in pages]
     return bool(names) and all(_HATHI_PAGE.fullmatch(name) for name in names if name.endswith(".txt"))
 
 
