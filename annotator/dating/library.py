@@ -7,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from annotator.batches import batches_of
 from annotator.dating.catalogue import Catalogue, Verdict, compare, volumes_in
 from annotator.dating.chronons import Chronons
 from annotator.dating.estimate import Dating
@@ -92,7 +93,8 @@ def date_folder(
         progress(done, total)
 
     with open_journal(Path(journal) if journal else None) as finished:
-        batches = _batches(_task(file, path, catalogue, method, finished) for file, path in found)
+        tasks = (_task(file, path, catalogue, method, finished) for file, path in found)
+        batches = batches_of(tasks, lambda task: task.size, _BATCH, _BATCH_BYTES)
         first = list(islice(batches, 3))
         count = min(jobs or cores(), cores() * 2) if len(first) == 3 else 1
         workers = (
@@ -129,17 +131,6 @@ def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, f
     if known := finished.get(key):
         return _Task(Row(*known), None, None, key, 0)
     return _Task(row, path, record, key, size)
-
-
-def _batches(tasks: Iterable[_Task]) -> Iterator[list[_Task]]:
-    batch: list[_Task] = []
-    for task in tasks:
-        batch.append(task)
-        if len(batch) == _BATCH or sum(task.size for task in batch) > _BATCH_BYTES:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
 
 
 def _date_alone(workers: Workers, method: _Method, task: _Task) -> Row:

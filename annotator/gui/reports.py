@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from annotator.files import write_whole
-from annotator.project import data_folder
+from annotator.home import data_folder
 
 
 def write_report(error: BaseException) -> Path:

@@ -1,6 +1,6 @@
 """The project file, which stores the decisions; undo; `Project`."""
 
-from annotator.home import SUFFIX, data_folder
+from annotator.home import SUFFIX
 from annotator.project.backups import Backup, list_backups, restore
 from annotator.project.outputs import OUTPUTS, TeiSettings, Writer
 from annotator.project.project import Project
@@ -19,7 +19,6 @@ __all__ = [
     "TeiSettings",
     "Unmoved",
     "Writer",
-    "data_folder",
     "list_backups",
     "restore",
 ]

@@ -12,7 +12,7 @@ from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.window import Window
 from annotator.gui.worker import Worker
-from annotator.project import data_folder
+from annotator.home import data_folder
 from annotator.text import Mention
 
 PATIENCE = 60_000

@@ -8,7 +8,7 @@ import pytest
 import annotator.review
 from annotator import AnnotatorError, Project
 from annotator.gui.worker import Worker
-from annotator.project import data_folder
+from annotator.home import data_folder
 
 
 def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, user, franconia):

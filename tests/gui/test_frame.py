@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QL
 from annotator.gui import features, theme
 from annotator.gui.help import sheet
 from annotator.gui.preferences import Preferences
-from annotator.project import data_folder
+from annotator.home import data_folder
 
 COMMANDS = [command for group in features.COMMAND_GROUPS for command in group]
 

@@ -5,7 +5,7 @@ import pytest
 
 from annotator import AnnotatorError, Project
 from annotator.formats import ReadOptions
-from annotator.project import data_folder
+from annotator.home import data_folder
 from annotator.text import Annotation, Change, Decider
 
 LETTER = "Wir zogen von Ulm gen Bamberg vnd kamen am dritten Tag gen Coburg, allda wir blieben.\n"

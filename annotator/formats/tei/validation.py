@@ -39,9 +39,10 @@ def _compile(schema: StrPath) -> "RelaxNG":
     from lxml import etree
 
     data = read_content(Path(schema))
-    if other := _OTHER_KINDS.get(root_name(data) or Path(schema).suffix.lower()):
+    root = root_name(data)
+    if other := _OTHER_KINDS.get(root or Path(schema).suffix.lower()):
         raise AnnotatorError(f"{schema} is {other}.")
-    if not root_name(data):
+    if not root:
         raise AnnotatorError(f"{schema} is not a RELAX NG schema in the XML syntax; choose a .rng file.")
     grammar = parse_xml(str(schema), data)
     # libxml2 would fetch these, and no file may make the program read another.

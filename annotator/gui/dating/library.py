@@ -20,8 +20,8 @@ from annotator.gui.tables import Column, Table
 from annotator.gui.tasks import Task
 from annotator.gui.widgets import column, label, row, soon
 from annotator.gui.wording import counted
+from annotator.home import data_folder
 from annotator.progress import Progress
-from annotator.project import data_folder
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:

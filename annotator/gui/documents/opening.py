@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotator import formats
+from annotator.batches import batches_of
 from annotator.errors import AnnotatorError
 from annotator.files import sample
 from annotator.formats import ReadOptions
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
 
+# The window repaints after each batch, which takes longer than storing a letter.
 _BATCH_DOCUMENTS, _BATCH_BYTES = 20, 200_000
 
 
@@ -68,7 +70,8 @@ def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> No
 
     def work(progress: Progress) -> None:
         volumes = [volume for path in paths for volume in _volumes_in(path) if not sources.name_of(volume)]
-        for batch in _in_batches(_each_read(volumes, problems, progress)):
+        read = _each_read(volumes, problems, progress)
+        for batch in batches_of(read, lambda incoming: len(incoming.source.data), _BATCH_DOCUMENTS, _BATCH_BYTES):
             window.tasks.hand_over(partial(add, batch))
 
     def show(_: None) -> None:
@@ -136,17 +139,6 @@ def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress)
             yield Incoming.from_file(volume)
         except AnnotatorError as error:
             problems.append(str(error))
-
-
-def _in_batches(read: Iterator[Incoming]) -> Iterator[list[Incoming]]:
-    """The window repaints after each, which takes longer than storing a letter."""
-    batch: list[Incoming] = []
-    for incoming in read:
-        batch.append(incoming)
-        if len(batch) == _BATCH_DOCUMENTS or sum(len(each.source.data) for each in batch) > _BATCH_BYTES:
-            yield batch
-            batch = []
-    yield batch
 
 
 def _report(window: "Window", problems: list[str]) -> None:
