@@ -1,24 +1,16 @@
 """The names that a TEI file has tagged already."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from annotator.formats.tei.outline import Outline, Tag
 from annotator.formats.tei.reading import Reading
-from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
+from annotator.formats.tei.vocabulary import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
 
 PROGRAM = "chronicle-annotator"
 UNTYPED = "name"
 
 _STRUCTURAL = ("xml:id", "id", "next", "prev")
-
-
-class Style(NamedTuple):
-    """The element for a label, and its `type` if it needs one."""
-
-    element: str
-    type: str = ""
 
 
 class Tagged(NamedTuple):
@@ -98,20 +90,3 @@ def _label(outline: Outline, element: int) -> str:
     if target := _target(outline, tag):
         return SYNONYMS.get(outline.name(target), UNTYPED)
     return "person" if outline.children(element, "forename", "surname") else UNTYPED
-
-
-def habits(outline: Outline, names: list[Tagged]) -> dict[str, Style]:
-    """The edition's commonest element for each label. One that uses `rs` throughout gets it for new labels too."""
-    counts: Counter[tuple[str, Style]] = Counter()
-    for name in names:
-        tag = outline.tags[name.elements[0]]
-        kind = (tag.get("type") or name.label) if tag.name in GENERIC else ""
-        if tag.name not in NARROW and kind.lower() not in NARROW_TYPES and not name.is_proposal and kind != UNTYPED:
-            counts[name.label, Style(tag.element, kind)] += 1
-    styles = {label: style for (label, style), _ in reversed(counts.most_common())}
-    usual = {styles[label].element for label in ("place", "person", "org") if label in styles}
-    if len(usual) == 1 and (element := usual.pop()).lower() in GENERIC:
-        styles = {label: Style(element, label) for label in ELEMENTS if label != "date"} | styles
-    if "date" in styles and styles["date"].element.lower() in GENERIC:
-        del styles["date"]  # These cannot hold all the attributes of a date.
-    return styles

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, partial
 
 from annotator.formats.tei.changes import LEFT_OUT, Noted
+from annotator.formats.tei.conventions import Style, habits
 from annotator.formats.tei.matching import Matching
-from annotator.formats.tei.names import UNTYPED, Style, Tagged, find_names, habits
+from annotator.formats.tei.names import UNTYPED, Tagged, find_names
 from annotator.formats.tei.outline import CDATA
 from annotator.formats.tei.placement import Piece, Placer
 from annotator.formats.tei.reading import Reading

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from annotator.formats.tei.changes import LEFT_OUT, Noted
-from annotator.formats.tei.names import PROGRAM, Style
+from annotator.formats.tei.conventions import Style
+from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC
 from annotator.formats.tei.writing import attribute
 from annotator.text import Annotation, State
