@@ -13,13 +13,13 @@ from annotator.calendars.documents import (
     typed_reading,
 )
 from annotator.calendars.finding import find_dates
-from annotator.calendars.reading import Reading, read_date
+from annotator.calendars.reading import DateReading, read_date
 from annotator.calendars.settings import NewYear, Reckoning, reckoning_of, set_reckoning
 
 __all__ = [
     "Calendar",
+    "DateReading",
     "NewYear",
-    "Reading",
     "Reckoning",
     "choices",
     "choose_reading",

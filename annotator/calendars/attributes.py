@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.documents import PROGRAM, choices, given_day, is_guessed, read_dates
-from annotator.calendars.reading import Reading, read_date
+from annotator.calendars.reading import DateReading, read_date
 from annotator.text import Annotation, Decider, Document, Ledger, State
 
 # How a Julian day is written: attribute by attribute, one of its two forms or a fixed value.
@@ -61,7 +61,7 @@ def has_day(date: Annotation) -> bool:
     return not is_guessed(date) and any(_is_day(name) and value for name, value in date.attributes.items())
 
 
-def tei_attributes(reading: Reading, convention: Convention = TEI_CONVENTION) -> dict[str, str]:
+def tei_attributes(reading: DateReading, convention: Convention = TEI_CONVENTION) -> dict[str, str]:
     """Where the readings differ, the range that holds them all: none is picked. A guess is signed as the program's."""
     first, *others = (_of_one(one, convention) for one in reading.readings)
     if any(other != first for other in others):
@@ -70,7 +70,7 @@ def tei_attributes(reading: Reading, convention: Convention = TEI_CONVENTION) ->
     return first | (_GUESS if reading.is_guess else {}) | ({"cert": "low"} if reading.doubt else {})
 
 
-def _of_one(reading: Reading, convention: Convention) -> dict[str, str]:
+def _of_one(reading: DateReading, convention: Convention) -> dict[str, str]:
     if reading.calendar is Calendar.GREGORIAN or reading.day_number is None:
         return {"when": reading.when}
     if reading.year and (reading.day or 0) > Calendar.GREGORIAN.month_length(reading.year, reading.month or 1):

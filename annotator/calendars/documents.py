@@ -9,9 +9,9 @@ from itertools import count
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
-from annotator.calendars.reading import Reading, read_date
+from annotator.calendars.reading import DateReading, read_date
 from annotator.calendars.settings import reckoning_of
-from annotator.calendars.threads import Threads
+from annotator.calendars.year_context import YearContext
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
 from annotator.text.ledger import YEAR
@@ -32,7 +32,7 @@ def is_guessed(date: Annotation) -> bool:
     return date.attributes.get("resp") == PROGRAM
 
 
-def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None = None) -> dict[Mention, Reading]:
+def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None = None) -> dict[Mention, DateReading]:
     """The readings of `dates`, by default the confirmed ones, in text order. What cannot be read is left out.
 
     A missing year or month is that of the date before, tagged or not, and at first the year that the user gave the
@@ -42,19 +42,19 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
     wanted = {one.mention: one for one in (confirmed_dates(ledger, document) if dates is None else dates)}
     year = ledger.records(YEAR).get(document)
 
-    def read(text: str, after: Reading | None) -> Reading | None:
+    def read(text: str, after: DateReading | None) -> DateReading | None:
         return read_date(text, source.language, year, after=after, **asdict(reckoning))
 
-    readings, threads = {}, Threads()
+    readings, context = {}, YearContext()
     dated = [*wanted, *_untagged(ledger, document, sorted(wanted))] if wanted else []
     for mention in sorted(dated, key=lambda mention: (mention.start, -mention.end)):
-        reading = threads.read(partial(read, ledger.written(mention)), mention.start)
+        reading = context.read(partial(read, ledger.written(mention)), mention.start)
         if mention in wanted:
             reading = chosen.get(mention) or _as_edited(wanted[mention], reading) or reading
             if reading:
                 readings[mention] = reading
         if reading:
-            threads.add(reading, mention.end)
+            context.add(reading, mention.end)
     return readings
 
 
@@ -78,27 +78,27 @@ def given_day(date: Annotation) -> str:
     return "" if is_guessed(date) else date.attributes.get("when-custom") or date.attributes.get("when", "")
 
 
-def _as_edited(date: Annotation, reading: Reading | None) -> Reading | None:
+def _as_edited(date: Annotation, reading: DateReading | None) -> DateReading | None:
     """The day that the edition gives. It is in the source's calendar unless it is plainly converted."""
     given = given_day(date)
     ours = reading.readings if reading else []
     same = [one for one in ours if one.when == given] or [one for one in ours if one.gregorian == given]
     if same:
-        return Reading(same[0].year, same[0].month, same[0].day, same[0].calendar)
+        return DateReading(same[0].year, same[0].month, same[0].day, same[0].calendar)
     return _from_when(given.partition("T")[0], reading.calendar if reading else Calendar.GREGORIAN)
 
 
-def _from_when(when: str, calendar: Calendar) -> Reading | None:
+def _from_when(when: str, calendar: Calendar) -> DateReading | None:
     if not (parts := _WHEN.fullmatch(when)):
         return None
     year, month, day = (None if part is None else int(part) for part in parts.groups())
     if not year or year > 9000 or (month is not None and not 1 <= month <= 12):
         return None
     fits = month is None or day is None or 1 <= day <= calendar.month_length(year, month)
-    return Reading(year, month, day, calendar) if fits else None
+    return DateReading(year, month, day, calendar) if fits else None
 
 
-def typed_reading(when: str, calendar: Calendar) -> Reading:
+def typed_reading(when: str, calendar: Calendar) -> DateReading:
     if reading := _from_when(when.strip(), calendar):
         return reading
     raise AnnotatorError(
@@ -106,26 +106,26 @@ def typed_reading(when: str, calendar: Calendar) -> Reading:
     )
 
 
-def choices(ledger: Ledger) -> dict[Mention, Reading]:
+def choices(ledger: Ledger) -> dict[Mention, DateReading]:
     return {
         Mention(*choice["mentions"]["date"]): typed_reading(choice["when"], Calendar(choice["calendar"]))
         for choice in ledger.records(CHOICES).values()
     }
 
 
-def choose_reading(ledger: Ledger, mention: Mention, reading: Reading | None) -> None:
+def choose_reading(ledger: Ledger, mention: Mention, reading: DateReading | None) -> None:
     """Settle what a date means, or with None leave it open again."""
     _choose(ledger, f"Read “{ledger.written(mention)}” as {reading or 'before'}", {mention: reading})
 
 
-def confirm_readings(ledger: Ledger, readings: Mapping[Mention, Reading]) -> None:
+def confirm_readings(ledger: Ledger, readings: Mapping[Mention, DateReading]) -> None:
     """Make the program's readings the user's own, in one step."""
     if readings:
         more = f" and {len(readings) - 1} more" if len(readings) > 1 else ""
         _choose(ledger, f"Confirm the reading of “{ledger.written(min(readings))}”{more}", readings)
 
 
-def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, Reading | None]) -> None:
+def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, DateReading | None]) -> None:
     stored = ledger.records(CHOICES)
     keys = {Mention(*choice["mentions"]["date"]): key for key, choice in stored.items()}
     unused = (key for key in map(str, count(len(stored))) if key not in stored)

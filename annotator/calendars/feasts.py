@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar, next_weekday
 from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import Kind
+from annotator.calendars.vocabulary import WordKind
 
 _WEEKDAYS = {"Mon": 0, "Wed": 2, "Sun": 6}
 
@@ -16,7 +16,7 @@ def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[
     for index, token in enumerate(tokens):
         # Such words as "Jahr" and "Freitag" are part of a name only next to the rest of it.
         neighbours = [*tokens[max(0, index - 1) : index], *tokens[index + 1 : index + 2]]
-        if token.name and (token.kind is Kind.NAME or any(other.name for other in neighbours)):
+        if token.name and (token.kind is WordKind.NAME or any(other.name for other in neighbours)):
             places.setdefault(token.name, (token.guessed, index))
     fitting = [feast for feast in tables.feasts() if feast.names <= places.keys()]
     if not fitting:

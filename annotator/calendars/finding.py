@@ -6,12 +6,20 @@ from functools import cache, lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.grammar import parse
+from annotator.calendars.parts import DateParts
 from annotator.calendars.scanning import Token, phrase_of, scan, terms, words_of
-from annotator.calendars.vocabulary import Kind, Script, listed
-from annotator.calendars.wording import Wording
+from annotator.calendars.vocabulary import Script, WordKind, listed
 
 _REACH = 40
-_ANCHORS = (Kind.MONTH, Kind.WEEKDAY, Kind.YEAR, Kind.DAY, Kind.EVE, Kind.FERIA, Kind.SAME_MONTH)
+_ANCHORS = (
+    WordKind.MONTH,
+    WordKind.WEEKDAY,
+    WordKind.YEAR,
+    WordKind.DAY,
+    WordKind.EVE,
+    WordKind.FERIA,
+    WordKind.SAME_MONTH,
+)
 _FIGURES = re.compile(r"1\d\d\d|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}", re.IGNORECASE)
 _BREAK = re.compile(r"\n\s*\n|[!?()\[\]]|(?<=[^\W\dA-Z]{4}[^\W\dA-Zb])\.\s+$")
 _YEARS = range(1005, 2000)
@@ -24,17 +32,17 @@ def find_dates(text: str, language: str) -> list[tuple[int, int]]:
     for start, end in _stretches(text, language):
         for tokens in _one_date_each(scan(text, language, start, end)):
             # The name in "Anno 1525 Georg Truchseß" is no saint's.
-            tries = (tokens, [token for token in tokens if token.kind is not Kind.NAME])
+            tries = (tokens, [token for token in tokens if token.kind is not WordKind.NAME])
             wordings = (parse(each, language, in_prose=True) for each in tries)
-            if said := next((said for said in wordings if _convinces(said, language)), None):
-                spans.append((said.tokens[0].start, said.tokens[-1].end))
+            if parts := next((parts for parts in wordings if _convinces(parts, language)), None):
+                spans.append((parts.tokens[0].start, parts.tokens[-1].end))
     return spans
 
 
 @lru_cache(maxsize=1 << 16)
 def _is_anchor(word: str, language: str) -> bool:
     term = listed(word, language)
-    if term and language == "en" and (term.kind is Kind.REIGN or term.name in _english_rulers()):
+    if term and language == "en" and (term.kind is WordKind.REIGN or term.name in _english_rulers()):
         return True
     return bool(_FIGURES.fullmatch(word) or phrase_of(word) or (term and term.kind in _ANCHORS))
 
@@ -74,36 +82,44 @@ def _one_date_each(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
     for index, token in enumerate(tokens):
         earlier = tokens[start:index]
-        if any(other.kind is Kind.SLASH for other in earlier[-2:]) and token.script is not Script.ROMAN:
+        if any(other.kind is WordKind.SLASH for other in earlier[-2:]) and token.script is not Script.ROMAN:
             continue
         if _once(token) and any(_once(other) == _once(token) for other in earlier):
-            cut = index - (token.kind is Kind.MONTH and earlier[-1].kind is Kind.NUMBER and earlier[-1].value <= 31)
+            cut = index - (
+                token.kind is WordKind.MONTH and earlier[-1].kind is WordKind.NUMBER and earlier[-1].value <= 31
+            )
             yield tokens[start:cut]
             start = cut
     yield tokens[start:]
 
 
-def _once(token: Token) -> Kind | None:
-    return token.kind if token.kind is Kind.MONTH or (token.kind is Kind.NUMBER and token.value in _YEARS) else None
+def _once(token: Token) -> WordKind | None:
+    return (
+        token.kind
+        if token.kind is WordKind.MONTH or (token.kind is WordKind.NUMBER and token.value in _YEARS)
+        else None
+    )
 
 
-def _convinces(said: Wording, language: str) -> bool:
-    sure = {token.kind for token in said.tokens if not token.guessed}
-    figures = [token.value for token in said.tokens if token.script is not Script.WORDS]
-    has_year = bool(said.year and said.year in _YEARS)
-    is_round = bool(said.year and said.year % 100 == 0)
-    if language == "en" and not (Kind.MONTH in sure if said.month else said.marked or not said.feast):
+def _convinces(parts: DateParts, language: str) -> bool:
+    sure = {token.kind for token in parts.tokens if not token.guessed}
+    figures = [token.value for token in parts.tokens if token.script is not Script.WORDS]
+    has_year = bool(parts.year and parts.year in _YEARS)
+    is_round = bool(parts.year and parts.year % 100 == 0)
+    if language == "en" and not (WordKind.MONTH in sure if parts.month else parts.marked or not parts.feast):
         return False  # "Saint Martin's 1454" is a church, and a word that is only like a month is a surname
-    if said.month:
-        return (said.day in figures) or (Kind.MONTH in sure and (said.day is not None or has_year or bool(said.feast)))
-    if said.feast:
-        if not said.marked:
-            return has_year and Kind.NAME in sure and said.tokens[-1].value == said.year
-        return bool(has_year or said.weeks or Kind.SAINT in sure or Kind.NAME in sure)
-    if said.day is not None:
-        return said.marked and said.day in figures
-    if has_year and (said.marked or (said.year in figures and not is_round)):
+    if parts.month:
+        return (parts.day in figures) or (
+            WordKind.MONTH in sure and (parts.day is not None or has_year or bool(parts.feast))
+        )
+    if parts.feast:
+        if not parts.marked:
+            return has_year and WordKind.NAME in sure and parts.tokens[-1].value == parts.year
+        return bool(has_year or parts.weeks or WordKind.SAINT in sure or WordKind.NAME in sure)
+    if parts.day is not None:
+        return parts.marked and parts.day in figures
+    if has_year and (parts.marked or (parts.year in figures and not is_round)):
         return True
     # "3 Hen. VIII" and "the third of King John" are years, and "3 John Smith" is none.
-    is_plain = language != "en" or len(said.tokens) > 2
-    return bool(said.reigns and said.regnal_year and is_plain and not said.ruler_unnamed)
+    is_plain = language != "en" or len(parts.tokens) > 2
+    return bool(parts.reigns and parts.regnal_year and is_plain and not parts.ruler_unnamed)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from annotator.calendars.days import SUNDAY, Calendar
 from annotator.calendars.feasts import named_feast
+from annotator.calendars.parts import DateParts, TokenMatcher, letter_of
 from annotator.calendars.reigns import read_reign
 from annotator.calendars.scanning import Token, join
-from annotator.calendars.vocabulary import Kind, Script
-from annotator.calendars.wording import Wording, Words, letter_of
+from annotator.calendars.vocabulary import Script, WordKind
 
-_FROM_THE_END = {Kind.LAST: -1, Kind.PENULTIMATE: -2}
+_FROM_THE_END = {WordKind.LAST: -1, WordKind.PENULTIMATE: -2}
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
 # Both ends were counted: the eighth day is a week later.
 _COUNTED_DAYS = {8: 7, 15: 14}
@@ -18,29 +18,29 @@ _COUNTED_DAYS = {8: 7, 15: 14}
 _HIGH_FEASTS = {"Ostern", "Pfingsten", "Weihnachten"}
 
 
-def parse(tokens: list[Token], language: str, in_prose: bool = False) -> Wording:
+def parse(tokens: list[Token], language: str, in_prose: bool = False) -> DateParts:
     """In prose, a small number after a day is seldom its year: "den 8. Junij 24 Meilen"."""
-    words, said = Words(_without_era(tokens)), Wording()
+    words, parts = TokenMatcher(_without_era(tokens)), DateParts()
     while words.take("(i)(N)", "(N)([ih])"):
         words.used.clear()
     if style := words.take("(s)([on])", "([on])(s)", "(S)([on])$"):
-        said.calendar = Calendar.JULIAN if any(token.kind is Kind.OLD for token in style) else Calendar.GREGORIAN
-    read_reign(words, said, language)
-    _day_of_month(words, said)
-    if said.day is None:
-        _feast(words, said, language)
-    _weekday(words, said)
-    if said.day is None and not said.feast:
-        _day_alone(words, said)
+        parts.calendar = Calendar.JULIAN if any(token.kind is WordKind.OLD for token in style) else Calendar.GREGORIAN
+    read_reign(words, parts, language)
+    _day_of_month(words, parts)
+    if parts.day is None:
+        _feast(words, parts, language)
+    _weekday(words, parts)
+    if parts.day is None and not parts.feast:
+        _day_alone(words, parts)
     if not in_prose or any(map(_announces_a_year, words.left())):
-        _year(words, said, language)
-    said.tokens = words.stretch()
-    return said
+        _year(words, parts, language)
+    parts.tokens = words.stretch()
+    return parts
 
 
 def _announces_a_year(token: Token) -> bool:
     """Not so the last words of "on 1 October, one hundred feet of timber"."""
-    return token.kind is Kind.YEAR or (
+    return token.kind is WordKind.YEAR or (
         letter_of(token) == "Z" and (token.script is not Script.WORDS or token.value >= 1000)
     )
 
@@ -50,44 +50,44 @@ def _without_era(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in tokens:
         last = kept[-1] if kept else token
-        if last.kind is Kind.YEAR and token.name in ("Christi", "Nativitas", "Geburt"):
+        if last.kind is WordKind.YEAR and token.name in ("Christi", "Nativitas", "Geburt"):
             continue
         if {last.name, token.name} == {"Christi", "Geburt"}:
-            while kept and (kept[-1].name in ("Christi", "Geburt") or kept[-1].kind is Kind.AFTER):
+            while kept and (kept[-1].name in ("Christi", "Geburt") or kept[-1].kind is WordKind.AFTER):
                 kept.pop()
-            token = replace(token, kind=Kind.YEAR, name="")
+            token = replace(token, kind=WordKind.YEAR, name="")
         kept.append(token)
     return kept
 
 
-def _day_of_month(words: Words, said: Wording) -> None:
+def _day_of_month(words: TokenMatcher, parts: DateParts) -> None:
     if taken := words.take("(?:([NE])D?B?)?([KOI])(M)"):
         *count, mark, month = taken
-        said.roman_day, said.month = mark.kind, month.value
-        said.day = (count[0].value or 2) if count else 1
+        parts.roman_day, parts.month = mark.kind, month.value
+        parts.day = (count[0].value or 2) if count else 1
     elif taken := words.take("(N)(/)(N)D?(M)", "(N)(M)Z?(/)(N)M"):
-        said.day, said.second_day = (token.value for token in taken if token.kind is Kind.NUMBER)
-        said.month = next(token.value for token in taken if token.kind is Kind.MONTH)
+        parts.day, parts.second_day = (token.value for token in taken if token.kind is WordKind.NUMBER)
+        parts.month = next(token.value for token in taken if token.kind is WordKind.MONTH)
         if words.find("_M"):
             words.take("_(M)")
-        elif said.second_day < said.day and said.day - said.second_day in range(10, 14):
-            said.day, said.second_day = said.second_day, said.day
+        elif parts.second_day < parts.day and parts.day - parts.second_day in range(10, 14):
+            parts.day, parts.second_day = parts.second_day, parts.day
     elif taken := words.take("(m)(M)"):
-        said.month, said.feast = taken[1].value, [f"{taken[1].value:02}-15"]
+        parts.month, parts.feast = taken[1].value, [f"{taken[1].value:02}-15"]
     elif taken := words.take("([Nlp])D?W?d*(M)"):
-        said.day, said.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[1].value
+        parts.day, parts.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[1].value
     elif taken := words.take("(M)W?D?([Nlp])(?!Y(?![NHZ]))"):
-        said.day, said.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
+        parts.day, parts.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
     elif words.find("^[^FM]*$") and (taken := _in_figures(words)):
-        said.day, said.month = taken[0].value, taken[1].value
+        parts.day, parts.month = taken[0].value, taken[1].value
     elif found := words.find("M"):
         name, *following = words.use(found.start()), *words.tokens[found.end() :]
-        said.month = name.value
-        if said.month == 5 and following and following[0].kind in "DE" and following[0].start <= name.end + 1:
-            said.feast = ["05-01"]
+        parts.month = name.value
+        if parts.month == 5 and following and following[0].kind in "DE" and following[0].start <= name.end + 1:
+            parts.feast = ["05-01"]
 
 
-def _in_figures(words: Words) -> list[Token]:
+def _in_figures(words: TokenMatcher) -> list[Token]:
     """The day and the month of 12.5.1650, 12/5/50 and 1650 V 12."""
     for pattern, day, month in (("^W?(N)/?(N)/?[NHZ]$", 1, 2), ("^Z/?(N)/?(N)$", 2, 1)):
         if found := words.find(pattern):
@@ -97,33 +97,33 @@ def _in_figures(words: Words) -> list[Token]:
     return []
 
 
-def _feast(words: Words, said: Wording, language: str) -> None:
+def _feast(words: TokenMatcher, parts: DateParts, language: str) -> None:
     rules, names = named_feast(words.left(), language)
     places = [
         place for place, token in enumerate(words.tokens) if token.name in names and words.kinds[place] not in "_R"
     ]
     for place in places:
         words.use(place, "W" if words.kinds[place] == "W" else "F")
-    if not rules and (found := words.find("(?<![WN])(N)[DE](?![AB]F|d)")) and not said.month:
+    if not rules and (found := words.find("(?<![WN])(N)[DE](?![AB]F|d)")) and not parts.month:
         rule = _DAYS_AFTER_CHRISTMAS.get(words.tokens[found.start()].value)
         if rule and language != "la" and words.tokens[found.start()].script is Script.WORDS:
             rules = [rule]
             words.use(found.start(), "F")
-    if not rules and not said.feast:
+    if not rules and not parts.feast:
         return
-    said.feast = [rule for rule in rules if rule.startswith(f"{said.month or 0:02}-")] or rules or said.feast
-    said.marked = bool(words.find("[F_][DE]|DSF|[ET]S?F|W.?.?.?F") or (language == "la" and words.find("DF")))
+    parts.feast = [rule for rule in rules if rule.startswith(f"{parts.month or 0:02}-")] or rules or parts.feast
+    parts.marked = bool(words.find("[F_][DE]|DSF|[ET]S?F|W.?.?.?F") or (language == "la" and words.find("DF")))
     if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
-        said.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
+        parts.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
     elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and _is_octave(words.tokens[octave.start()], language):
         count = words.use(octave.start()).value
-        said.shift = 0 if "w" in words.kinds else _COUNTED_DAYS[count]
+        parts.shift = 0 if "w" in words.kinds else _COUNTED_DAYS[count]
     elif names & _HIGH_FEASTS and (nth := words.find("(?<![fWY])N(?=S?FD)")) and _counts_days(words, nth.start()):
-        said.shift = words.use(nth.start()).value - 1
+        parts.shift = words.use(nth.start()).value - 1
     elif words.find("[F_][DRSN]*E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
-        said.shift = -1
+        parts.shift = -1
     elif words.find("TD?A?S*F") or words.find("^DAS*F"):
-        said.shift = 1
+        parts.shift = 1
 
 
 def _is_octave(count: Token, language: str) -> bool:
@@ -131,56 +131,56 @@ def _is_octave(count: Token, language: str) -> bool:
     return count.value == 8 or (count.value == 15 and language == "en" and count.script is Script.WORDS)
 
 
-def _counts_days(words: Words, place: int) -> bool:
+def _counts_days(words: TokenMatcher, place: int) -> bool:
     """Not so the end of a year, as in "jar und drü, an dem Ostertag"."""
     count, feast = words.tokens[place : place + 2]
     return count.value <= 4 and feast.start - count.end <= len(". ")
 
 
 def _direction(token: Token) -> int:
-    return -1 if token.kind is Kind.BEFORE else 1
+    return -1 if token.kind is WordKind.BEFORE else 1
 
 
-def _weekday(words: Words, said: Wording) -> None:
-    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[ABw][SW]*F)"] if said.feast else [])]
+def _weekday(words: TokenMatcher, parts: DateParts) -> None:
+    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[ABw][SW]*F)"] if parts.feast else [])]
     if found := next(filter(None, map(words.find, counted)), None):
         place = found.start(0) + found[0].index("N")
         if words.tokens[place].value <= 7:
-            said.weekday = (words.use(place, "W").value + SUNDAY - 1) % 7
+            parts.weekday = (words.use(place, "W").value + SUNDAY - 1) % 7
     elif found := words.find("W"):
-        said.weekday = words.use(found.start(), "W").value
-    if said.weekday is None or not said.feast:
+        parts.weekday = words.use(found.start(), "W").value
+    if parts.weekday is None or not parts.feast:
         return
     if relation := words.take("W[^F]*?([ABw])[^ABYZ]*[F_]"):
         nth = words.take("(?<![YZ])(N)W", "W(N)_")
-        said.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
+        parts.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
     elif nth := words.take("(?<![YZ])(N)WF", "W(N)F"):
-        said.shift = 7 * (nth[0].value - 1)
+        parts.shift = 7 * (nth[0].value - 1)
 
 
-def _day_alone(words: Words, said: Wording) -> None:
+def _day_alone(words: TokenMatcher, parts: DateParts) -> None:
     """A day whose month, or a date whose day, is that of the date before."""
-    if said.month:
+    if parts.month:
         return
     if taken := words.take("([Nl])D?W?[d=]", "([Nl])D", "(?<!Y)(N)W", "W(N)(?!Y)", "D(N)(?!Y)", "^(N)$"):
-        said.day = _FROM_THE_END.get(taken[0].kind, taken[0].value)
-        said.marked = bool(words.take("_D?(d)"))
+        parts.day = _FROM_THE_END.get(taken[0].kind, taken[0].value)
+        parts.marked = bool(words.take("_D?(d)"))
     elif words.find("=D|^[=d]$|^T|TD"):
-        said.same_day, said.shift = True, int("T" in words.kinds)
+        parts.same_day, parts.shift = True, int("T" in words.kinds)
 
 
-def _year(words: Words, said: Wording, language: str) -> None:
+def _year(words: TokenMatcher, parts: DateParts, language: str) -> None:
     if double := words.find("Z/[NHZ]"):
         first, second = words.use(double.start(), "Z").value, words.use(double.end() - 1).value
         if str(first + 1).endswith(str(second)):
-            said.year, said.second_year = first, first + 1
+            parts.year, parts.second_year = first, first + 1
             return
-    has_day = said.day is not None or said.feast
+    has_day = parts.day is not None or parts.feast
     start = words.find("Z") or words.find("(?<=Y)[NH]|[NH](?=Y)|H") or (has_day and words.find("(?<=[_F])N"))
     if not start or (not words.find("[YZH]") and words.tokens[start.start()].script is Script.WORDS):
         return
     year = words.use(start.start())
-    said.marked = said.marked or ("Y" in words.kinds and not said.feast)
+    parts.marked = parts.marked or ("Y" in words.kinds and not parts.feast)
     for later in re.finditer("[NHZ]", words.kinds[start.end() :].partition("R")[0]):
         place = start.end() + later.start()
         part = words.tokens[place]
@@ -191,4 +191,4 @@ def _year(words: Words, said: Wording, language: str) -> None:
         if whole := join(year, part, language):
             year = whole
             words.use(place)
-    said.year = year.value
+    parts.year = year.value

@@ -8,7 +8,7 @@ from itertools import islice
 
 from annotator.calendars import tables
 from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
-from annotator.calendars.vocabulary import STYLE, Kind, Script, Term, listed, meaning, saint
+from annotator.calendars.vocabulary import STYLE, Script, Term, WordKind, listed, meaning, saint
 from annotator.text.folding import LINE_END_HYPHEN
 
 _LETTER = r"[\w\u0300-\u036f]"
@@ -25,7 +25,7 @@ _BEFORE_A_NAME = "SABwEWFDTR"
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    kind: Kind
+    kind: WordKind
     value: int
     name: str
     script: Script
@@ -55,10 +55,10 @@ def _phrase_at(text: str, language: str, start: int, end: int) -> re.Match[str] 
 def _calls_a_saint(words: list[re.Match[str]], index: int, language: str) -> bool:
     """Whether this word is the name in "le jeudi saint Michel"."""
     title = listed(words[index - 1][1], language)
-    if not title or title.kind is not Kind.SAINT or index == len(words):
+    if not title or title.kind is not WordKind.SAINT or index == len(words):
         return False
     found = terms(words[index][1], language)
-    return found[0].kind is Kind.NAME if found else words[index][1].istitle()
+    return found[0].kind is WordKind.NAME if found else words[index][1].istitle()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -68,8 +68,8 @@ def phrase_of(written: str) -> str:
 
 def terms(word: str, language: str) -> tuple[Term, ...]:
     if name := phrase_of(word):
-        return Term(Kind.NAME, name=name), Term(Kind.DAY)
-    return (Term(Kind.FILLER),) if word in _SIGNS else meaning(word, language)
+        return Term(WordKind.NAME, name=name), Term(WordKind.DAY)
+    return (Term(WordKind.FILLER),) if word in _SIGNS else meaning(word, language)
 
 
 def likeliest_language(text: str, hint: str | None) -> str:
@@ -89,12 +89,12 @@ def scan(text: str, language: str, start: int = 0, end: int | None = None) -> li
     tokens: list[Token] = []
     joinable = False
     for token in _word_by_word(text, language, start, len(text) if end is None else end):
-        is_number = token.kind is Kind.NUMBER
+        is_number = token.kind is WordKind.NUMBER
         if is_number and joinable and (whole := join(tokens[-1], token, language)):
             tokens[-1] = whole
-        elif token.kind is Kind.AND:
+        elif token.kind is WordKind.AND:
             continue
-        elif token.kind is not Kind.FILLER:
+        elif token.kind is not WordKind.FILLER:
             tokens.append(token)
         joinable = is_number and not _numbers_a_ruler(tokens)
     return [token for index, token in enumerate(tokens) if _is_credible(tokens, index)]
@@ -102,22 +102,22 @@ def scan(text: str, language: str, start: int = 0, end: int | None = None) -> li
 
 def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[Token]:
     words = list(words_of(text, language, start, end))
-    last = Term(Kind.FILLER)
+    last = Term(WordKind.FILLER)
     while words:
         word = words.pop(0)
         first, stop = word.span(1)
         found = terms(word[1], language)
         if _DOUBLE_DATE.match(text, first):
-            found = (Term(Kind.SLASH),)
+            found = (Term(WordKind.SLASH),)
         elif words and (mended := _mended(word[1], words[0][1], language)):
             found, stop = mended, words.pop(0).end(1)
-        elif last.kind is Kind.SAINT and _may_be_a_name(found) and (name := saint(word[1])):
+        elif last.kind is WordKind.SAINT and _may_be_a_name(found) and (name := saint(word[1])):
             found = (name,)
         elif language == "fr" and word[1].lower() == "sept" and last.script is Script.WORDS:
-            found = (Term(Kind.NUMBER, 7),)
+            found = (Term(WordKind.NUMBER, 7),)
         elif language == "en" and _is_plain_english(word, last):
             found = ()
-        for last in found or (Term(Kind.FILLER),):
+        for last in found or (Term(WordKind.FILLER),):
             yield Token(*last, first, stop)
 
 
@@ -142,12 +142,12 @@ def _is_sure(found: tuple[Term, ...]) -> bool:
 
 
 def _may_be_a_name(found: tuple[Term, ...]) -> bool:
-    return not _is_sure(found) or (len(found) == 1 and found[0].kind in (Kind.MONTH, Kind.WEEKDAY))
+    return not _is_sure(found) or (len(found) == 1 and found[0].kind in (WordKind.MONTH, WordKind.WEEKDAY))
 
 
 def _is_credible(tokens: list[Token], index: int) -> bool:
     token = tokens[index]
-    if token.kind is Kind.NAME and token.guessed and index:
+    if token.kind is WordKind.NAME and token.guessed and index:
         return tokens[index - 1].kind in _BEFORE_A_NAME or any(t.kind in "DE" for t in tokens[index + 1 : index + 2])
     # A lone d or c is "den", "domini" or "circa".
     return not (token.script is Script.ROMAN and token.value in (100, 500))
@@ -181,6 +181,6 @@ def _fills_a_gap(a: int, b: int) -> bool:
 
 def _numbers_a_ruler(tokens: list[Token]) -> bool:
     """In "Henrici octavi tricesimo" the eight is the king's."""
-    if len(tokens) < 2 or tokens[-2].kind is not Kind.NAME:
+    if len(tokens) < 2 or tokens[-2].kind is not WordKind.NAME:
         return False
     return any((reign.name, reign.number) == (tokens[-2].name, tokens[-1].value) for reign in tables.reigns())

@@ -16,7 +16,7 @@ from annotator.calendars.sounds import sound, stem
 from annotator.text import fold, spelling
 
 
-class Kind(StrEnum):
+class WordKind(StrEnum):
     """One letter each, so that the grammar of a date is a regular expression over its words."""
 
     NUMBER = "N"
@@ -60,7 +60,7 @@ class Script(StrEnum):
 class Term(NamedTuple):
     """`name` is the word as the table of feasts knows it. It may be there in any kind: "Jahr", "Freitag"."""
 
-    kind: Kind
+    kind: WordKind
     value: int = 0
     name: str = ""
     script: Script = Script.WORDS
@@ -74,13 +74,13 @@ _ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|m
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
 _LONGEST_WORD = 70
 _NAMED_BY_KIND = {
-    (Kind.WEEKDAY, 3): "Donnerstag",
-    (Kind.WEEKDAY, 4): "Freitag",
-    (Kind.MIDDLE, 0): "Mitte",
-    (Kind.YEAR, 0): "Jahr",
-    (Kind.SAINT, 0): "Heiligen",
-    (Kind.OLD, 0): "alte",
-    (Kind.NEW, 0): "neue",
+    (WordKind.WEEKDAY, 3): "Donnerstag",
+    (WordKind.WEEKDAY, 4): "Freitag",
+    (WordKind.MIDDLE, 0): "Mitte",
+    (WordKind.YEAR, 0): "Jahr",
+    (WordKind.SAINT, 0): "Heiligen",
+    (WordKind.OLD, 0): "alte",
+    (WordKind.NEW, 0): "neue",
 }
 
 
@@ -93,14 +93,14 @@ class _Index:
         self.stemmed: dict[str, Term] = {}
         entries = [*_entries(language), *_entries("la")] if language else []
         names = {fold(form): name for form, name in tables.names().items()}
-        entries += [(form, Term(Kind.NAME, name=name)) for form, name in tables.names().items() if "_" not in form]
+        entries += [(form, Term(WordKind.NAME, name=name)) for form, name in tables.names().items() if "_" not in form]
         for form, term in entries:
-            if not term.name and term.kind in (Kind.REIGN, Kind.FILLER):
+            if not term.name and term.kind in (WordKind.REIGN, WordKind.FILLER):
                 term = term._replace(name=names.get(fold(form), ""))
             self.folded.setdefault(fold(form), term)
             if len(form) > 3:
                 self.sounded.setdefault(sound(form), term)
-                if term.kind in (Kind.MONTH, Kind.WEEKDAY, Kind.NAME, Kind.FILLER):
+                if term.kind in (WordKind.MONTH, WordKind.WEEKDAY, WordKind.NAME, WordKind.FILLER):
                     self.stemmed.setdefault(stem(sound(form)), term)
         self.ends = {
             sound(form): term for form, term in entries if term.kind in "DEWY" or (term.kind == "." and len(form) > 4)
@@ -125,7 +125,7 @@ class _Index:
         for cut in range(len(sounded) - 3, 2, -1):
             if end := self.ends.get(sounded[cut:]):
                 head = self.inflected(sounded[:cut]) or self.inflected(sounded[: cut + 1])
-                if head and head.kind in (Kind.NAME, Kind.MONTH, Kind.WEEKDAY):
+                if head and head.kind in (WordKind.NAME, WordKind.MONTH, WordKind.WEEKDAY):
                     return head, end
         return ()
 
@@ -136,9 +136,9 @@ _index = cache(_Index)
 def _entries(language: str) -> Iterator[tuple[str, Term]]:
     table = tables.words(language)
     listed = [
-        *((Kind.WEEKDAY, value, forms) for value, forms in enumerate(table["weekdays"])),
-        *((Kind.MONTH, value, forms) for value, forms in enumerate(table["months"], 1)),
-        *((Kind[kind.upper()], 0, forms) for kind, forms in table["words"].items()),
+        *((WordKind.WEEKDAY, value, forms) for value, forms in enumerate(table["weekdays"])),
+        *((WordKind.MONTH, value, forms) for value, forms in enumerate(table["months"], 1)),
+        *((WordKind[kind.upper()], 0, forms) for kind, forms in table["words"].items()),
     ]
     for kind, value, forms in listed:
         for form in forms.split():
@@ -166,12 +166,12 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
     word = spelling(written)
     bare = _MARKS.sub("", written.lower()).replace("\u0368", "c")
     if re.fullmatch(STYLE, bare):
-        return Term(Kind.STYLE), Term(Kind.NEW if "n" in bare else Kind.OLD)
+        return Term(WordKind.STYLE), Term(WordKind.NEW if "n" in bare else WordKind.OLD)
     if found := _SPELT_MONTH.fullmatch(bare):
-        return (Term(Kind.MONTH, (read_roman(found[1]) or int(found[1])) + 2),)
+        return (Term(WordKind.MONTH, (read_roman(found[1]) or int(found[1])) + 2),)
     if found := _ARABIC.fullmatch(bare):
         rest = meaning(found[2], language) if len(found[2]) > 2 else ()
-        return (Term(Kind.NUMBER, int(found[1]), script=Script.ARABIC), *(t for t in rest if t.kind in "MDY"))
+        return (Term(WordKind.NUMBER, int(found[1]), script=Script.ARABIC), *(t for t in rest if t.kind in "MDY"))
     sounded = sound(word)
     if bare != "v" and (term := index.exact(word, sounded)) and not _is_number(term, bare, sounded, language):
         return (term,)
@@ -192,15 +192,15 @@ def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:
     """Whether a listed word is rather a number: "neun" folds as "neuen" does; "drei" and "sixt" name feasts."""
     if language == "en" and bare.endswith("th") and len(bare) > 3 and read_roman(bare[:-2]):
         return True
-    is_name = term.name == "drei" or (language == "en" and term.kind is Kind.NAME)
-    if is_name or (term.kind is Kind.NEW and not bare.endswith("en")):
+    is_name = term.name == "drei" or (language == "en" and term.kind is WordKind.NAME)
+    if is_name or (term.kind is WordKind.NEW and not bare.endswith("en")):
         return bool(number_parts(sounded, language))
     return len(bare) > 1 and bool(read_roman(bare)) and bare not in ("mi", "di")
 
 
 def _in_words(sounded: str, language: str, misspelt: bool = False) -> tuple[Term, ...]:
     parts = number_parts(sounded, language, misspelt) or number_parts(sounded, "la", misspelt)
-    return tuple(Term(Kind.NUMBER, part, "drei" if parts == [3] else "") for part in parts)
+    return tuple(Term(WordKind.NUMBER, part, "drei" if parts == [3] else "") for part in parts)
 
 
 def _in_letters(bare: str) -> tuple[Term, ...]:
@@ -210,5 +210,5 @@ def _in_letters(bare: str) -> tuple[Term, ...]:
             rest = meaning(bare[cut:], "la") if bare[cut:].isdecimal() else _in_words(sound(bare[cut:]), "la")
             is_article = cut == 1 and value >= 50 and not bare.endswith(("o", bare[0]))  # le, la, den, me
             if rest or (_ROMAN_ENDING.fullmatch(bare[cut:]) and not is_article):
-                return (Term(Kind.NUMBER, value, script=Script.ROMAN), *rest)
+                return (Term(WordKind.NUMBER, value, script=Script.ROMAN), *rest)
     return ()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from annotator.calendars import Calendar, Reading, read_dates, typed_reading
+from annotator.calendars import Calendar, DateReading, read_dates, typed_reading
 from annotator.errors import AnnotatorError
 from annotator.register.entity import shown
 from annotator.text import Change, Ledger, Mention, State
@@ -123,7 +123,7 @@ class Events:
                 yield Event(actor, date, place, origin=date)
 
 
-def _with_day(event: Event, reading: Reading | None) -> Event:
+def _with_day(event: Event, reading: DateReading | None) -> Event:
     if event.when or not (reading and reading.shared):
         return replace(event, day=event.when)
     return replace(event, day=reading.shared, day_is_guess=reading.is_guess)

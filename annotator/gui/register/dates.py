@@ -16,7 +16,7 @@ from annotator.gui.wording import counted
 from annotator.text import Ledger, Mention, one_line
 
 if TYPE_CHECKING:
-    from annotator.calendars import Reading, Reckoning
+    from annotator.calendars import DateReading, Reckoning
     from annotator.gui.window import Window
 
 _CALENDARS = {"": "Not known", "julian": "Julian (old style)", "gregorian": "Gregorian (new style)"}
@@ -35,12 +35,12 @@ class WrittenDate(NamedTuple):
     mention: Mention
     page: str
     words: str
-    reading: "Reading | None"
+    reading: "DateReading | None"
     chosen: bool
     edited: bool  # the edition gives its day
 
     @property
-    def readings(self) -> "list[Reading]":
+    def readings(self) -> "list[DateReading]":
         return self.reading.readings if self.reading else []
 
     @property
@@ -52,7 +52,7 @@ class WrittenDate(NamedTuple):
         return f"{days} ({' or '.join(calendars)})" if calendars else days
 
     @property
-    def to_confirm(self) -> "Reading | None":
+    def to_confirm(self) -> "DateReading | None":
         """The one reading, while it is only the program's."""
         reading = self.reading
         return reading if reading and reading.is_guess and reading.year and not reading.alternatives else None
@@ -159,7 +159,7 @@ def _open_date(window: "Window") -> WrittenDate | None:
     return view.table.current if (view := window.shown(DatesView)) else None
 
 
-def _to_confirm(window: "Window") -> "dict[Mention, Reading]":
+def _to_confirm(window: "Window") -> "dict[Mention, DateReading]":
     dates = view.table.selected() if (view := window.shown(DatesView)) else []
     return {date.mention: date.to_confirm for date in dates if date.to_confirm}
 

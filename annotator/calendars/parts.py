@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar
 from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import Kind
+from annotator.calendars.vocabulary import WordKind
 
 LAST_YEAR = 2100
 
 
 @dataclass
-class Wording:
+class DateParts:
     year: int | None = None
     second_year: int | None = None
     reigns: list[tables.Reign] = field(default_factory=list)
@@ -21,7 +21,7 @@ class Wording:
     month: int | None = None
     day: int | None = None  # if negative, from the end of the month
     second_day: int | None = None
-    roman_day: Kind | None = None  # Kalends, Nones or Ides, from which `day` counts back
+    roman_day: WordKind | None = None  # Kalends, Nones or Ides, from which `day` counts back
     feast: list[str] = field(default_factory=list)
     same_day: bool = False
     shift: int = 0
@@ -32,10 +32,10 @@ class Wording:
     tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last
 
 
-class Words:
+class TokenMatcher:
     """Tokens, searched by patterns over their kinds and used up one by one.
 
-    The letters of a pattern are the values of `Kind`. Of the numbers, N can be a day, H is another below 100,
+    The letters of a pattern are the values of `WordKind`. Of the numbers, N can be a day, H is another below 100,
     and Z a larger one. A token that is used up becomes _.
     """
 
@@ -69,7 +69,7 @@ class Words:
         before += "R" * (self.kinds[first] == "R")
         while first and self.kinds[first - 1] in before:
             first -= 1
-        after = ("D", "E") if any(token.kind is Kind.YEAR for token in self.tokens[first:last]) else ("D", "E", "Y")
+        after = ("D", "E") if any(token.kind is WordKind.YEAR for token in self.tokens[first:last]) else ("D", "E", "Y")
         while self.kinds[last : last + 1] in after:
             last += 1
         return self.tokens[first:last]
@@ -79,6 +79,6 @@ class Words:
 
 
 def letter_of(token: Token) -> str:
-    if token.kind is not Kind.NUMBER:
+    if token.kind is not WordKind.NUMBER:
         return token.kind
     return "N" if 1 <= token.value <= 31 else "H" if token.value < 100 else "Z" if token.value <= LAST_YEAR else "?"
