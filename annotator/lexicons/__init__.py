@@ -1,18 +1,21 @@
 """Looking spellings up in the shipped and the user's dictionaries."""
 
-from annotator.lexicons.gazetteer import Gazetteer, Place, shipped_gazetteer, user_gazetteer
-from annotator.lexicons.words import DICTIONARY, KINDS, given_name_roots, lexicon, name_key, stop_words, user_lexicon
+from annotator.lexicons.gazetteer import Gazetteer, Place, shipped_gazetteer
+from annotator.lexicons.user import DICTIONARY, free_user_dictionaries, lexicon_of, user_gazetteer, user_names
+from annotator.lexicons.words import KINDS, given_name_roots, lexicon, name_key, stop_words
 
 __all__ = [
     "DICTIONARY",
     "KINDS",
     "Gazetteer",
     "Place",
+    "free_user_dictionaries",
     "given_name_roots",
     "lexicon",
+    "lexicon_of",
     "name_key",
     "shipped_gazetteer",
     "stop_words",
     "user_gazetteer",
-    "user_lexicon",
+    "user_names",
 ]

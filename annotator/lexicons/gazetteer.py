@@ -1,13 +1,12 @@
-"""Looking places up by name, in the shipped gazetteer and in the user's."""
+"""Looking places up by name, and the shipped gazetteer."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from annotator.lexicons.words import DICTIONARY, name_key, read_rows
-from annotator.text import Ledger
+from annotator.lexicons.words import read_rows
 
 SOURCES = {"G": "GeoNames", "N": "Natural Earth", "M": "model-written"}
 
@@ -46,10 +45,6 @@ class Gazetteer:
         return [self._place(int(number)) for number in self._numbers.get(key, "").split()]
 
 
-# The last one of each label, with its files. A ledger and its copies share it.
-_BUILT: dict[str, tuple[object, Gazetteer]] = {}
-
-
 @cache
 def shipped_gazetteer() -> Gazetteer:
     rows = read_rows("gazetteer", "places.tsv.gz")
@@ -66,26 +61,6 @@ def _uri(code: str) -> str:
     if code.startswith("Q"):
         return f"http://www.wikidata.org/entity/{code}"
     return code and f"https://sws.geonames.org/{code}/"
-
-
-def user_gazetteer(ledger: Ledger, label: str = "place") -> Gazetteer:
-    """The entries of all the dictionaries that the user has added for a label; the same object until they change."""
-    files = {file: found["entries"] for file, found in ledger.records(DICTIONARY).items() if found["label"] == label}
-    built = _BUILT.get(label)
-    if not built or built[0] != files:
-        built = _BUILT[label] = files, _of_files(files)
-    return built[1]
-
-
-def _of_files(files: Mapping[str, Any]) -> Gazetteer:
-    entries = [(file, entry) for file, found in files.items() for entry in found]
-
-    def place(number: int) -> Place:
-        file, entry = entries[number]
-        uri = str(entry.get("id") or "")
-        return Place(entry["names"][0], entry.get("lat"), entry.get("lon"), uri=uri, source=file, prominence=1.0)
-
-    return Gazetteer(number_names(map(name_key, entry["names"]) for _, entry in entries), place)
 
 
 def number_names(keys_of_places: Iterable[Iterable[str]]) -> dict[str, str]:

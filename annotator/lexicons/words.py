@@ -1,4 +1,4 @@
-"""The shipped word lists, and the user's own."""
+"""The shipped word lists."""
 
 import gzip
 import re
@@ -7,10 +7,9 @@ from functools import cache
 
 from annotator.errors import AnnotatorError
 from annotator.files import resource
-from annotator.text import Ledger, fold
+from annotator.text import fold
 
 KINDS = ("place", "given_name", "surname", "role", "org", "place_head")
-DICTIONARY = "dictionary"
 
 _WORD = re.compile(r"\w+")
 
@@ -49,10 +48,3 @@ def stop_words(language: str) -> frozenset[str]:
 def given_name_roots() -> Mapping[str, str]:
     """For each folded form of a given name, the form that stands for all: Hans and Jean lead to Johannes."""
     return {form: forms[0] for forms in reversed(_table("given_name_forms")) for form in forms}
-
-
-def user_lexicon(ledger: Ledger, label: str) -> Mapping[str, float]:
-    """The names in the dictionaries that the user has added for a label."""
-    dictionaries = [found for found in ledger.records(DICTIONARY).values() if found["label"] == label]
-    names = (name for dictionary in dictionaries for entry in dictionary["entries"] for name in entry["names"])
-    return dict.fromkeys(filter(None, map(name_key, names)), 1.0)

@@ -16,7 +16,7 @@ from annotator.features.arrays import UNLIKELY, Floats
 from annotator.features.corpus import Spans, Text
 from annotator.features.dictionaries import dates, shipped_hits
 from annotator.features.matrix import Features, features_of
-from annotator.lexicons import name_key
+from annotator.lexicons import lexicon_of, name_key
 from annotator.review.scores import Reason
 from annotator.review.snapshot import Snapshot
 from annotator.text import Mention
@@ -74,6 +74,10 @@ def mentions_of(corpus: Corpus, terms: Iterable[str]) -> Spans:
     return corpus.look_up(keys, any_case=True)[0] if keys else Spans.union([])
 
 
+def _dictionary_hits(corpus: Corpus, names: str) -> Spans:
+    return corpus.look_up(lexicon_of(names), any_case=True)[0]
+
+
 def seeds_of(snapshot: Snapshot, corpus: Corpus) -> list[Seeds]:
     """What dictionaries and the reader of dates propose. A name written small is a weak seed."""
     added = mentions_of(corpus, snapshot.added_terms)
@@ -81,7 +85,7 @@ def seeds_of(snapshot: Snapshot, corpus: Corpus) -> list[Seeds]:
     if "dictionaries" not in snapshot.settings.modules:
         return found
     if snapshot.dictionary:
-        own = corpus.look_up(snapshot.dictionary, any_case=True)[0]
+        own = corpus.derived(_dictionary_hits, snapshot.dictionary)
         small = (snapshot.label in network.HEADS) & ~corpus.capital[own.first] | corpus.stop_word[own.stop - 1]
         found.append(Seeds(own, np.where(small, -1.5, 1.5), Reason.OWN_DICTIONARY))
     if snapshot.label == "date":

@@ -19,7 +19,8 @@ class Snapshot:
     """Use `dataclasses.replace` to try other settings or fewer decisions.
 
     `texts` begins with the project's documents, one for each of `stamps`; loaded lessons follow. `others` are
-    the mentions accepted under other labels, and `dates` those of them that are dates.
+    the mentions accepted under other labels, and `dates` those of them that are dates. `dictionary` comes from
+    `lexicons.user_names`.
     """
 
     label: str
@@ -30,7 +31,7 @@ class Snapshot:
     rejected: tuple[Mention, ...]
     others: tuple[Mention, ...]
     reviewed: frozenset[str]
-    dictionary: Mapping[str, float] = field(repr=False)
+    dictionary: str = field(repr=False)
     added_terms: tuple[str, ...]
     removed_terms: tuple[str, ...]
     dates: tuple[Mention, ...] = ()
@@ -66,7 +67,7 @@ def take_snapshot(ledger: Ledger, label: str) -> Snapshot:
         others=tuple(a.mention for a in decisions if a.label != label and a.state == State.ACCEPTED),
         dates=tuple(a.mention for a in decisions if a.label == "date" != label and a.state == State.ACCEPTED),
         reviewed=frozenset(ledger.records(REVIEWED)),
-        dictionary=lexicons.user_lexicon(ledger, label),
+        dictionary=lexicons.user_names(ledger, label),
         added_terms=tuple(terms.get("added", ())),
         removed_terms=tuple(terms.get("removed", ())),
     )

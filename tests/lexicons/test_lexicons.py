@@ -4,11 +4,12 @@ from annotator.errors import AnnotatorError
 from annotator.lexicons import (
     given_name_roots,
     lexicon,
+    lexicon_of,
     name_key,
     shipped_gazetteer,
     stop_words,
     user_gazetteer,
-    user_lexicon,
+    user_names,
 )
 from annotator.text import Change, Ledger, fold
 
@@ -64,7 +65,7 @@ def test_the_users_dictionaries_serve_their_own_label():
     ledger = Ledger()
     entries = [{"names": ["Ober-Wüſtung", "Wuestung"], "lat": 50.0, "lon": 10.0, "id": "w1"}, {"names": ["?"]}]
     ledger.commit(Change("Add", records={("dictionary", "lost.csv"): {"label": "place", "entries": entries}}))
-    assert set(user_lexicon(ledger, "place")) == {"ober wustung", "wustung"}
-    assert user_lexicon(ledger, "person") == {}
+    assert set(lexicon_of(user_names(ledger, "place"))) == {"ober wustung", "wustung"}
+    assert lexicon_of(user_names(ledger, "person")) == {}
     (place,) = user_gazetteer(ledger).named("wustung")
     assert (place.name, place.lat, place.uri, place.source) == ("Ober-Wüſtung", 50.0, "w1", "lost.csv")
