@@ -1,6 +1,6 @@
 """A table of any kind of row. Cells are worked out when they are seen, so its length costs nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Generic, TypeVar
@@ -29,7 +29,10 @@ _Role = Qt.ItemDataRole
 
 @dataclass(frozen=True)
 class Column(Generic[Row]):
-    """With no `width` it shares the room that is left. `quoted` sets it in the typeface of the text."""
+    """With no `width` it shares the room that is left. `quoted` sets it in the typeface of the text.
+
+    With `keeps_end`, a text that is too long loses its middle. The table's filter looks only at `filtered` columns.
+    """
 
     title: str
     value: Callable[[Row], Any]
@@ -37,6 +40,8 @@ class Column(Generic[Row]):
     right: bool = False
     quoted: bool = False
     order: Callable[[Row], Any] | None = None
+    keeps_end: bool = False
+    filtered: bool = True
 
     def text(self, row: Row) -> str:
         value = self.value(row)
@@ -51,12 +56,13 @@ class Table(QTableView, Generic[Row]):
     moved = Signal(object)  # to a row
     opened = Signal(object)  # a row, by Enter or a double click
 
-    def __init__(self, name: str, columns: Sequence[Column[Row]]) -> None:
+    def __init__(self, name: str, columns: Sequence[Column[Row]], key: Callable[[Row], Hashable] = id) -> None:
+        """`key` tells which of the new rows stands for a chosen one when the rows are replaced."""
         super().__init__(showGrid=False, wordWrap=False)
         named(self, name).setTabKeyNavigation(False)
         self._model = _Model(self, columns)
         self._all: list[Row] = []
-        self._wanted = ""
+        self._key, self._wanted = key, ""
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -70,7 +76,7 @@ class Table(QTableView, Generic[Row]):
         header.sortIndicatorChanged.connect(lambda: self._arrange(asked=True))
         for number, each in enumerate(columns):
             if each.width:
-                header.resizeSection(number, each.width)
+                header.resizeSection(number, max(each.width, self.fontMetrics().horizontalAdvance(f"{each.title}MM")))
             else:
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().currentRowChanged.connect(self._announce_move)
@@ -100,7 +106,7 @@ class Table(QTableView, Generic[Row]):
         self._arrange()
 
     def set_filter(self, wanted: str) -> None:
-        """Keep the rows that have `wanted` in a cell, in whatever spelling."""
+        """Keep the rows that have `wanted` in a cell of a filtered column, in whatever spelling."""
         self._wanted = fold(wanted)
         self._arrange(asked=True)
 
@@ -127,7 +133,8 @@ class Table(QTableView, Generic[Row]):
         columns, header = self._model.columns, self.horizontalHeader()
         rows = self._all
         if self._wanted:
-            rows = [row for row in rows if any(self._wanted in fold(each.text(row)) for each in columns)]
+            filtered = [each for each in columns if each.filtered]
+            rows = [row for row in rows if any(self._wanted in fold(each.text(row)) for each in filtered)]
         if 0 <= (number := header.sortIndicatorSection()) < len(columns):
             descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             rows = sorted(rows, key=columns[number].rank, reverse=descending)
@@ -138,16 +145,30 @@ class Table(QTableView, Generic[Row]):
             self.selectionModel().clearCurrentIndex()
             self.clearSelection()
         self._model.replace(rows)
-        if rows and position >= 0:
+        if rows and (chosen or position >= 0):
             self.blockSignals(True)
-            self.selectRow(next(iter(_numbers_of([former], rows)), min(position, len(rows) - 1)))
-            self._select(_numbers_of(chosen, rows) if len(chosen) > 1 else [])
+            self._restore(former, position, chosen)
             self.blockSignals(False)
             if (asked or self.hasFocus()) and self.current != former:
                 self._announce_move(self.currentIndex())
         self.verticalScrollBar().setValue(scrolled)
         if asked:
             self.scrollTo(self.currentIndex())
+
+    def _restore(self, former: Row | None, position: int, chosen: list[Row]) -> None:
+        """Choose again the chosen rows that are left, and no other. If none is, the row in focus is chosen."""
+        rows = self.rows
+        numbers = {self._key(row): number for number, row in enumerate(rows)}
+        left = sorted(numbers[key] for key in map(self._key, chosen) if key in numbers)
+        focus = None if former is None else numbers.get(self._key(former))
+        if focus is None and left:
+            focus = left[0]
+        elif focus is None:
+            focus = (
+                rows.index(former) if former is not None and former in rows else max(0, min(position, len(rows) - 1))
+            )
+        self.selectionModel().setCurrentIndex(self._model.index(focus, 0), QItemSelectionModel.SelectionFlag.NoUpdate)
+        self._select(left or [focus])
 
     def _select(self, numbers: list[int]) -> None:
         selection = QItemSelection()
@@ -160,17 +181,6 @@ class Table(QTableView, Generic[Row]):
     def _announce_move(self, index: QModelIndex) -> None:
         if index.isValid():
             self.moved.emit(self.rows[index.row()])
-
-
-def _numbers_of(wanted: Iterable[object], rows: list[Any]) -> list[int]:
-    """Where they all are, if they are still there in this order."""
-    numbers = [-1]
-    try:
-        for row in wanted:
-            numbers.append(rows.index(row, numbers[-1] + 1))
-    except ValueError:
-        return []
-    return numbers[1:]
 
 
 class _Model(QAbstractTableModel, Generic[Row]):
@@ -214,6 +224,8 @@ class _Delegate(QStyledItemDelegate):
         option.displayAlignment = _alignment(column)
         if column.right:
             option.textElideMode = Qt.TextElideMode.ElideLeft
+        elif column.keeps_end:
+            option.textElideMode = Qt.TextElideMode.ElideMiddle
         if column.quoted:
             option.font = self._font
 

@@ -18,7 +18,7 @@ from annotator.gui import theme
 from annotator.gui.documents.doorstep import Doorstep
 from annotator.gui.documents.glimpse import PASSAGE, Glimpse, passage_of
 from annotator.gui.preferences import Preferences
-from annotator.gui.widgets import bound, column, soon
+from annotator.gui.widgets import bound, column, soon, tooltip
 from annotator.gui.workspace import P, Workspace
 
 if TYPE_CHECKING:
@@ -197,6 +197,7 @@ class Window(QMainWindow):
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text)
+        self.statusBar().setToolTip(text and tooltip(text))  # the bar has room for one line
 
     def notify(self, text: str, choices: "Choices | None" = None) -> None:
         """Unlike what is only said, a notice stays until it is answered or closed."""

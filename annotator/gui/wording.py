@@ -13,6 +13,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def shorten(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[:letters]}…"
+
+
+def spared(count: int, noun: str) -> str:
+    """What to say when a command on many has left some alone; "" if it has not."""
+    return f"{counted(count, noun)} decided otherwise stayed so; to change such, choose nothing else." if count else ""
+
+
 def label_title(label: str) -> str:
     return _PLURALS.get(label, label)
 

@@ -14,7 +14,8 @@ from annotator.register.edition_lists import EditionLists, SourceOf
 from annotator.register.entity import Entity, by_spelling, shown
 from annotator.register.grouping import Grouper
 from annotator.register.homes import topic_of
-from annotator.text import Change, Decider, Ledger, Mention, State, spelling
+from annotator.text import Change, Ledger, Mention, State, spelling
+from annotator.text.decisions import decision, describe, record
 
 
 class Register:
@@ -124,16 +125,14 @@ class Register:
         """Move mentions to an entity, or to a new one of this name. That says nothing of their spelling."""
         guests = self._confirmed([mentions] if isinstance(mentions, Mention) else mentions)
         target = replace(self._new(to, guests), mentions=()) if isinstance(to, str) else self._current(to)
-        return self._commit(f"Move {self._quoted(guests)} to “{target.name}”", [target], guests=guests)
+        return self._commit(f"{describe(self.ledger, 'Move', guests)} to “{target.name}”", [target], guests=guests)
 
     def reject(self, mentions: Sequence[Mention]) -> None:
         """They were confirmed by mistake, and are no names of this kind."""
-        names = (self.ledger.decisions(self.label)[mention] for mention in self._confirmed(mentions))
-        rejected = [replace(name, state=State.REJECTED, by=Decider.USER) for name in names]
-        self._store(Change(f"Reject {self._quoted(mentions)}", rejected), mentions, [])
-
-    def _quoted(self, mentions: Sequence[Mention]) -> str:
-        return f"“{shown(self.ledger, mentions[0])}”{_and_more(len(mentions))}"
+        rejected = [decision(self.ledger, mention, self.label, State.REJECTED) for mention in self._confirmed(mentions)]
+        revision = self.ledger.revision
+        record(self.ledger, "Reject", rejected)
+        self._follow_edit(revision, mentions, [])
 
     def _new(self, name: str, mentions: Sequence[Mention]) -> Entity:
         name = " ".join(name.split()) or shown(self.ledger, mentions[0])
@@ -161,7 +160,9 @@ class Register:
             settled.append(self._with(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *guests}))
         homes = {mention: entity.id for entity in settled for mention in entity.mentions}
         decide = [replace(names[mention], entity=id) for mention, id in homes.items() if names[mention].entity != id]
-        self._store(Change(description, decide, records=records), homes, settled)
+        revision = self.ledger.revision
+        self.ledger.commit(Change(description, decide, records=records))
+        self._follow_edit(revision, homes, settled)
         return settled[-1]
 
     def _own_spellings(self, entity: Entity, stored: Mapping[str, Any]) -> set[str]:
@@ -170,10 +171,8 @@ class Register:
         homes = {(spelling(self.ledger.written(mention)), names[mention].entity) for mention in entity.mentions}
         return {written for written, id in homes if id not in stored or written in stored[id].get("spellings", ())}
 
-    def _store(self, change: Change, leaving: Iterable[Mention], settled: Sequence[Entity]) -> None:
-        """Commit the change, take the mentions from their entities, and enter the settled ones."""
-        revision = self.ledger.revision
-        self.ledger.commit(change)
+    def _follow_edit(self, revision: int, leaving: Iterable[Mention], settled: Sequence[Entity]) -> None:
+        """After the step that followed `revision`, take the mentions from their entities and enter the settled ones."""
         for id in {self._ids.pop(mention) for mention in set(leaving)}:
             left = self._entities.pop(id)
             if rest := {mention for mention in left.mentions if mention in self._ids}:
@@ -225,16 +224,12 @@ class Register:
 
 
 def _named(entities: Sequence[Entity]) -> str:
-    return f"“{entities[0].name}”{_and_more(len(entities))}"
-
-
-def _and_more(count: int) -> str:
-    return f" and {count - 1} more" if count > 1 else ""
+    return f"“{entities[0].name}”" + (f" and {len(entities) - 1} more" if len(entities) > 1 else "")
 
 
 def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> dict[str, Any]:
     """A field that the user has emptied stays in it, so that an earlier export's value does not come back."""
-    record = {
+    fields = {
         "name": entity.name,
         "spellings": sorted(spellings),
         "note": entity.note,
@@ -243,12 +238,12 @@ def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> d
         "unidentified": entity.unidentified,
         "pointers": list(entity.pointers),
     }
-    said = {key: value for key, value in record.items() if value or key in before}
+    said = {key: value for key, value in fields.items() if value or key in before}
     # The edition's headword and position stay the edition's, and follow a new version of it, until they are changed.
     if entity.name == entity.listed.name:
         del said["name"]
     if entity.listed.place:
-        said["place"] = record["place"]
+        said["place"] = fields["place"]
         if entity.place == entity.listed.place:
             del said["place"]
     return said

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,9 @@ from annotator.features.arrays import Flags, Floats, Ints
 from annotator.review.scores import Reason
 from annotator.text import Ledger, Mention, spelling
 
+ASKED_FOR = "you asked for it"
+NO_SIGN = "no strong sign, but worth a look"
 _FACTS = {
-    Reason.ACCEPTED_ELSEWHERE: "accepted elsewhere",
     Reason.OWN_DICTIONARY: "in your dictionary or reference terms",
     Reason.DICTIONARY: "in the dictionary",
     Reason.DATE: "reads as a date",
@@ -66,17 +68,22 @@ def _word_before(ledger: Ledger, mention: Mention) -> str:
     return spelling(found[0]) if found else ""
 
 
-def explain(ledger: Ledger, mentions: list[Mention], reasons: list[int], like: str | None) -> list[str]:
-    """The facts that hold for half of the lines or more, and the strongest impression where facts are few."""
+def explain(
+    ledger: Ledger, mentions: list[Mention], reasons: list[int], like: str | None, accepted: Container[str]
+) -> list[str]:
+    """Return the facts that hold for half of the lines or more, and the strongest impression where facts are few.
+
+    What is said of decisions comes from the spellings that are `accepted` now, since a cycle may predate an undo.
+    """
 
     def holding(phrases: dict[Reason, str]) -> list[str]:
         return [text for reason, text in phrases.items() if 2 * sum(bool(r & reason) for r in reasons) >= len(reasons)]
 
-    facts = holding(_FACTS)
-    if like:
+    facts = ["accepted elsewhere"] * (spelling(ledger.written(mentions[0])) in accepted) + holding(_FACTS)
+    if like and spelling(like) in accepted:
         facts.append(f"spelt like “{' '.join(like.split())}”")
     cues = Counter(_word_before(ledger, m) for m, r in zip(mentions, reasons, strict=True) if r & Reason.CUE)
     del cues[""]
     if cues:
         facts.append("after " + " or ".join(f"“{word}”" for word, _ in cues.most_common(2)))
-    return facts if len(facts) > 1 else facts + holding(_IMPRESSIONS)[:1] or ["no strong sign, but worth a look"]
+    return facts if len(facts) > 1 else facts + holding(_IMPRESSIONS)[:1] or [NO_SIGN]

@@ -39,7 +39,6 @@ def _reasons(verdict: Verdict, seeds: list[Seeds]) -> Ints:
     found += [
         (Reason.CUE, _after_telling_word(verdict)),
         (Reason.CAPITAL, (corpus.capital & ~corpus.new_sentence)[candidates.first]),
-        (Reason.ACCEPTED_ELSEWHERE, candidates.group_sum(candidates.accepted) > 0),
     ]
     reasons = np.bitwise_or.reduce([flags * np.uint16(reason) for reason, flags in found])
     return reasons if candidates.task.head is not None else reasons & ~np.uint16(Reason.PRIOR)

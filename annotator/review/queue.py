@@ -1,14 +1,15 @@
 """A cycle's scores, kept in step with the decisions made since."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from functools import cached_property
 
 import numpy as np
 
 from annotator.features.arrays import Flags, Ints
-from annotator.review.cards import Card, explain, is_sure, promise
+from annotator.review.cards import ASKED_FOR, Card, explain, is_sure, promise
 from annotator.review.scores import Scores
-from annotator.text import Change, Ledger, Mention, State, spelling
+from annotator.review.undecided import accepted_under, count_overlaps, undecided
+from annotator.text import Change, Ledger, Mention, spelling
 from annotator.text.ledger import REVIEWED
 from annotator.text.tokens import tokenize
 
@@ -19,8 +20,9 @@ _EXPLAINED = 40  # lines of a card that its reasons are drawn from
 class Queue:
     """A candidate is open until it is decided, overlaps an accepted name, or is accepted under another label."""
 
-    def __init__(self, ledger: Ledger, label: str, scores: Scores) -> None:
+    def __init__(self, ledger: Ledger, label: str, scores: Scores, accepted_spellings: Container[str]) -> None:
         self.ledger, self.label, self.scores = ledger, label, scores
+        self._accepted_spellings = accepted_spellings
         self._names = list(ledger.documents)
         self._origin = dict(zip(self._names, scores.origins.tolist(), strict=False))
         self._document = np.searchsorted(scores.origins, scores.starts, "right") - 1
@@ -41,21 +43,17 @@ class Queue:
         reviewed = self.ledger.records(REVIEWED)
         self._reviewed = np.array([name in reviewed for name in self._names], bool)[self._document]
 
-    def _accepted_among(self, mentions: set[Mention], label: str) -> set[Mention]:
-        decisions = self.ledger.decisions(label)
-        return {mention for mention in mentions & decisions.keys() if decisions[mention].state == State.ACCEPTED}
-
     def _read(self, mentions: set[Mention]) -> None:
         """Take from the ledger what now holds for these mentions."""
-        accepted = self._accepted_among(mentions, self.label)
+        accepted = accepted_under(self.ledger, [self.label], mentions)
         added, removed = accepted - self._accepted, (mentions & self._accepted) - accepted
         self._accepted |= added
         self._accepted -= removed
         for changed, sign in ((added, 1), (removed, -1)):
             if changed:
-                self._overlaps += sign * self._count_overlaps(changed, self.scores.starts, self.scores.ends)
+                self._overlaps += sign * count_overlaps(self._edges(changed), self.scores.starts, self.scores.ends)
         refused = mentions & self.ledger.decisions(self.label).keys()
-        refused.update(*(self._accepted_among(mentions, label) for label in self.ledger.labels()))
+        refused |= accepted_under(self.ledger, self.ledger.labels(), mentions)
         self._refused[self._rows(mentions - refused)] = False
         self._refused[self._rows(refused)] = True
         self.open: Flags = (self._overlaps == 0) & ~self._refused & ~self._reviewed
@@ -63,10 +61,6 @@ class Queue:
     def _edges(self, mentions: Iterable[Mention]) -> Ints:
         origin = self._origin
         return np.array([(origin[name] + a, origin[name] + b) for name, a, b in mentions], np.int64).reshape(-1, 2).T
-
-    def _count_overlaps(self, mentions: Iterable[Mention], starts: Ints, ends: Ints) -> Ints:
-        their_starts, their_ends = np.sort(self._edges(mentions))
-        return np.searchsorted(their_starts, ends) - np.searchsorted(their_ends, starts, "right")
 
     def _rows(self, mentions: Iterable[Mention]) -> Ints:
         starts, ends = self._edges(mentions)
@@ -117,7 +111,8 @@ class Queue:
         sure = is_sure(probabilities, probabilities.max())
         ticked = self.mentions(rows[sure])
         like = self.scores.like.get(int(self.scores.groups[rows[0]]))
-        reasons = explain(self.ledger, ticked[:_EXPLAINED], self.scores.reasons[rows[sure][:_EXPLAINED]].tolist(), like)
+        flags = self.scores.reasons[rows[sure][:_EXPLAINED]].tolist()
+        reasons = explain(self.ledger, ticked[:_EXPLAINED], flags, like, self._accepted_spellings)
         written = spelling(self.ledger.written(ticked[0]))
         return Card(written, ticked, self.mentions(rows[~sure]), reasons, float(probabilities[sure].mean()))
 
@@ -133,17 +128,10 @@ class Queue:
         for step, number in enumerate(numbers):
             first = first[tokens.spelling[first + step] == number]
         starts, ends = tokens.starts[first], tokens.ends[first + len(numbers) - 1]
-        free = self._count_overlaps(self._accepted, starts, ends) == 0
-        decided, reviewed = self.ledger.decisions(self.label), self.ledger.records(REVIEWED)
-        found = [
-            mention
-            for mention in self._located(starts[free], ends[free])
-            if mention not in decided
-            and mention.document not in reviewed
-            and spelling(self.ledger.written(mention)) == wanted
-        ]
+        spelt = (m for m in self._located(starts, ends) if spelling(self.ledger.written(m)) == wanted)
+        found = sorted(undecided(self.ledger, self.label, spelt), key=lambda m: (self._origin[m.document], m.start))
         rows = self._rows(found)
         if not self.open[rows].any():
-            return Card(wanted, found, [], ["you asked for it"], 0.0) if found else None
+            return Card(wanted, found, [], [ASKED_FOR], 0.0) if found else None
         card = self.card(rows[self.open[rows]])
         return Card(wanted, card.mentions, sorted({*found} - {*card.mentions}), card.reasons, card.confidence)

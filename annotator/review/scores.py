@@ -16,7 +16,6 @@ class Reason(IntFlag):
     CRF = auto()
     CUE = auto()
     CAPITAL = auto()
-    ACCEPTED_ELSEWHERE = auto()
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from operator import index
 
-from annotator.review.cards import Card
+from annotator.review.accepted import AcceptedSpellings
+from annotator.review.card_state import CardState
+from annotator.review.cards import ASKED_FOR, NO_SIGN, Card
 from annotator.review.cycle import Alike, alike, learn
 from annotator.review.queue import Queue
 from annotator.review.rounds import Standing, rounds_of
@@ -12,11 +13,7 @@ from annotator.review.scores import Scores
 from annotator.review.settings import ReviewSettings
 from annotator.review.snapshot import REFERENCES, SETTINGS, Snapshot, settings_of, stamps_of, take_snapshot
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State, spelling
-
-
-def _plain(document: str, start: int, end: int) -> Mention:
-    """Offsets from NumPy or pandas could not be stored as they are."""
-    return Mention(document, index(start), index(end))
+from annotator.text.decisions import decision, record
 
 
 class Review:
@@ -27,9 +24,11 @@ class Review:
         self._queue: Queue | None = None
         self._skipped: set[Mention] = set()
         self._spellings: dict[Mention, str] = {}
+        self._accepted = AcceptedSpellings(ledger, label)
         ledger.subscribe(self._changed)
 
     def _changed(self, change: Change) -> None:
+        self._accepted.update(change)
         if change.documents:
             self._spellings.clear()
             if self._queue and self._queue.scores.stamps != stamps_of(self.ledger):
@@ -45,7 +44,7 @@ class Review:
 
     def _scored(self) -> Queue:
         if self._queue is None:
-            self._queue = Queue(self.ledger, self.label, learn(self.snapshot()))
+            self._queue = Queue(self.ledger, self.label, learn(self.snapshot()), self._accepted)
         return self._queue
 
     def snapshot(self) -> Snapshot:
@@ -54,7 +53,7 @@ class Review:
     def adopt(self, scores: Scores) -> None:
         """Use the outcome of `learn`, unless a text was added, changed or removed since its snapshot."""
         if scores.stamps == stamps_of(self.ledger):
-            self._queue = Queue(self.ledger, self.label, scores)
+            self._queue = Queue(self.ledger, self.label, scores, self._accepted)
 
     def retrain(self) -> None:
         self.adopt(learn(self.snapshot()))
@@ -73,6 +72,17 @@ class Review:
     def card_for(self, written: str) -> Card | None:
         return self._scored().card_for(written)
 
+    def begin(self, card: Card) -> CardState:
+        """Return the card with ticks and edges that can be changed before it is answered."""
+        return CardState(self.ledger, self.label, card)
+
+    def explained_anew(self, card: Card) -> Card:
+        """Return the card with the same lines, and the reasons and the confidence that its spelling has now."""
+        now = self.card_for(card.spelling)
+        if now and now.confidence:
+            return replace(card, reasons=now.reasons, confidence=now.confidence)
+        return replace(card, reasons=[ASKED_FOR] if ASKED_FOR in card.reasons else [NO_SIGN], confidence=0.0)
+
     def skip(self, card: Card) -> None:
         lines = card.mentions + card.unticked  # whose document may have been removed since
         self._skipped.update(mention for mention in lines if mention.document in self.ledger.documents)
@@ -81,22 +91,17 @@ class Review:
         self._skipped.clear()
 
     def decide(self, accept: Iterable[Mention] = (), reject: Iterable[Mention] = ()) -> None:
-        """One undo step. What already stands so is left as it is, with its attributes and its author."""
-        states = dict.fromkeys(reject, State.REJECTED) | dict.fromkeys(accept, State.ACCEPTED)
-        earlier = self.ledger.decisions(self.label)
-        decisions = [
-            replace(earlier[mention], state=state, by=Decider.USER)
-            if mention in earlier
-            else Annotation(_plain(*mention), self.label, state)
-            for mention, state in states.items()
-            if mention not in earlier or earlier[mention].state != state
-        ]
-        if decisions:
-            last = decisions[-1]
-            count = sum(decision.state == last.state for decision in decisions)
-            verb = "Accept" if last.state == State.ACCEPTED else "Reject"
-            written = " ".join(self.ledger.written(last.mention).split())
-            self.ledger.commit(Change(f"{verb} “{written[:60]}”" + f" ({count})" * (count > 1), decide=decisions))
+        """Accept and reject any mentions, proposed or not, as one undo step. One that is in both is accepted.
+
+        White space at a span's ends is left out. Raises `AnnotatorError`, and stores nothing, if a span lies outside
+        its text or holds only white space.
+        """
+        accepted = [decision(self.ledger, mention, self.label, State.ACCEPTED) for mention in accept]
+        rejected = [decision(self.ledger, mention, self.label, State.REJECTED) for mention in reject]
+        if accepted:
+            record(self.ledger, "Accept", accepted, replaced=rejected)
+        else:
+            record(self.ledger, "Reject", rejected)
 
     def proposals(self, document: str | None = None, start: int = 0, end: int | None = None) -> list[Annotation]:
         """The undecided mentions that are more likely than not: all, or those that overlap a range of a document."""
@@ -142,18 +147,15 @@ class Review:
         stored = None if settings == ReviewSettings() else settings.to_json()
         self.ledger.commit(Change(f"Change the settings for {self.label}", records={(SETTINGS, self.label): stored}))
 
-    def _accepted_spellings(self) -> set[str]:
-        return {written for written, annotation in self._spelt_decisions() if annotation.state == State.ACCEPTED}
-
     @property
     def reference_terms(self) -> list[str]:
         """The spellings that the context vectors compare with: the accepted ones, as edited by the user."""
         edits = self.ledger.records(REFERENCES).get(self.label, {})
-        return sorted(self._accepted_spellings().union(edits.get("added", ())).difference(edits.get("removed", ())))
+        return sorted(self._accepted.in_documents().union(edits.get("added", ())).difference(edits.get("removed", ())))
 
     @reference_terms.setter
     def reference_terms(self, terms: Iterable[str]) -> None:
-        wanted, accepted = set(map(spelling, terms)) - {""}, self._accepted_spellings()
+        wanted, accepted = set(map(spelling, terms)) - {""}, self._accepted.in_documents()
         edits = {"added": sorted(wanted - accepted), "removed": sorted(accepted - wanted)}
         self.ledger.commit(Change("Edit the reference terms", records={(REFERENCES, self.label): edits}))
 

@@ -1,4 +1,5 @@
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import QItemSelectionModel, Qt
 
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
@@ -80,3 +81,46 @@ def test_chosen_rows_stay_chosen_when_learning_brings_others(qtbot):
     table.selectAll()
     table.set_rows(["Aalen", "Bern", "Chur", "Essen", "Ulm"])
     assert (table.current, table.selected()) == ("Chur", ["Bern", "Chur", "Ulm"])
+
+
+def test_a_row_that_was_not_chosen_is_not_chosen_when_others_come_and_go(qtbot):
+    qtbot.addWidget(table := Table("Names", [Column("Name", str)], key=str))
+    table.set_rows(["Bern", "Chur", "Essen", "Ulm"])
+    table.selectRow(1)
+    table.selectAll()
+    flags = QItemSelectionModel.SelectionFlag
+    table.selectionModel().select(table.currentIndex(), flags.Deselect | flags.Rows)
+    table.set_rows(["Aalen", "Bern", "Chur", "Ulm"])
+    assert table.selected() == ["Bern", "Ulm"]
+    table.set_filter("u")
+    assert table.selected() == ["Ulm"]
+
+
+@pytest.mark.parametrize("wanted", ["letter", "proposed", "likely", "3"])
+def test_the_filter_of_names_looks_at_the_spelling_alone(user, letter, wanted):
+    table = user.open(letter).window.show_panel(NamesPanel).table
+    user.wait(lambda: table.rows)
+    user.type(wanted)
+    assert table.rows == []
+
+
+@pytest.mark.parametrize(("key", "earlier", "confirmed"), [("A", "reject", 2), ("R", "accept", 1)])
+def test_deciding_all_rows_spares_those_decided_the_other_way(user, letter, key, earlier, confirmed):
+    review = user.open(letter).window.session.review
+    review.decide(**{earlier: [user.find("Bamberg")]})
+    user.press("Ctrl+F")
+    user.type("bamberg")
+    user.wait(lambda: user.window.panel(SearchPanel).table.rows)
+    user.press("Down", "Ctrl+A", key, key)
+    assert user.confirmed() == ["Bamberg"] * confirmed
+    assert "1 mention decided otherwise" in user.window.statusBar().currentMessage()
+    user.press("End", "Ctrl+Home", key)
+    assert user.confirmed() == ["Bamberg"] * (3 if key == "A" else 0)
+
+
+def test_the_hits_of_the_last_query_cannot_be_decided_under_a_new_one(user, letter):
+    search = user.open(letter).window.show_panel(SearchPanel)
+    user.type("bamberg")
+    user.wait(lambda: search.table.rows)
+    search.field.setText("fugger")
+    assert search.table.rows == []

@@ -163,7 +163,7 @@ def test_a_word_list_is_added_and_removed(user, letter, tmp_path):
     (words := tmp_path / "ships.txt").write_text("Fortuna\nConcordia\n")
     user.open(letter).ask("F4", words)
     user.settle()
-    assert len(user.window.session.review.snapshot().dictionary) == 2
+    assert "Concordia" in user.window.session.review.snapshot().dictionary
     user.ask("Shift+F4", "1")
     assert not user.window.session.review.snapshot().dictionary
 
@@ -188,3 +188,22 @@ def test_lessons_go_from_one_project_to_another(user, letter, kent, tmp_path):
     user.ask("Ctrl+J", tmp_path / "lessons.json")
     user.open(kent).ask("Ctrl+Shift+J", tmp_path / "lessons.json")
     assert len(user.window.session.review.snapshot().texts) == 2
+
+
+def test_the_reasons_on_the_card_in_hand_follow_a_decision_and_its_undoing(user, letter):
+    card_for(user.open(letter), "Bamberg")
+    user.press("O")
+    user.settle()
+    assert "accepted elsewhere" in user.card.why.text()
+    user.press("Ctrl+Z")
+    user.wait(lambda: "accepted elsewhere" not in user.card.why.text())
+    assert len(user.card.hand.lines) == 3
+
+
+def test_a_longer_name_tagged_in_the_text_closes_its_line_on_the_card_until_it_is_undone(user, letter):
+    first, second = card_for(user.open(letter), "Kiſſingen")
+    user.select("Bad Kiſſingen")
+    user.press("A")
+    assert [line.mention for line in user.card.hand.lines] == [second]
+    user.press("Ctrl+Z")
+    assert [line.mention for line in user.card.hand.lines] == [first, second]

@@ -1,7 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from annotator import AnnotatorError, Mention
-from annotator.text import Annotation, State
+from annotator.project.names import Names
+from annotator.review import Review
+from annotator.text import Annotation, Document, Ledger, State
 
 
 def test_a_selection_loses_its_white_space_and_keeps_its_combining_marks(project):
@@ -29,3 +33,35 @@ def test_a_name_keeps_its_attributes_when_its_edges_move(project, find):
     assert [(name.mention, name.attributes) for name in project.names.confirmed_in("letter")] == [
         (long, {"ref": "#bamberg"})
     ]
+
+
+def test_moving_edges_onto_a_name_keeps_that_names_own_attributes(project, find):
+    short, long = find(project, "letter", "Bamberg"), find(project, "letter", "gen Bamberg")
+    project.names.set_attributes(Annotation(long, "place"), {"ref": "#bamberg"})
+    project.names.move_edges("place", {short: long})
+    assert project.ledger.decisions("place")[long].attributes == {"ref": "#bamberg"}
+
+
+TEXT = "gen  Thuͦ  vnd\nשָׁלֵם "
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(-1, len(TEXT) + 1), st.integers(0, len(TEXT) + 1)), max_size=6))
+def test_a_review_and_names_store_and_refuse_the_same(answers):
+    def outcome(accept, reject):
+        ledger, refusals = Ledger([Document("t", TEXT, "de")]), []
+        for is_name, *span in answers:
+            try:
+                (accept if is_name else reject)(ledger, Mention("t", *span))
+            except AnnotatorError as error:
+                refusals.append(str(error))
+        return dict(ledger.decisions("place")), refusals
+
+    by_review = outcome(
+        lambda ledger, mention: Review(ledger, "place").decide(accept=[mention]),
+        lambda ledger, mention: Review(ledger, "place").decide(reject=[mention]),
+    )
+    assert by_review == outcome(
+        lambda ledger, mention: Names(ledger).tag([mention], "place"),
+        lambda ledger, mention: Names(ledger).reject([Annotation(mention, "place")]),
+    )
+    assert all(TEXT[start:end] == TEXT[start:end].strip() for _, start, end in by_review[0])

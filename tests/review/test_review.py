@@ -1,6 +1,7 @@
 """Cards and decisions between two cycles."""
 
 import multiprocessing
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator import Project
+from annotator import Project, lexicons
 from annotator.errors import AnnotatorError
 from annotator.features import Contexter
 from annotator.review import Review, ReviewSettings, Round, learn
@@ -188,8 +189,8 @@ PIECES = ["Ulm", "zu ", " ", "\n\n", "-\n", ".", "\0", "\u0364", "𝔄", "1648",
 def test_any_text_and_any_decisions_give_cards_of_undecided_mentions(texts, label, data):
     review = Review(Ledger(Document(f"d{index}", text, "de") for index, text in enumerate(texts)), label)
     spans = [Mention(f"d{i}", a, b) for i, text in enumerate(texts) for b in range(len(text) + 1) for a in range(b)]
-    if spans:
-        review.decide(*(data.draw(st.lists(st.sampled_from(spans), max_size=3)) for _ in range(2)))
+    if words := [span for span in spans if review.ledger.written(span).strip()]:
+        review.decide(*(data.draw(st.lists(st.sampled_from(words), max_size=3)) for _ in range(2)))
     for card in review.cards():
         for mention in card.mentions + card.unticked:
             assert mention in spans
@@ -200,3 +201,16 @@ def test_any_text_and_any_decisions_give_cards_of_undecided_mentions(texts, labe
 def test_a_project_too_large_to_learn_from_is_refused(reviewing):
     with pytest.raises(AnnotatorError, match="split it"):
         reviewing("a" * 21_000_000, "b" * 21_000_000).retrain()
+
+
+def test_a_dictionarys_names_are_folded_once_however_many_cycles_run(reviewing, monkeypatch):
+    folded = []
+    monkeypatch.setattr(lexicons.user, "name_key", lambda name: folded.append(name) or lexicons.name_key(name))
+    review = reviewing("We sailed in the Gloriana.", label="ship")
+    for names in (["Gloriana"], ["Ark Royal"]):
+        record = {"label": "ship", "entries": [{"names": names}]}
+        review.ledger.commit(Change("Add", records={(lexicons.DICTIONARY, "ships.txt"): record}))
+        for _ in range(2):
+            review.adopt(learn(pickle.loads(pickle.dumps(review.snapshot()))))
+        assert ("Gloriana" in proposed(review)) == ("Gloriana" in names)
+    assert folded == ["Gloriana", "Ark Royal"]

@@ -78,6 +78,7 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self.evidence = QListWidget()
         self.evidence.setObjectName("shelf")
         self.evidence.setAccessibleName("Evidence for the date")
+        self.evidence.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.evidence.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.evidence.setStyleSheet("QListWidget { color: palette(link) }")

@@ -23,7 +23,7 @@ class HistoryPanel(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         columns: list[Column[Step]] = [
-            Column("When", lambda step: local_time(datetime.fromisoformat(step.time)), 170),
+            Column("When", lambda step: local_time(datetime.fromisoformat(step.time)), 170, filtered=False),
             Column("What", _told),
         ]
         self.table = Table("History", columns)
@@ -54,6 +54,7 @@ def _chosen_step(window: "Window") -> Step | None:
 def _reverse(window: "Window") -> None:
     if step := _chosen_step(window):
         window.session.project.ledger.reverse(step)
+        window.say(f"Reversed: {step.description}")
 
 
 def _undo(window: "Window") -> None:

@@ -61,19 +61,19 @@ class NamesPanel(RowsPanel[Group]):
     def __init__(self, window: "Window") -> None:
         columns: list[Column[Group]] = [
             Column("Spelling", lambda group: group.written, quoted=True),
-            Column("Mentions", lambda group: len(group.mentions), 100, right=True),
-            Column("Standing", lambda group: group.standing, 170),
-            Column("Likelihood", _likelihood, 120, order=lambda group: group.confidence),
-            Column("In", lambda group: group.documents),
+            Column("Mentions", lambda group: len(group.mentions), 100, right=True, filtered=False),
+            Column("Standing", lambda group: group.standing, 170, filtered=False),
+            Column("Likelihood", _likelihood, 120, order=lambda group: group.confidence, filtered=False),
+            Column("In", lambda group: group.documents, keeps_end=True, filtered=False),
         ]
-        super().__init__(window, columns)
+        super().__init__(window, columns, key=lambda group: (spelling(group.written), group.standing))
         self._groups: list[Group] = []
         self._label = self.session.label
         self._turn = 0
         self.standing = named(QComboBox(), "Which names to list")
         self.standing.addItems(["all", *_STANDINGS])
         self.standing.currentIndexChanged.connect(lambda _: self._show(self._groups))
-        self.lay_out(self.table.filter_field("Filter by spelling or document"), self.standing)
+        self.lay_out(self.table.filter_field("Filter by spelling"), self.standing)
         self.table.opened.connect(self._point_at_next)
         self.session.learned.connect(self.invalidate)
         self.session.navigated.connect(self._follow_label)

@@ -1,6 +1,6 @@
 """A list whose rows stand for mentions, and the commands that decide many of them at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 from PySide6.QtWidgets import QWidget
@@ -11,9 +11,9 @@ from annotator.gui.reviewing.labels import pick_label
 from annotator.gui.tables import Column, Row, Table
 from annotator.gui.tasks import Task
 from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted
+from annotator.gui.wording import counted, spared
 from annotator.progress import Progress
-from annotator.text import Annotation, Change, Mention
+from annotator.text import Annotation, Change, Mention, State
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -25,9 +25,9 @@ class RowsPanel(Panel, Generic[Row]):
     title = "Search, Names"
     area = Area.DRAWER
 
-    def __init__(self, window: "Window", columns: Sequence[Column[Row]]) -> None:
+    def __init__(self, window: "Window", columns: Sequence[Column[Row]], key: Callable[[Row], Hashable] = id) -> None:
         super().__init__(window)
-        self.table = Table(self.title, columns)
+        self.table = Table(self.title, columns, key)
         self.count = label(style="quiet")
         self._finding: Task | None = None
         self.session.changed.connect(self._follow_texts)
@@ -74,22 +74,33 @@ def _shown(window: "Window") -> RowsPanel[Any] | None:
     )
 
 
-def _chosen(window: "Window") -> list[Annotation]:
-    rows = _shown(window)
-    return [Annotation(mention, window.session.label) for mention in (rows.chosen() if rows else [])]
+def _chosen(window: "Window") -> list[Mention]:
+    return rows.chosen() if (rows := _shown(window)) else []
+
+
+def _decide(window: "Window", state: State, label: str) -> None:
+    from annotator.review import sparing, to_decide
+
+    project, in_review, chosen = window.session.project, window.session.label, _chosen(window)
+    if label != in_review:
+        decided = project.ledger.decisions(in_review)
+        mentions = sparing(chosen, lambda mention: mention in decided and decided[mention].state == State.REJECTED)
+        project.names.relabel([Annotation(mention, in_review) for mention in mentions], label)
+    elif state == State.ACCEPTED:
+        project.names.tag(mentions := to_decide(project.ledger, label, chosen, state), label)
+    else:
+        mentions = to_decide(project.ledger, label, chosen, state)
+        project.names.reject([Annotation(mention, label) for mention in mentions])
+    window.say(spared(len(chosen) - len(mentions), "mention"))
 
 
 def _tag(window: "Window", label: str) -> None:
-    names, chosen = window.session.project.names, _chosen(window)
-    if label == window.session.label:
-        names.tag([name.mention for name in chosen], label)
-    else:
-        names.relabel(chosen, label)
+    _decide(window, State.ACCEPTED, label)
 
 
 def _forget(window: "Window") -> None:
     decided = window.session.project.ledger.decisions(window.session.label)
-    window.session.project.names.forget([decided[name.mention] for name in _chosen(window) if name.mention in decided])
+    window.session.project.names.forget([decided[mention] for mention in _chosen(window) if mention in decided])
 
 
 def _on_rows(id: str, title: str, key: str, run: Callable[["Window"], object]) -> Command:
@@ -102,6 +113,6 @@ def _on_rows(id: str, title: str, key: str, run: Callable[["Window"], object]) -
 COMMANDS = [
     _on_rows("accept-rows", "Accept the chosen rows", "A", lambda window: _tag(window, window.session.label)),
     _on_rows("tag-rows", "Give the chosen rows another label…", "L", lambda window: pick_label(window, window, _tag)),
-    _on_rows("reject-rows", "Reject the chosen rows", "R", lambda w: w.session.project.names.reject(_chosen(w))),
+    _on_rows("reject-rows", "Reject the chosen rows", "R", lambda w: _decide(w, State.REJECTED, w.session.label)),
     _on_rows("forget-rows", "Make the chosen rows undecided", "U", _forget),
 ]

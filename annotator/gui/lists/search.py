@@ -20,8 +20,10 @@ class SearchPanel(RowsPanel[Mention]):
     def __init__(self, window: "Window") -> None:
         ledger = window.session.project.ledger
         columns: list[Column[Mention]] = [
-            Column("Document", lambda hit: hit.document, 120),
-            Column("Page", lambda hit: ledger.documents[hit.document].page_at(hit.start), 60, order=tuple),
+            Column("Document", lambda hit: hit.document, 140, keeps_end=True),
+            Column(
+                "Page", lambda hit: ledger.documents[hit.document].page_at(hit.start), 60, order=tuple, keeps_end=True
+            ),
             Column(
                 "Before", lambda hit: in_context(ledger, hit)[0], right=True, quoted=True, order=self._read_backwards
             ),
@@ -33,7 +35,7 @@ class SearchPanel(RowsPanel[Mention]):
         self.field = self.table.leading_field("A word or phrase, in any spelling; * stands for any letters")
         self.lay_out(self.field)
         self._typing = soon(self.session, self._look_up, 250)
-        self.field.textChanged.connect(lambda _: self._typing.start())
+        self.field.textChanged.connect(lambda _: self.clear())  # a quick key must not decide the last query's hits
         self.field.returnPressed.connect(self.table.enter)
 
     def mentions_of(self, row: Mention) -> list[Mention]:
@@ -44,6 +46,7 @@ class SearchPanel(RowsPanel[Mention]):
 
     def clear(self) -> None:
         super().clear()
+        self.count.clear()
         self._typing.start()
 
     def _look_up(self) -> None:

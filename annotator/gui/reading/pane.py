@@ -190,7 +190,7 @@ class TextPane(QPlainTextEdit):
         painter.setFont(text_font(9))
         lines = {self.cursorRect(self._cursor_at(page.start)).top(): page.number for page in pages[first:last]}
         for top, number in lines.items():
-            shown = painter.fontMetrics().elidedText(number, Qt.TextElideMode.ElideRight, TEXT_MARGIN - 6)
+            shown = painter.fontMetrics().elidedText(number, Qt.TextElideMode.ElideLeft, TEXT_MARGIN - 6)
             box = QRectF(0, top, TEXT_MARGIN - 8, self.fontMetrics().height())
             painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, shown)
 

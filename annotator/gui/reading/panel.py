@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton
 
 from annotator.gui.documents.source import ENCODINGS
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reading.pane import TextPane
-from annotator.gui.widgets import column, label, literal, named, row, soon
+from annotator.gui.widgets import ElidedLabel, column, label, literal, named, row, soon
 from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Document, State
 from annotator.text.language import LANGUAGES
@@ -28,8 +28,7 @@ class TextPanel(Panel):
         super().__init__(window)
         self.pane = TextPane(self.session, window.preferences.text_size, window.preferences.flowing)
         self.setFocusProxy(self.pane)
-        self._name, self._page = label(style="heading"), label(style="quiet")
-        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._name, self._page = named(ElidedLabel(), "", "heading"), label(style="quiet")
         self._language, self._encoding = window.link("language"), window.link("encoding")
         self._described: Document | None = None
         heading = row(self._name, self._page, self._language, self._encoding)

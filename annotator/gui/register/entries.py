@@ -1,11 +1,12 @@
 """What the register and the map share: a table of entities, and the mentions of the one in focus."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.gui.background import BackgroundPanel
 from annotator.gui.panels import Area
-from annotator.gui.register.passages import follow, page_of, passage, passage_label
+from annotator.gui.register.passages import follow, page_of, page_width, passage, passage_label
 from annotator.gui.tables import Column, Table
 from annotator.gui.wording import in_context
 from annotator.text import Change, Ledger, Mention
@@ -48,8 +49,10 @@ class Listing(NamedTuple):
 
 
 NAME: Column[Entry] = Column("Name", lambda entry: entry.entity.name, quoted=True)
-COUNT: Column[Entry] = Column("Mentions", lambda entry: len(entry.entity.mentions), 85, right=True)
+COUNT: Column[Entry] = Column("Mentions", lambda entry: len(entry.entity.mentions), 85, right=True, filtered=False)
 SPELLINGS: Column[Entry] = Column("Spellings", lambda entry: ", ".join(entry.entity.spellings), quoted=True)
+# Its end shows the country, and the question mark of a suggestion.
+LOCATION: Column[Entry] = Column("Linked to", lambda entry: entry.location, keeps_end=True, filtered=False)
 
 
 class EntriesPanel(BackgroundPanel[Listing]):
@@ -66,7 +69,7 @@ class EntriesPanel(BackgroundPanel[Listing]):
         self.mentions: Table[Mention] = Table(
             "Mentions",
             [
-                Column("Page", lambda mention: page_of(ledger, mention), 60, order=lambda mention: mention),
+                Column("Page", partial(page_of, ledger), page_width(ledger), order=tuple, keeps_end=True),
                 Column("", lambda mention: in_context(ledger, mention)[0], right=True, quoted=True),
                 Column("Mention", lambda mention: "".join(in_context(ledger, mention)[1:]), quoted=True),
             ],
@@ -107,6 +110,7 @@ class EntriesPanel(BackgroundPanel[Listing]):
 
     def present(self, content: Listing) -> None:
         self.listing = content
+        self.mentions.setColumnWidth(0, page_width(self.session.project.ledger))
         self.register.adopt(content.register)
         self.list_entries()
 

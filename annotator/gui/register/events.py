@@ -12,9 +12,10 @@ from annotator.gui.commands import Command, Menu
 from annotator.gui.dating.timeline import Timeline
 from annotator.gui.dialogs import Form
 from annotator.gui.panels import Area
-from annotator.gui.register.passages import follow, page_of, passage, passage_label
+from annotator.gui.register.passages import follow, page_of, page_width, passage, passage_label
 from annotator.gui.tables import Column, Table
 from annotator.gui.widgets import column, row
+from annotator.gui.wording import spared
 from annotator.text import Ledger, Mention, State, one_line
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ _SHOWN = {
     "Proposed": (State.PROPOSED,),
     "Rejected": (State.REJECTED,),
 }
+_PAGE_COLUMN = 5
 _NEAREST_NAMES = 25
 _NONE_YET = "An event is proposed where a confirmed date has a confirmed person and a confirmed place near it."
 
@@ -71,13 +73,20 @@ class EventsView(BackgroundPanel[list[Line]]):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         columns: list[Column[Line]] = [
-            Column("Day (Gregorian)", lambda line: line.event.day + "?" * line.event.day_is_guess, 125),
+            Column("Day (Gregorian)", lambda line: line.event.day + "?" * line.event.day_is_guess, 125, keeps_end=True),
             Column("Who", lambda line: line.words["actor"], quoted=True),
             Column("Where", lambda line: line.words["place"], 150, quoted=True),
             Column("As written", lambda line: line.words["date"], quoted=True),
             Column("What happened", lambda line: line.event.summary),
-            Column("Page", lambda line: line.page, 60, order=lambda line: line.event.mentions),
-            Column("State", lambda line: line.event.state.value, 85),
+            Column(
+                "Page",
+                lambda line: line.page,
+                order=lambda line: line.event.mentions,
+                width=60,
+                keeps_end=True,
+                filtered=False,
+            ),
+            Column("State", lambda line: line.event.state.value, 85, filtered=False),
         ]
         self._lines: list[Line] = []
         self.table = Table("Events", columns)
@@ -100,6 +109,7 @@ class EventsView(BackgroundPanel[list[Line]]):
 
     def present(self, content: list[Line]) -> None:
         self._lines, before = content, self.table.current
+        self.table.setColumnWidth(_PAGE_COLUMN, page_width(self.session.project.ledger))
         self.table.set_rows(line for line in content if line.event.state in _SHOWN[self.shown.currentText()])
         same = (n for n, line in enumerate(self.table.rows) if before and line.event.mentions == before.event.mentions)
         self.table.selectRow(next(same, max(0, self.table.currentIndex().row())))
@@ -114,8 +124,13 @@ def _chosen(window: "Window") -> "list[Event]":
 
 
 def _decide(window: "Window", accept: bool) -> None:
+    from annotator.review import sparing
+
     events, table = _events(window.session.project.ledger), window.panel(EventsView).table
-    (events.accept if accept else events.reject)(*_chosen(window))
+    chosen, contrary = _chosen(window), State.REJECTED if accept else State.ACCEPTED
+    changed = sparing(chosen, lambda event: event.state == contrary)
+    (events.accept if accept else events.reject)(*changed)
+    window.say(spared(len(chosen) - len(changed), "event"))
     table.selectRow(min(table.currentIndex().row() + 1, len(table.rows) - 1))
 
 

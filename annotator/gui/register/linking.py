@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _TYPING_MS = 150
 _COLUMNS: "list[Column[Candidate]]" = [
-    Column("Place", lambda found: place_title(found.place)),
+    Column("Place", lambda found: place_title(found.place), keeps_end=True),
     Column("Kind", lambda found: found.place.kind, 80),
     Column("Nearest in your text", lambda f: f.near and f"{f.km:,.0f} km from {f.near}", order=lambda f: f.km),
     Column("Position", lambda found: position(found.place), 115),
@@ -106,15 +106,24 @@ def _reopen(panel: EntriesPanel, entry: Entry) -> None:
 
 
 def _command(
-    id: str, title: str, key: str, act: Callable[[EntriesPanel, Entry], None], needs: Callable[[Entry], object]
+    id: str,
+    title: str,
+    key: str,
+    act: Callable[[EntriesPanel, Entry], None],
+    needs: Callable[[Entry], object],
+    on_many: bool = False,
 ) -> Command:
+    """It acts on the entry in focus, or with `on_many` on all chosen ones."""
+
     def run(window: "Window") -> None:
         if (panel := entries_panel(window)) and panel.table.current:
             act(panel, panel.table.current)
 
     def enabled(window: "Window") -> bool:
         panel = entries_panel(window)
-        return bool(panel and panel.label == "place" and panel.table.current and any(map(needs, panel.chosen())))
+        if not (panel and panel.label == "place" and panel.table.current):
+            return False
+        return any(map(needs, panel.chosen() if on_many else [panel.table.current]))
 
     return Command(id, title, key, Menu.REGISTER, run, enabled, within=(EntriesPanel,))
 
@@ -122,7 +131,12 @@ def _command(
 COMMANDS = [
     _command("link", "Link the place…", "L", _link, lambda entry: True),
     _command(
-        "link-suggested", "Link the chosen places as suggested", "Y", _link_suggested, lambda entry: entry.suggestion
+        "link-suggested",
+        "Link the chosen places as suggested",
+        "Y",
+        _link_suggested,
+        lambda entry: entry.suggestion,
+        on_many=True,
     ),
     _command("unidentified", "Mark it as unidentified", "U", _give_up, lambda entry: not entry.entity.unidentified),
     _command("unlink", "Take its link away", "Shift+U", _reopen, lambda e: e.entity.place or e.entity.unidentified),

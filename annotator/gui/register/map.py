@@ -11,8 +11,7 @@ from annotator.files import replacing
 from annotator.gui.commands import Command, Condition, Menu
 from annotator.gui.dialogs import choose_target
 from annotator.gui.register.canvas import Canvas, Dot, shapes
-from annotator.gui.register.entries import COUNT, NAME, EntriesPanel, Entry, Listing
-from annotator.gui.tables import Column
+from annotator.gui.register.entries import COUNT, LOCATION, NAME, EntriesPanel, Entry, Listing
 from annotator.gui.widgets import column, label, row
 from annotator.progress import Progress
 from annotator.text import Ledger
@@ -25,7 +24,7 @@ class MapView(EntriesPanel):
     title = "Map"
 
     def __init__(self, window: "Window") -> None:
-        super().__init__(window, [NAME, COUNT, Column("Linked to", lambda entry: entry.location)])
+        super().__init__(window, [NAME, COUNT, LOCATION])
         self.with_suggestions = True
         self._drawn: list[Entry] = []
         self.canvas, self.summary = Canvas(), label("Looking for the places…", "quiet")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from annotator.gui.tables import Row, Table
@@ -12,11 +11,17 @@ from annotator.text import Ledger, Mention, one_line
 
 _AROUND = 110
 _LONGEST = 300
+_PAGE_WIDTH, _DOCUMENT_AND_PAGE_WIDTH = 60, 125
 
 
 def page_of(ledger: Ledger, mention: Mention) -> str:
     page = ledger.documents[mention.document].page_at(mention.start)
     return ", ".join(filter(None, (mention.document * (len(ledger.documents) > 1), page)))
+
+
+def page_width(ledger: Ledger) -> int:
+    """The width of a column that shows `page_of`."""
+    return _DOCUMENT_AND_PAGE_WIDTH if len(ledger.documents) > 1 else _PAGE_WIDTH
 
 
 def passage(ledger: Ledger, mention: Mention) -> str:
@@ -26,11 +31,8 @@ def passage(ledger: Ledger, mention: Mention) -> str:
 
 
 def passage_label(lines: int) -> QLabel:
-    """Of a fixed height, so that the table above it keeps still."""
-    shown = label(wrap=True)
-    shown.setFont(text_font(13))
-    shown.setAlignment(Qt.AlignmentFlag.AlignTop)
-    shown.setFixedHeight(lines * shown.fontMetrics().lineSpacing() + 4)
+    shown = label(lines=lines)
+    shown.set_quoting_font(text_font(13))
     return shown
 
 

@@ -1,17 +1,18 @@
 """The register: its entries, and the spellings and mentions of one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
 from annotator.gui.commands import Command, Menu
-from annotator.gui.register.entries import COUNT, NAME, SPELLINGS, EntriesPanel, Entry, place_title, position
+from annotator.gui.register.entries import COUNT, LOCATION, NAME, SPELLINGS, EntriesPanel, Entry, place_title, position
 from annotator.gui.tables import Column, Table
 from annotator.gui.theme import text_font
 from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted, label_title
+from annotator.gui.wording import counted, label_title, shorten
 from annotator.text import Mention
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _SHOWN: dict[str, Callable[[Entry], bool]] = {
     "Not yet linked": lambda entry: not (entry.entity.place or entry.entity.unidentified),
 }
 _LOCATION_COLUMN = 4
+_NOTE_LETTERS = 300
 
 
 def _standing(entry: Entry) -> str:
@@ -34,8 +36,8 @@ class RegisterView(EntriesPanel):
 
     def __init__(self, window: "Window") -> None:
         self._entry: Entry | None = None
-        location: Column[Entry] = Column("Linked to", lambda entry: entry.location, 140)
-        super().__init__(window, [NAME, COUNT, SPELLINGS, Column("Group", _standing, 85), location])
+        group = Column("Group", _standing, 85, filtered=False)
+        super().__init__(window, [NAME, COUNT, SPELLINGS, group, replace(LOCATION, width=140)])
         self.label = self.session.label
         self.labels, self.shown = QComboBox(), QComboBox()
         self.labels.setAccessibleName("Label")
@@ -46,7 +48,7 @@ class RegisterView(EntriesPanel):
         self.shown.currentIndexChanged.connect(self._choose_shown)
         self.summary, self.name, self.details = label(style="quiet"), label(wrap=True), label(style="quiet", wrap=True)
         self.summary.setText("Grouping the spellings…")
-        self.name.setFont(text_font(19))
+        self.name.set_quoting_font(text_font(19))
         self.spellings: Table[str] = Table(
             "Spellings",
             [
@@ -128,7 +130,7 @@ class RegisterView(EntriesPanel):
         for side in (left, right):
             splitter.addWidget(side)
         splitter.setSizes([640, 480])
-        field = self.table.filter_field("Filter, in any spelling")
+        field = self.table.filter_field("Filter by name, in any spelling")
         top = row(self.labels, self.shown, field, self.summary, window.button("export-index", "Index…"), margin=4)
         layout = column(top, splitter, margin=6, spacing=2)
         layout.setStretch(1, 1)
@@ -141,7 +143,11 @@ def _details(entry: Entry) -> list[str]:
         about = "; ".join(filter(None, (place.kind, position(place), place.source)))
         lines.append(f"{'Linked to' if entity.place else 'Suggested, not linked:'} {place_title(place)} ({about})")
     ids = [*entity.authorities, *(value for _, value in entity.edition_ids)]
-    return [*lines, *["Unidentified"] * entity.unidentified, *filter(None, ("  ".join(ids), entity.note[:300]))]
+    return [
+        *lines,
+        *["Unidentified"] * entity.unidentified,
+        *filter(None, ("  ".join(ids), shorten(entity.note, _NOTE_LETTERS))),
+    ]
 
 
 def _review_groups(window: "Window") -> None:

@@ -5,48 +5,42 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu
-from annotator.gui.reviewing.hand import Line
 from annotator.gui.reviewing.labels import pick_label
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.text import Annotation
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
+    from annotator.review import Line
 
-Lines = Callable[["Window"], list[Line]]
+Lines = Callable[["Window"], list["Line"]]
 
 
-def _all(window: "Window") -> list[Line]:
+def _all(window: "Window") -> list["Line"]:
     return window.panel(CardPanel).lines.lines
 
 
-def _ticked(window: "Window") -> list[Line]:
+def _ticked(window: "Window") -> list["Line"]:
     return [line for line in _all(window) if line.ticked]
 
 
-def _in_focus(window: "Window") -> list[Line]:
+def _in_focus(window: "Window") -> list["Line"]:
     return [line] if (line := window.panel(CardPanel).lines.current) else []
 
 
-def _accept(which: Lines, window: "Window") -> None:
-    lines = which(window)
-    replaced = [line.proposed for line in lines if line.mention != line.proposed]
-    window.session.review.decide(accept=[line.mention for line in lines], reject=replaced)
-    _carry_on(window)
+def _accept(which: Lines, window: "Window", label: str = "") -> None:
+    if hand := window.panel(CardPanel).hand:
+        hand.accept(which(window), label or hand.label)
+        _carry_on(window)
 
 
 def _reject(which: Lines, window: "Window") -> None:
-    window.session.review.decide(accept=[], reject=[line.proposed for line in which(window)])
-    _carry_on(window)
+    if hand := window.panel(CardPanel).hand:
+        hand.reject(which(window))
+        _carry_on(window)
 
 
 def _accept_as(window: "Window", label: str) -> None:
-    session = window.session
-    if label == session.label:
-        _accept(_ticked, window)
-        return
-    session.project.names.relabel([Annotation(line.mention, session.label) for line in _ticked(window)], label)
-    _carry_on(window)
+    _accept(_ticked, window, label)
 
 
 def _carry_on(window: "Window") -> None:

@@ -1,18 +1,20 @@
 """The lines of a card, set as a concordance with the name in the middle."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator.gui.reading.painting import paint_proposed
-from annotator.gui.reviewing.hand import Hand, Line
 from annotator.gui.tables import Index
 from annotator.gui.theme import colours, text_font
 from annotator.gui.widgets import named
 from annotator.gui.wording import in_context
 from annotator.text import Ledger
+
+if TYPE_CHECKING:
+    from annotator.review import CardState, Line
 
 _TICK = 30  # the width of the column of ticks
 
@@ -26,7 +28,7 @@ class LineList(QListView):
         super().__init__(uniformItemSizes=True)
         named(self, "Mentions on the card", "lines")
         self.ledger = ledger
-        self.hand: Hand | None = None
+        self.hand: CardState | None = None
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -34,17 +36,17 @@ class LineList(QListView):
         self.set_size(size)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> "list[Line]":
         return self._model.lines
 
     @property
-    def current(self) -> Line | None:
+    def current(self) -> "Line | None":
         return self.lines[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def set_size(self, size: int) -> None:
         self.setFont(text_font(size - 2))
 
-    def show_hand(self, hand: Hand | None) -> None:
+    def show_hand(self, hand: "CardState | None") -> None:
         """On the same card the focus keeps its position."""
         position = max(0, self.currentIndex().row()) if hand is self.hand else 0
         self.hand = hand
@@ -53,7 +55,7 @@ class LineList(QListView):
         self.setCurrentIndex(self._model.index(min(position, len(self.lines) - 1)))
         self.blockSignals(False)
 
-    def set_ticked(self, lines: list[Line], ticked: bool) -> None:
+    def set_ticked(self, lines: "list[Line]", ticked: bool) -> None:
         for line in lines:
             line.ticked = ticked
         self.show_edits()
@@ -96,7 +98,7 @@ class _Model(QAbstractListModel):
         self._ledger = view.ledger
         self.lines: list[Line] = []
 
-    def replace(self, lines: list[Line]) -> None:
+    def replace(self, lines: "list[Line]") -> None:
         self.beginResetModel()
         self.lines = lines
         self.endResetModel()

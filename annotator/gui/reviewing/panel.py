@@ -9,17 +9,16 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
 from annotator.errors import AnnotatorError
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reviewing.guide import Guide
-from annotator.gui.reviewing.hand import Hand, Line
 from annotator.gui.reviewing.lines import LineList
 from annotator.gui.reviewing.tally import Tally
 from annotator.gui.theme import text_font
-from annotator.gui.widgets import column, label, literal, named, row
+from annotator.gui.widgets import ElidedLabel, column, label, literal, named, row
 from annotator.gui.wording import counted, label_noun, label_title, likelihood
 from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.review import Card
+    from annotator.review import Card, CardState, Line
 
 _BUTTONS = {"accept": "Accept {}", "accept-line": "Only this", "reject": "Reject {}", "skip": "Skip"}
 _MORE = (
@@ -43,18 +42,16 @@ class CardPanel(Panel):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.hand: Hand | None = None
+        self.hand: CardState | None = None
+        self._outdated = False  # something has changed since the cycle that gave the card its reasons
         self._taken_back = ""
         self._label = window.link("label")
         self._label.setObjectName("title")
         self._tally, self._guide = Tally(self.session), Guide(window)
-        self.heading, self._count = label(), label(style="quiet")
-        self.heading.setFont(text_font(24))
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.why = label(style="quiet", wrap=True)
-        self.why.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.heading, self._count = ElidedLabel(), label(style="quiet")
+        self.heading.set_quoting_font(text_font(24))
         # Of one height, so that the first line of every card stands where the eye already is.
-        self.why.setFixedHeight(2 * self.why.fontMetrics().lineSpacing() + 2)
+        self.why = label(style="quiet", lines=2)
         self.lines = LineList(self.session.project.ledger, window.preferences.text_size)
         self.setFocusProxy(self.lines)
         self._buttons = {command: window.button(command) for command in _BUTTONS}
@@ -72,8 +69,13 @@ class CardPanel(Panel):
     def refresh(self) -> None:
         if self._taken_back and self.session.has_proposals and (card := self.session.review.card_for(self._taken_back)):
             self._hold(card)
+            self._outdated = True
         elif not self.hand:
             self.draw(follow=self.lines.hasFocus() and not self.session.resumed)
+        elif self._outdated and self.session.has_proposals:
+            self.hand.card = self.session.review.explained_anew(self.hand.card)
+            self._show_heading()
+            self._show_counts()
         self._taken_back = ""
         self._label.setText(f"{literal(label_title(self.session.label))} ▾")
         self._show_guide()
@@ -99,9 +101,10 @@ class CardPanel(Panel):
         self._hold(card)
 
     def _hold(self, card: "Card | None", follow: bool = True) -> None:
-        self.hand = Hand(self.session.project.ledger, self.session.label, card) if card else None
+        self.hand = self.session.review.begin(card) if card else None
+        self._outdated = False
         self._show_hand()
-        if self.hand:
+        if card:
             self.session.resumed = False
         if follow and self.lines.current:
             self._point_at(self.lines.current)
@@ -109,19 +112,21 @@ class CardPanel(Panel):
     def _follow(self, change: Change) -> None:
         """Lines that were decided leave the card, and a decision that was taken back returns to it."""
         ledger, label = self.session.project.ledger, self.session.label
-        undone = next((name for name in change.forget if name.label == label), None)
-        if undone and self.lines.hasFocus() and not change.documents:
-            self._taken_back = ledger.written(undone.mention)
+        undone = next((name.mention for name in change.forget if name.label == label), None)
         if self.hand:
             self.hand.follow(change)
+            self._outdated = True
             self.hand = self.hand if self.hand.lines else None
             self._show_hand()
+        is_in_hand = self.hand and any(line.proposed == undone for line in self.hand.lines)
+        if undone and not is_in_hand and self.lines.hasFocus() and not change.documents:
+            self._taken_back = ledger.written(undone)
 
     def _follow_label(self) -> None:
         if self.hand and self.hand.label != self.session.label:
             self._hold(None)
 
-    def _point_at(self, line: Line) -> None:
+    def _point_at(self, line: "Line") -> None:
         self.session.point_at(line.mention)
         self._show_heading()
 
