@@ -10,7 +10,7 @@ import numpy as np
 from annotator import lexicons
 from annotator.features.arrays import MIX, Flags, Floats, Ints, numbered, ranges, scrambled, shifted
 from annotator.text import Markup, fold, spelling
-from annotator.text.tokens import tokenize
+from annotator.text.tokens import tokenize_together
 
 Result = TypeVar("Result")
 Phrases = list[tuple[str, tuple[int, int]]]
@@ -81,9 +81,10 @@ class Corpus:
 
     def __init__(self, texts: Sequence[Text]) -> None:
         self.texts = texts
-        self.text = f"\n{BORDER}\n".join(["", *(text.text for text in texts), ""])
+        border = f"\n{BORDER}\n"
+        self.text = border.join(["", *(text.text for text in texts), ""])
         self.origins = np.cumsum([3, *(len(text.text) + 3 for text in texts)])
-        written, self.starts, self.ends = tokenize(self.text)
+        written, self.starts, self.ends = tokenize_together(border, [("", ""), *(text[:2] for text in texts), ("", "")])
         self.size = len(written)
         self.forms, self.form = numbered(written)
         self.spellings, spelling_of_form = numbered(map(spelling, self.forms))
@@ -92,6 +93,9 @@ class Corpus:
         self.shape = np.array([_shape(form) for form in self.forms], np.int8)[self.form]
         self.capital = (self.shape >= TITLE) & (self.shape <= INITIAL)
         self.glued = self.starts == shifted(self.ends, -1)
+        # A compound that a line's end parts at its own hyphen is one all the same.
+        for token in np.flatnonzero(shifted(self.glued & self.among(" "), -1) & ~self.glued & (self.shape != LOWER)):
+            self.glued[token] = self.text[self.ends[token - 1] : self.starts[token]].count("\n") == 1
         self.border = self.form == 0
         self.document = (np.searchsorted(self.origins, self.starts, "right") - 1).clip(0, len(texts) - 1)
         self.languages, language_of_text = numbered(text.language for text in texts)

@@ -1,13 +1,15 @@
 """Telling a page's running head, number, signature and catchword from its text. In doubt, a line is text."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 from annotator.text.folding import HYPHENS
+from annotator.text.language import detect_language
 
 # A running head stands at the top of at least so many neighbouring pages.
 _REPEATS = 3
@@ -20,6 +22,16 @@ _EDGE_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _LONE_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f])+[{HYPHENS}]?")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _SENTENCE_ENDS = ".!?"
+# What stands before the number of an entry, in the languages of most editions.
+_COUNTED = re.compile(
+    r"""\b(?:n[or]?[o°º]?|num(?:ber|mer|[eé]ro)?|anno|ao|den|the|le|day|tag|jour|dag
+      |letter|lettre|lettera|brief|carta|epist\w*|[ck]h?ap(?:\.|ter|it\w+|ut)|hoofdstuk|psalm\w*|psaume|sonn?ett?o?|hymn|lied
+      |art(?:\.|i[ck]\w+)|sect\w*|scene|sermon|predigt|urkunde|entry|plate|tafel|table|fig\w*
+      |(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|fre[iy]|sams|sonn)tag|mittwoch|sonnabend
+      |(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|(?:maan|dins|woens|donder|vrij|zater|zon)dag)[.,]?[ ]\d{1,4}$
+    |,[ ]\w+\.?[ ]\d{1,2}$|[ ]1[4-9]\d\d$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Leaf(NamedTuple):
@@ -72,6 +84,8 @@ def _head_key(line: str, index: int) -> str:
 def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
     repeats: Counter[str] = Counter()
     last_seen: dict[str, int] = {}
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    in_sentences: Counter[str] = Counter()
     for index, leaf in enumerate(leaves):
         line, rest = _first_line(leaf.text[: 4 * _HEAD_LENGTH].lstrip())
         if _NUMBER.fullmatch(line):
@@ -81,7 +95,31 @@ def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
             # Left and right pages may have heads of their own.
             repeats[key] += last_seen.get(key, -3) >= index - 2
             last_seen[key] = index
-    return {key for key, count in repeats.items() if count + 1 >= _REPEATS}
+            lines[key].append(line)
+            in_sentences[key] += rest.lstrip()[0].islower() and index > 0 and _ends_in_word(leaves[index - 1].text)
+    repeated = (key for key, count in repeats.items() if count + 1 >= _REPEATS)
+    language = cache(lambda: detect_language(" ".join(leaf.text for leaf in leaves)))
+    # Only a running head stands in the middle of a sentence on many of its pages.
+    return {
+        key for key in repeated if 3 * in_sentences[key] >= len(lines[key]) or not _open_entries(lines[key], language)
+    }
+
+
+def _ends_in_word(text: str) -> bool:
+    last = text[-_HEAD_LENGTH:].rstrip()[-1:]
+    return last.islower() or last in tuple(f"{HYPHENS},")
+
+
+def _open_entries(lines: list[str], language: Callable[[], str]) -> bool:
+    """Whether lines that recur at the tops of pages are datelines, greetings or numbered headings."""
+    if lines[0].endswith((",", "!", ":")) or _COUNTED.search(lines[0]):
+        return True
+    if not any(map(str.isdigit, lines[0])):
+        return False
+    from annotator.calendars import find_dates
+
+    # A month beside a page's number looks like a date only up to page 31.
+    return all(find_dates(line, language()) for line in (lines[0], lines[-1]))
 
 
 def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:

@@ -136,3 +136,26 @@ def test_no_character_is_lost(text, spans):
     tree, _ = body(source, document, *((start, min(start + size, len(text))) for start, size in spans))
     assert document.text == text
     assert "".join(tree.itertext()) == f"\n{text}\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "York, June {}",
+        "{} March, Hull",
+        "Praha, května {}",
+        "Letter {}",
+        "Psalm {}",
+        "Boston 175{}",
+        "Dear Sir,",
+        "May 3, 1790",
+    ],
+)
+def test_what_opens_an_entry_on_each_page_is_text(line):
+    _, document = opened("\f".join(f"{line.format(number)}\n\nWe came home.\n" for number in range(1, 6)))
+    assert all(line.format(number) in document.text for number in range(1, 6))
+
+
+def test_a_date_in_the_middle_of_sentences_is_a_running_head():
+    _, document = opened("\f".join(["June 3, 1790.\nand so we came to\n"] * 5))
+    assert "June" not in document.text

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.files import sample
-from annotator.text import fold, spelling
+from annotator.text import fold, one_line, spelling
 from annotator.text.language import detect_language
 
 
@@ -59,3 +59,18 @@ def test_a_plain_case_needs_no_model(monkeypatch):
 )
 def test_a_neighbour_is_not_mistaken_for_a_plain_case(language, text):
     assert detect_language(text * 20) == language
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [
+        ("Ober-\nund Niederlausitz", "Ober- und Niederlausitz"),
+        ("Noord-\nen Zuid-Holland", "Noord- en Zuid-Holland"),
+        ("Lord May-\nor of York", "Lord Mayor of York"),
+        ("Neu-\nUlm", "Neu-Ulm"),
+        ("LON-\nDON", "LONDON"),
+        ("Amster„\n„dam", "Amsterdam"),
+    ],
+)
+def test_a_name_is_the_same_wherever_the_line_ends(broken, whole):
+    assert (one_line(broken), spelling(broken)) == (whole, spelling(whole))

@@ -21,7 +21,7 @@ def read_tei(source: Source, name: str) -> Document:
     warning = missing_parts(reading)
     if warning and not text.replace("\ufffd", "").strip():
         raise AnnotatorError(warning)
-    pages = [Page(trimmed(text, reading.positions[tag], len(text))[0], number) for tag, number in reading.page_turns]
+    pages = [Page(trimmed(text, at, len(text))[0], number) for at, number in reading.page_turns]
     spans = ((reading.span(element), outline.tags[element].name) for element in outline.find(*MARKUP))
     markup = sorted(Markup(start, end, tag) for (start, end), tag in spans if start < end)
     names = [
@@ -44,7 +44,5 @@ def tei_layers(source: Source) -> tuple[str, ...]:
 
 
 def _language(outline: Outline) -> str:
-    """That of the root is no guide: it is often the header's."""
-    texts = [outline.tags[text] for text in outline.children(0, "text")]
-    code = code_of("".join(tag.get("xml:lang") or tag.get("lang") for tag in texts[:1]))
+    code = code_of("".join(map(outline.stated_language, outline.children(0, "text")[:1])))
     return code if code in LANGUAGES else ""

@@ -6,7 +6,7 @@ from functools import cached_property
 from annotator.formats.tei.outline import Outline
 from annotator.formats.tei.vocabulary import COMMENTARY, EDITORS_DIVISIONS, EDITORS_NOTES
 
-LAYERED = COMMENTARY | {"back", "del", "div", "div1", "div2", "figure", "front", "note", "rdg"}
+LAYERED = COMMENTARY | {"back", "div", "div1", "div2", "front", "note", "rdg"}
 
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
 _BREAK = re.compile(r"[<:]([lp])b\b", re.IGNORECASE)
@@ -33,12 +33,8 @@ class Layers:
                 if tag.raw not in self._notes:
                     self._notes[tag.raw] = "notes" if self._is_authors(element) else "commentary"
                 return self._notes[tag.raw]
-            case "del":
-                return "" if outline.name(outline.parent(element)) == "restore" else "deletions"
             case "rdg":
                 return "variants"
-            case "figure":
-                return ""
             case "front" | "back":
                 is_modern = self._of_manuscript or bool(_WEB_LINK.search(outline.markup(element)))
                 editors = is_modern and not self._is_transcribed(element)
@@ -72,8 +68,7 @@ class Layers:
 
     def _is_author(self, pointer: str) -> bool:
         outline = self._outline
-        target = outline.ids.get(pointer.removeprefix("#"))
-        if target is None:
+        if not (target := outline.target(pointer)):
             return bool(_AUTHOR.search(pointer)) or pointer in self._authors
         around = {outline.name(element) for element in (target, *outline.ancestors(target))}
         return "author" in around or pointer in self._authors or bool(_AUTHOR.search(pointer))

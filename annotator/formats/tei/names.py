@@ -11,6 +11,7 @@ PROGRAM = "chronicle-annotator"
 UNTYPED = "name"
 
 _STRUCTURAL = ("xml:id", "id", "next", "prev")
+_ENTRIES = SYNONYMS | {"persongrp": "person"}
 
 
 class Tagged(NamedTuple):
@@ -38,13 +39,15 @@ def find_names(reading: Reading) -> list[Tagged]:
     outline = reading.outline
     spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
     names: list[Tagged] = []
-    awaited: dict[str, int] = {}
+    awaited: dict[int, int] = {}
     index_of: dict[int, int] = {}
     for element in sorted(spans, key=lambda element: spans[element][0]):
         (start, end), tag = spans[element], outline.tags[element]
         if start >= end:
             continue
-        index = awaited.pop(tag.id, None) if awaited else None
+        index = awaited.pop(element, None)
+        if index is None and (previous := tag.get("prev")):
+            index = index_of.get(outline.target(previous))
         if index is not None and names[index].end <= start and not reading.text[names[index].end : start].strip():
             names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
         else:
@@ -55,7 +58,7 @@ def find_names(reading: Reading) -> list[Tagged]:
             names.append(name)
         index_of[element] = index
         if following := tag.get("next"):
-            awaited[following.removeprefix("#")] = index
+            awaited[outline.target(following)] = index
     return names
 
 
@@ -70,15 +73,10 @@ def _stated(outline: Outline, tag: Tag) -> dict[str, str]:
     if outline.is_p4 and tag.name == "date" and "value" in attributes:
         attributes.setdefault("when", attributes.pop("value"))
     # A pointer to an entry that this program grouped and marked as its guess is no word of the editor's.
-    entry = _target(outline, tag)
+    entry = outline.target(tag.get("ref")) if tag.get("ref") else 0
     if entry and outline.tags[entry].get("resp") == f"#{PROGRAM}":
         del attributes["ref"]
     return attributes
-
-
-def _target(outline: Outline, tag: Tag) -> int:
-    """The element in the file that a name points to, or 0."""
-    return outline.ids.get(tag.get("ref").removeprefix("#"), 0) if tag.get("ref") else 0
 
 
 def _label(outline: Outline, element: int) -> str:
@@ -87,6 +85,7 @@ def _label(outline: Outline, element: int) -> str:
         return NAMED[tag.name]
     if kind := tag.get("type"):
         return SYNONYMS.get(kind.lower()) or NARROW_TYPES.get(kind.lower(), kind)
-    if target := _target(outline, tag):
-        return SYNONYMS.get(outline.name(target), UNTYPED)
+    if targets := set(map(outline.target, tag.get("ref").split())) - {0}:
+        labels = {_ENTRIES.get(outline.name(target), UNTYPED) for target in targets}
+        return labels.pop() if len(labels) == 1 else UNTYPED
     return "person" if outline.children(element, "forename", "surname") else UNTYPED

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, compress
+from pathlib import PurePath
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode_exactly
@@ -174,6 +175,29 @@ class Outline:
     def ids(self) -> dict[str, int]:
         bearers = {tag for raw, tag in self.distinct.items() if ("id" in raw or "ID" in raw) and tag.id}
         return {self.tags[element].id: element for element in self.numbers(bearers)}
+
+    def target(self, pointer: str) -> int:
+        """The element in the file that a pointer leads to, also by way of a `prefixDef`, or 0."""
+        prefix, colon, rest = pointer.partition(":")
+        # The file's `matchPattern` is not run, since it could take for ever: all after the prefix is its first group.
+        expanded = (pattern.replace("$1", rest) for pattern in self._prefixes.get(prefix, ()) if colon)
+        for place in (*expanded, pointer):
+            file, _, id = place.rpartition("#")
+            if id in self.ids and (not file or file == PurePath(self.file).name):
+                return self.ids[id]
+        return 0
+
+    @cached_property
+    def _prefixes(self) -> dict[str, list[str]]:
+        patterns: dict[str, list[str]] = {}
+        for tag in map(self.tags.__getitem__, self.find("prefixdef")):
+            patterns.setdefault(tag.get("ident"), []).append(tag.get("replacementPattern"))
+        return patterns
+
+    def stated_language(self, element: int) -> str:
+        """The nearest `xml:lang` from an element outwards. That of the root is no guide: it is often the header's."""
+        tags = (self.tags[each] for each in (element, *self.ancestors(element)) if each > 0)
+        return next(filter(None, (tag.get("xml:lang") or tag.get("lang") for tag in tags)), "")
 
 
 def source_encoding(source: Source) -> str:

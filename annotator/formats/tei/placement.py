@@ -44,8 +44,11 @@ class Placer:
         last_slot = 0
         run = bisect_right(reading.starts, start) - 1
         while run < len(reading.starts) and (at := reading.starts[run]) < end:
+            if not reading.runs[run]:  # It was only a hyphen.
+                run += 1
+                continue
             first_slot = slot = reading.slots[run]
-            around, holder = self._climb(self._standing(outline.holders[slot]), start, end)
+            around, holder = self._climb(slot, start, end)
             if not around and run in reading.glyphs:
                 around = slot
             if around:
@@ -85,13 +88,17 @@ class Placer:
             text = f"<{outline.prefix}seg>{text}" if edit.phase == START_TAG else f"{text}</{outline.prefix}seg>"
         return edit._replace(text=CDATA_END + text + CDATA_START if in_cdata else text)
 
-    def _climb(self, holder: int, start: int, end: int) -> tuple[int, int]:
-        """The outermost element around some text that the span takes in whole (or 0), and what holds that."""
+    def _climb(self, slot: int, start: int, end: int) -> tuple[int, int]:
+        """The outermost element around the text in a slot that the span takes in whole (or 0), and what holds that."""
         reading, outline = self._reading, self._outline
+        holder = self._standing(outline.holders[slot])
         around, element = 0, holder
+        passage = reading.deleted_passages.get(slot)
         while element and element not in reading.asides:
             name = outline.tags[element].name
             opens, closes = reading.positions[element], reading.positions[outline.partners[element]]
+            if passage and not passage[0] < element < outline.partners[element] <= passage[1]:
+                break
             is_sealed = element == holder and name in _NO_HOSTS
             # An element's position is that before the white space in front of its words.
             if not is_sealed and (closes > end or trimmed(reading.text, opens, closes)[0] < start):
@@ -111,7 +118,9 @@ class Placer:
 
     def _can_hold(self, slot: int, later_slot: int) -> bool:
         """Whether a name may hold the tags between two texts of one element."""
-        outline = self._outline
+        outline, passages = self._outline, self._reading.deleted_passages
+        if passages and passages.get(slot) != passages.get(later_slot):
+            return False
         while slot < later_slot:
             tag = slot + 1
             if min(tag, outline.partners[tag]) in self._dissolved:
@@ -126,10 +135,12 @@ class Placer:
         """Where a part of a run is in the file. An edge inside an entity takes in the whole reference."""
         words, slot = self._reading.runs[run], self._reading.slots[run]
         start, end = start if start > 0 else 0, end if end < len(words) else len(words)
+        if skipped := self._reading.skipped.get(run):
+            words, start, end = " " * skipped + words, start + skipped, end + skipped
         base = self._outline.offsets[2 * slot + 1]
         if not (found := self._irregularities.get(run)):
             found = self._irregularities[run] = self._find_irregularities(slot, words)
-        if len(found) == 1 or not words:
+        if len(found) == 1:
             return base + found[0][3] + start, base + found[0][3] + end
         _, read_end, raw_start, raw_end = found[bisect_right(found, start, key=_READ_START) - 1]
         first = raw_start if start < read_end else raw_end + start - read_end

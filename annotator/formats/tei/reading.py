@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import partial
+from functools import cached_property, partial
+from typing import NamedTuple
 
-from annotator.formats.hyphens import WORD_AHEAD, breaks_word
+from annotator.formats.hyphens import WORD_AHEAD, breaks_word, without_repeated_hyphen
 from annotator.formats.tei import vocabulary
+from annotator.formats.tei.deletions import find_deletions
 from annotator.formats.tei.layers import LAYERED, Layers
+from annotator.formats.tei.note_marks import is_note_mark, may_be_note_mark
 from annotator.formats.tei.outline import Outline, Tag
-from annotator.text.folding import HYPHENS
+from annotator.text.folding import HYPHENS, is_own_hyphen
+from annotator.text.language import code_of, detect_language
 from annotator.text.spans import trimmed
+from annotator.text.suspension import may_be_suspended
 
 UNREAD = -1
 
@@ -18,12 +23,24 @@ _NOTHING, _SPACE, _LINE, _JOIN, _BLOCK, _PARAGRAPH = range(6)
 _SEPARATORS = ("", " ", "\n", "", "\n", "\n\n")
 _WIDE_GAP = re.compile(r"word|line|page|para|span", re.IGNORECASE)
 _IN_A_WORD = re.compile(r"in-?word|worddiv|nobreak|hyphen", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[a-z]|[*†‡]+)[\])]?")
 _NO_LETTERS = re.compile(r"U\+|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a code point, or a font's private sign
 _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
+_TOKENS = ("num", "pc", "w")
+_NOT_RUNNING = vocabulary.UNREAD | vocabulary.COMMENTARY | {"figure", "note", "rdg"}
+_ZONES = vocabulary.FURNITURE_ZONES | vocabulary.MARGIN_ZONES
+# How many tags may stand between the two halves of a word.
+_TAGS_AHEAD = 200
 
 # Given the number of a tag, it may return that of a later one to go on from.
 Rule = Callable[[int], int | None]
+
+
+class _Aside(NamedTuple):
+    """The texts from the tag `first` to the tag `last`, and the page that they begin on."""
+
+    first: int
+    last: int
+    page: str
 
 
 class Reading:
@@ -39,8 +56,10 @@ class Reading:
         self.runs: list[str] = []
         self.starts: list[int] = []
         self.slots: list[int] = []
-        self.page_turns: list[tuple[int, str]] = []
+        self.page_turns: list[tuple[int, str]] = []  # a position in the text, and the page's number
         self.asides: set[int] = set()
+        self.deleted_passages: dict[int, tuple[int, int]] = {}  # for each slot in one, its first and last tag
+        self.skipped: dict[int, int] = {}  # how many characters stand unread before a run, as a repeated hyphen does
         self.glyphs: set[int] = set()  # the runs that an empty `g` stands for
         self.layers_met = {"text"}
         self._chosen = layers
@@ -49,12 +68,18 @@ class Reading:
         self._pieces: list[str] = []
         self._length = 0
         self._owed = _NOTHING
-        self._at_break = False
-        self._abutting_at = UNREAD
+        self._break_at = 0
+        self._abutting_at = self._interrupted_at = UNREAD
+        self._end = 0
         self._muted = "text" not in layers
-        self._waiting: list[tuple[int, str]] = []
+        self._waiting: list[_Aside] = []
         rules = {tag: self._rule_for(tag) for tag in outline.distinct.values()}
         self._rules = list(map(rules.__getitem__, outline.tags))
+        self._deleted, passages = find_deletions(outline)
+        for element in self._deleted:
+            self._rules[element] = self._deletion
+        for first, last in passages.items():
+            self._rules[first] = partial(self._deleted_passage, self._rules[first], last)
         self._walk(0)
         self._end_paragraph(0)
         self.text = "".join(self._pieces)
@@ -72,6 +97,7 @@ class Reading:
         pieces, runs, starts, slots = self._pieces, self.runs, self.starts, self.slots
         end, muted, is_tcp = end or outline.partners[number], self._muted, outline.is_tcp
         length = positions[number] = self._length
+        outer_end, self._end = self._end, end
         while number < end:
             raw = texts[number]
             if raw and not muted:
@@ -81,9 +107,13 @@ class Reading:
                     run = " ".join(run.split())
                 if "&" in run or is_tcp:
                     run = outline.decoded(run, number)
+                if run and self._break_at:
+                    self._length, self._owed = length, owed
+                    run = self._after_break(number, run)
+                    length, owed = self._length, self._owed
                 if run:
-                    if self._at_break and self._drop_hyphen(number, run):
-                        length, owed = length - 1, _JOIN
+                    if length == self._interrupted_at and not owed:
+                        owed = self._begins_word(run)
                     if owed and length:
                         pieces.append(_SEPARATORS[owed])
                         length += len(_SEPARATORS[owed])
@@ -100,30 +130,68 @@ class Reading:
                 self._length = length
                 number = rule(number) or number
                 length = self._length
-        self._length = length
+        self._length, self._end = length, outer_end
 
-    def _drop_hyphen(self, number: int, following: str) -> bool:
-        """Take back the last character if it is a hyphen that only broke a word at the end of a line."""
-        self._at_break = False
-        if self._owed > _JOIN or not self.runs or self.runs[-1][-1] not in HYPHENS:
-            return False
-        before, hyphen = "".join(self._pieces[-3:])[-2:-1], self.runs[-1][-1]
+    def _after_break(self, slot: int, run: str) -> str:
+        """Take back a hyphen that only broke a word at the line's end. Returns what is read of the line's first run."""
+        stated, self._break_at = self.outline.tags[self._break_at].get("break"), 0
+        if self._owed > _JOIN or not self._ends_in_hyphen():
+            return run
         if self._owed == _JOIN:
-            compound = (before.islower() and following[0].isupper()) or before.isdigit()
-            dropped = hyphen in "\u00ad¬" or not compound
-        else:
-            dropped = breaks_word(before, self._line_from(number))
-        if dropped:
-            self.runs[-1] = self._pieces[-1] = self.runs[-1][:-1]
-            for passed in range(self.slots[-1] + 1, number + 1):
-                self.positions[passed] -= self.positions[passed] != UNREAD
-        return dropped
+            before = self._tail()
+            if is_own_hyphen(before[-2:-1], before[-1], without_repeated_hyphen(self._words_from(slot))[:1]):
+                return run
+        elif not self._breaks_word(slot):
+            return run
+        elif stated == "yes":
+            self._owed = _SPACE  # After a line feed, the two would be one token.
+            return run
+        self.runs[-1] = self._pieces[-1] = self.runs[-1][:-1]
+        self._length, self._owed, self._interrupted_at = self._length - 1, _JOIN, UNREAD
+        for passed in range(self.slots[-1] + 1, slot + 1):
+            self.positions[passed] -= self.positions[passed] > self._length
+        for turn in reversed(range(len(self.page_turns))):
+            if self.page_turns[turn][0] <= self._length:
+                break
+            self.page_turns[turn] = self._length, self.page_turns[turn][1]
+        following = self._words_from(slot)
+        repeated = len(following) - len(without_repeated_hyphen(following))
+        if 0 < repeated < len(run):
+            self.skipped[len(self.runs)] = repeated
+        return run[repeated:]
 
-    def _line_from(self, slot: int) -> str:
-        """At least the first word. Tags that mean nothing to the reading, such as a name's, do not end it."""
-        words = self.outline.decoded(self._texts[slot], slot).lstrip()
-        while len(words) < WORD_AHEAD and (slot := slot + 1) < len(self._rules) and not self._rules[slot]:
-            words += self.outline.decoded(self._texts[slot], slot)
+    def _begins_word(self, run: str) -> bool:
+        """Whether a capital shows that the run is no part of the word before it."""
+        last = self._tail()[-1:]
+        return run[0].isupper() and not last.isupper() and last not in f"'’([“«{HYPHENS}"
+
+    def _tail(self) -> str:
+        return "".join(piece[-WORD_AHEAD:] for piece in self._pieces[-WORD_AHEAD // 4 :])
+
+    def _breaks_word(self, slot: int) -> bool:
+        """Whether the hyphen that was read last breaks a word, which goes on after the tag `slot`."""
+        following, language = self._words_from(slot), ""
+        if may_be_suspended(following):
+            language = code_of(self.outline.stated_language(self.outline.holders[slot])) or self._detected_language
+        return breaks_word(self._tail()[:-1], following, language)
+
+    @cached_property
+    def _detected_language(self) -> str:
+        outline = self.outline
+        return detect_language(outline.content(next(iter(outline.find("body", "sourcedoc")), 0)))
+
+    def _words_from(self, first: int) -> str:
+        """The next few words of the running text, roughly: a line's end in them is a space."""
+        outline, words, slot = self.outline, "", first
+        for _ in range(_TAGS_AHEAD):
+            words = (words + outline.decoded(self._texts[slot], slot)).lstrip()
+            if len(words) >= WORD_AHEAD or (slot := slot + 1) >= self._end:
+                break
+            tag = outline.tags[slot]
+            if tag.step > 0 and (tag.name in _NOT_RUNNING or slot in self._deleted or _zone(tag) in _ZONES):
+                slot = outline.partners[slot]
+            elif tag.name in vocabulary.BREAKS or tag.name in vocabulary.LINES:
+                words += " "
         return words
 
     def _rule_for(self, tag: Tag) -> Rule | None:
@@ -131,6 +199,10 @@ class Reading:
         if tag.step >= 0:
             if name == "gap" and _WIDE_GAP.search(tag.get("extent") + tag.get("unit")):
                 return self._skip_words
+            if name == "fw" or _zone(tag) in vocabulary.FURNITURE_ZONES:
+                return self._interrupt
+            if name in ("figure", "rt") or _zone(tag) in vocabulary.MARGIN_ZONES or _is_marginal_label(tag):
+                return self._beside
             if name in vocabulary.UNREAD or (name == "sourcedoc" and self.outline.has_text):
                 return self._skip
             if name in LAYERED:
@@ -143,10 +215,14 @@ class Reading:
                 return self._skip_hyphen
             if name == "g" and tag.get("ref"):
                 return self._glyph
-            if name in ("w", "expan"):
-                return self._word if name == "w" else self._expansion
-            if name == "ref" and tag.get("target"):
-                return self._reference
+            if name in _TOKENS and name != "pc":
+                return self._word
+            if name == "expan":
+                return self._expansion
+            if name == "notegrp":
+                return self._ignore_indentation
+            if may_be_note_mark(tag):
+                return self._note_mark
             if name == "surface":
                 return self._surface
         if name in vocabulary.ABUTTING:
@@ -164,6 +240,15 @@ class Reading:
     def _skip(self, element: int) -> int:
         return self.outline.partners[element]
 
+    def _interrupt(self, element: int) -> int:
+        """Skip what stands beside the text, perhaps in place of a space."""
+        self._interrupted_at = self._length
+        return self._skip(element)
+
+    def _beside(self, element: int) -> int:
+        self._interrupted_at = self._length
+        return self._set_aside("", element)
+
     def _skip_words(self, element: int) -> int:
         self._owe(_SPACE)
         return self._skip(element)
@@ -175,7 +260,7 @@ class Reading:
     def _glyph(self, element: int) -> None:
         """An empty one reads as the first letters that the header maps it to."""
         outline = self.outline
-        declared = outline.ids.get(outline.tags[element].get("ref").rpartition("#")[2])
+        declared = outline.target(ref := outline.tags[element].get("ref")) or outline.ids.get(ref.rpartition("#")[2])
         if not declared or outline.partners[element] != element:
             return
         mappings = (outline.texts[mapping].strip() for mapping in outline.children(declared, "mapping"))
@@ -189,25 +274,33 @@ class Reading:
 
     def _break(self, element: int) -> None:
         tag = self.outline.tags[element]
-        self._at_break = True
-        joins = tag.get("break") == "no" or (
-            not tag.get("break") and _IN_A_WORD.search(tag.get("type") + " " + tag.get("rend"))
+        stated = tag.get("break")
+        if not self._break_at or stated:
+            self._break_at = element
+        joins = stated == "no" or (
+            not stated
+            and (
+                _IN_A_WORD.search(tag.get("type") + " " + tag.get("rend")) or (self.slots and self._is_in_word(element))
+            )
         )
         self._owe(_JOIN if joins else _LINE if tag.name == "lb" else _SPACE)
         if tag.name == "pb":
-            self.page_turns.append((element, tag.get("n")))
+            self.page_turns.append((self._length, tag.get("n")))
 
-    def _reference(self, element: int) -> int | None:
-        """The mark that leads to a note is no part of the word that it is stuck to."""
-        outline, tag = self.outline, self.outline.tags[element]
-        if not _NOTE_MARK.fullmatch(outline.content(element)):
-            return None
-        target = outline.ids.get(tag.get("target").removeprefix("#"), 0)
-        return self._skip(element) if "note" in f"{outline.name(target)} {tag.get('type').lower()}" else None
+    def _is_in_word(self, element: int) -> bool:
+        """Whether it stands in a `w`, with letters of that on both sides."""
+        outline, word = self.outline, self.outline.holders[element]
+        if outline.tags[word].name != "w" or self.slots[-1] < word:
+            return False
+        return any(map(str.strip, self._texts[element : min(outline.partners[word], element + _TAGS_AHEAD)]))
+
+    def _note_mark(self, element: int) -> int | None:
+        before = "" if self._owed else self._tail()
+        return self._interrupt(element) if is_note_mark(self.outline, element, before) else None
 
     def _surface(self, element: int) -> None:
         self._end_paragraph(element)
-        self.page_turns.append((element, self.outline.tags[element].get("n")))
+        self.page_turns.append((self._length, self.outline.tags[element].get("n")))
 
     def _abut(self, tag: int) -> None:
         if self.outline.tags[tag].step < 0:
@@ -223,7 +316,7 @@ class Reading:
         readings = () if outline.name(element) == "choice" else ("lem", "rdg", "rdggrp")
         branches = outline.children(element, *readings)
         preferred = (branch for name in vocabulary.PREFERRED for branch in branches if outline.name(branch) == name)
-        chosen = next(preferred, None) or next(iter(branches), None)
+        chosen = next(preferred, None) or next(filter(self._holds_lemma, branches), None) or next(iter(branches), None)
         # An entry that points at its words repeats them.
         is_apart = bool(outline.tags[element].get("from"))
         for branch in branches:
@@ -231,6 +324,10 @@ class Reading:
                 self._rules[branch] = partial(self._set_aside, "variants") if readings else self._skip
             elif outline.name(branch) == "rdg":
                 self._rules[branch] = None
+
+    def _holds_lemma(self, element: int) -> bool:
+        name = self.outline.name(element)
+        return name == "lem" or (name == "rdggrp" and any(map(self._holds_lemma, self.outline.children(element))))
 
     def _ignore_indentation(self, element: int) -> None:
         for slot in range(element, self.outline.partners[element]):
@@ -244,23 +341,66 @@ class Reading:
     def _word(self, element: int) -> None:
         """Tokenised editions may leave out the spaces between words, and may indent the parts of one."""
         outline = self.outline
-        if outline.partners[element] > element + 1:
+        own = outline.tags[element]
+        if own.name == "w" and outline.partners[element] > element + 1:
             self._ignore_indentation(element)
-        if self._owed or not self.runs or outline.name(outline.parent(element)) == "w":
+        if self._owed or not self.runs:
             return
-        own, previous = outline.tags[element], outline.tags[outline.holders[self.slots[-1]]]
+        before = outline.holders[self.slots[-1]]
+        while before > 0 and outline.tags[before].name not in _TOKENS:
+            before = outline.parent(before)
+        while outline.name(outer := outline.parent(before)) == "w":
+            before = outer
+        previous = outline.tags[before]
+        if before <= 0 or outline.partners[before] > element or "w" not in (own.name, previous.name):
+            return
         joined = own.get("join") in ("left", "both") or previous.get("join") in ("right", "both")
-        joined = joined or own.get("part") in ("M", "F") or self.runs[-1][-1] in f"'’([{HYPHENS}"
-        if previous.name in ("w", "pc") and not joined:
+        joined = joined or own.get("part") in ("M", "F") or previous.get("part") in ("I", "M")
+        if not joined and self.runs[-1][-1:] not in f"'’([{HYPHENS}":
             self._owed = _SPACE
+
+    def _deletion(self, element: int) -> int:
+        self._set_aside("deletions", element)
+        return self._pass_deleted(element, self.outline.partners[element])
+
+    def _deleted_passage(self, own_rule: Rule | None, last: int, first: int) -> int:
+        """It may cross the edges of elements. Their tags have their place, and their effect, in the running text."""
+        if own_rule and (end := own_rule(first)):
+            return end
+        last, page = min(last, self._end), self._page
+        end = self._pass_deleted(first, last)
+        for tag in self._crossing(first, last):
+            self.positions[tag] = self._length
+            if tag < self._end and (rule := self._rules[tag]) and (skipped_to := rule(tag)):
+                last, end = tag, skipped_to  # It ends in a note or the like, which is set aside by itself.
+                break
+        self.layers_met.add("deletions")
+        if "deletions" in self._chosen:
+            self._waiting.append(_Aside(first, last, page))
+        return end
+
+    def _crossing(self, first: int, last: int) -> list[int]:
+        """The tags in a passage whose element is not wholly in it."""
+        partners = self.outline.partners
+        return [tag for tag in range(first + 1, last + 1) if not first < partners[tag] <= last]
+
+    def _pass_deleted(self, first: int, last: int) -> int:
+        """Pages turn in a deletion too, and one with a space at both ends parts the words around it."""
+        tags, opening, closing = self.outline.tags, self._texts[first], self._texts[last - 1]
+        if first < last and opening[:1].isspace() and closing[-1:].isspace() and opening.strip() and closing.strip():
+            self._owe(_SPACE)
+        self.page_turns += [(self._length, tag.get("n")) for tag in tags[first:last] if tag.name == "pb"]
+        return last
 
     def _layer(self, element: int) -> int | None:
         layer = self._layers.of(element)
         is_division = self.outline.name(element) in _DIVISIONS
         if is_division:
             self._end_paragraph(element)
-        if not layer and self.outline.name(element) != "figure":
+        if not layer:
             return None
+        if self.outline.name(element) == "note":
+            self._interrupted_at = self._length
         end = self._set_aside(layer, element)
         if is_division:
             self._end_paragraph(element)
@@ -270,25 +410,57 @@ class Reading:
         if layer:
             self.layers_met.add(layer)
         if layer in self._chosen if layer else not self._muted:
-            self._waiting.append((element, self._page))
+            self._waiting.append(_Aside(element, self.outline.partners[element], self._page))
         return self._skip(element)
 
     @property
     def _page(self) -> str:
         return self.page_turns[-1][1] if self.page_turns else ""
 
-    def _end_paragraph(self, _: int) -> None:
+    def _end_paragraph(self, tag: int) -> None:
+        """A word that is broken at its end, as at the foot of a page, keeps it open."""
+        if self._owed != _PARAGRAPH and 0 < tag < self._end and self._ends_in_hyphen() and self._breaks_word(tag):
+            self._owed = _BLOCK
+            return
         self._owed = _PARAGRAPH
         if not self._waiting:
             return
         waiting, self._waiting = self._waiting, []
         muted, self._muted, current_page = self._muted, False, self._page
-        for element, page in waiting:
+        for first, last, page in waiting:
             if page != self._page:
-                self.page_turns.append((element, page))
-            self.asides.add(element)
-            self._walk(element)
-            self._end_paragraph(element)
+                self.page_turns.append((self._length, page))
+            if last == self.outline.partners[first]:
+                self.asides.add(first)
+                self._walk(first)
+            else:
+                self._walk_passage(first, last)
+            self._end_paragraph(0)
         if self._page != current_page:
-            self.page_turns.append((self.outline.partners[waiting[-1][0]], current_page))
+            self.page_turns.append((self._length, current_page))
         self._muted = muted
+
+    def _ends_in_hyphen(self) -> bool:
+        return bool(self.runs) and self.runs[-1].endswith(tuple(HYPHENS))
+
+    def _walk_passage(self, first: int, last: int) -> None:
+        crossing = self._crossing(first, last)
+        kept = {tag: self.positions[tag] for tag in (first, *crossing)}
+        for tag in crossing:
+            name = self.outline.name(tag)
+            separator = (
+                _PARAGRAPH if name in vocabulary.PARAGRAPHS else _BLOCK if name in vocabulary.LINES else _NOTHING
+            )
+            self._rules[tag] = partial(self._owe, separator)
+        self.deleted_passages.update(dict.fromkeys(range(first, last), (first, last)))
+        self._walk(first, last)
+        for tag, position in kept.items():
+            self.positions[tag] = position
+
+
+def _zone(tag: Tag) -> str:
+    return tag.get("type").lower().partition(":")[0] if tag.name in ("ab", "zone") else ""
+
+
+def _is_marginal_label(tag: Tag) -> bool:
+    return tag.name == "label" and "margin" in tag.get("place")

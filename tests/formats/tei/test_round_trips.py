@@ -16,10 +16,11 @@ from annotator.text.spans import snapped
 NEW = dict.fromkeys(LABELS, "new")
 ATOMS = ["Ulm", "und", "S.", " ", " ", "\r\n  ", "-", "ſ𝔄", "u\u0364", "&amp;", "&#x17F;", "<lb/>", '<lb break="no"/>']
 ATOMS += ["<pb n='2'/>", "<!-- <p> -->", "<?pi ?>", "<gap><desc>•</desc></gap>", "<fw>B 2</fw>"]
+ATOMS += ['<lb break="yes"/>', "-<lb/>=", "<delSpan/>", "<anchor/>", '<ref type="note">1</ref>']
 SEALED_ATOMS = ["<w>Jan</w>", "<w>S<hi>ix</hi></w>", "<ex>en</ex>", "<pc>-</pc>"]
 SHELLS = ["<hi  rend='a>b'>{}</hi>", "<seg>{}</seg>", "<note>{}</note>", "<del>{}</del>", "<orgName>{}</orgName>"]
 SHELLS += ["<choice> <abbr>x</abbr> <expan>{}</expan></choice>", "<app><lem>{}</lem> <rdg>y</rdg></app>"]
-SHELLS += ["<subst><del>z</del><add>{}</add></subst>"]
+SHELLS += ["<subst><del>z</del><add>{}</add></subst>", "<restore><del>{}</del></restore>", "<surplus>{}</surplus>"]
 
 
 def bodies(atoms):
@@ -33,6 +34,14 @@ def bodies(atoms):
     )
     blocks = st.sampled_from(["<p>a {}</p>", "<lg><l>{}</l><l>b</l></lg>", "<p>c<list><item>{}</item></list>d</p>"])
     return joined(st.builds(str.format, blocks, phrases))
+
+
+def with_spans_linked(body):
+    """The first `delSpan` ends at the first `anchor`, and so on."""
+    for number in range(3):
+        body = body.replace("<delSpan/>", f'<delSpan spanTo="#s{number}"/>', 1)
+        body = body.replace("<anchor/>", f'<anchor xml:id="s{number}"/>', 1)
+    return body
 
 
 def random_names(text, seed, count):
@@ -49,7 +58,7 @@ def without_new_tags(data):
 @settings(max_examples=200)
 @given(bodies(ATOMS + SEALED_ATOMS), st.integers(), st.booleans())
 def test_removing_the_new_tags_gives_the_source(edition, body, seed, all_layers):
-    opened = edition.of(body, tuple(LAYERS) if all_layers else ("text",))
+    opened = edition.of(with_spans_linked(body), tuple(LAYERS) if all_layers else ("text",))
     assert opened.export() == opened.source.data
     exported = opened.export(*random_names(opened.text, seed, 6), elements=NEW)
     etree.fromstring(exported)
@@ -59,7 +68,7 @@ def test_removing_the_new_tags_gives_the_source(edition, body, seed, all_layers)
 @settings(max_examples=200)
 @given(bodies(ATOMS), st.integers(), st.sampled_from([("text",), tuple(LAYERS)]))
 def test_an_export_is_read_back_with_its_names_and_exports_unchanged(edition, body, seed, layers):
-    opened = edition.of(body, layers)
+    opened = edition.of(with_spans_linked(body), layers)
     names = random_names(opened.text, seed, 4)
     exported = opened.export(*names)
     again = edition(exported, layers)
@@ -72,7 +81,7 @@ def test_an_export_is_read_back_with_its_names_and_exports_unchanged(edition, bo
 
 @given(bodies(ATOMS + SEALED_ATOMS), st.integers())
 def test_a_name_that_was_widened_is_not_tagged_again(edition, body, seed):
-    opened = edition.of(body)
+    opened = edition.of(with_spans_linked(body))
     names = random_names(opened.text, seed, 1)
     exported = opened.export(*names)
     assert edition(exported).export(*names) == exported
