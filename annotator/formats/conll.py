@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
-from annotator.formats.labels import label_for, wikidata_link
+from annotator.formats.labels import label_for, link_to
 from annotator.formats.source import Source
-from annotator.formats.transcript import Name, Transcript
+from annotator.formats.transcript import Tag, Transcript
 from annotator.text import Annotation, Document, State
 from annotator.text.folding import LINE_END_HYPHEN
 
@@ -29,7 +29,7 @@ class _Tokens:
         self._open: dict[int, tuple[str, int]] = {}
 
     def add(self, token: str, tags: Sequence[str], link: Mapping[str, str], gap: str) -> None:
-        names = self.transcript.names
+        names = self.transcript.tags
         self.transcript.add(self.gap)
         start, self.gap = self.transcript.add(token), gap
         before, self._open = self._open, {}
@@ -42,7 +42,7 @@ class _Tokens:
                 names[place] = names[place]._replace(end=start + len(token))
             else:
                 place = len(names)
-                names.append(Name(start, start + len(token), label_for(kind), {} if column else link))
+                names.append(Tag(start, start + len(token), label_for(kind), {} if column else link))
             if position in "BI":
                 self._open[column] = kind, place
 
@@ -60,10 +60,10 @@ class _Tokens:
     def finish(self) -> Transcript:
         self.transcript.add("\n")
         # Two columns may give the same name, of which the first has the link.
-        unique: dict[tuple[int, int, str], Name] = {}
-        for name in self.transcript.names:
+        unique: dict[tuple[int, int, str], Tag] = {}
+        for name in self.transcript.tags:
             unique.setdefault(name[:3], name)
-        self.transcript.names = list(unique.values())
+        self.transcript.tags = list(unique.values())
         return self.transcript
 
 
@@ -102,7 +102,7 @@ def read_hipe(source: Source) -> Transcript:
                 continue
             notes = row.get("MISC", "").lower()
             gap = "\n" if "endofline" in notes else "" if "nospaceafter" in notes else " "
-            tokens.add(row["TOKEN"], (tag, row.get("NE-NESTED", "")), wikidata_link(row.get("NEL-LIT", "")), gap)
+            tokens.add(row["TOKEN"], (tag, row.get("NE-NESTED", "")), link_to(row.get("NEL-LIT", "")), gap)
         elif "NE-COARSE-LIT" in line.upper() and "\t" in line.strip():
             header = [cell.upper() for cell in cells]
         elif found := _METADATA.match(line.strip()):
@@ -122,7 +122,7 @@ def export_conll(document: Document, annotations: Iterable[Annotation]) -> bytes
     text, last_end = document.text, 0
     lines: list[str] = []
     before = last = ""
-    for start, end, tag in _tagged(text, _outermost(annotations, document.name)):
+    for start, end, tag in _tagged(text, _outermost(_accepted(annotations, document.name))):
         token = _BREAK_IN_WORD.sub("", text[start:end]) or text[start:end].strip()
         # A full stop after a short word or a number is likely that of an abbreviation.
         ends_sentence = last in ".!?" and len(before) > 3 and before.isalpha() and token[0].isupper()
@@ -133,7 +133,14 @@ def export_conll(document: Document, annotations: Iterable[Annotation]) -> bytes
     return "".join(lines).encode(errors="replace")
 
 
-def _tagged(text: str, names: list[Name]) -> Iterator[tuple[int, int, str]]:
+def names_left_out(document: Document, annotations: Iterable[Annotation]) -> list[Annotation]:
+    """The accepted names that `export_conll` cannot write, since they overlap a longer or an earlier one."""
+    accepted = _accepted(annotations, document.name)
+    written = {name[:3] for name in _outermost(accepted)}
+    return [item for item in accepted if (*item.mention[1:], item.label) not in written]
+
+
+def _tagged(text: str, names: list[Tag]) -> Iterator[tuple[int, int, str]]:
     starts, previous = [name.start for name in names], None
     for start, end in _tokens(text, sorted({*starts, *(name.end for name in names)})):
         place = bisect_right(starts, start) - 1
@@ -145,12 +152,17 @@ def _tagged(text: str, names: list[Name]) -> Iterator[tuple[int, int, str]]:
             previous = place
 
 
-def _outermost(annotations: Iterable[Annotation], document: str) -> list[Name]:
-    names: list[Name] = []
+def _accepted(annotations: Iterable[Annotation], document: str) -> list[Annotation]:
+    """The accepted names of a document in the order of its text, each before those inside it."""
     accepted = (item for item in annotations if item.state is State.ACCEPTED and item.mention.document == document)
-    for item in sorted(accepted, key=lambda item: (item.mention.start, -item.mention.end, item.label)):
+    return sorted(accepted, key=lambda item: (item.mention.start, -item.mention.end, item.label))
+
+
+def _outermost(accepted: list[Annotation]) -> list[Tag]:
+    names: list[Tag] = []
+    for item in accepted:
         if not names or names[-1].end <= item.mention.start:
-            names.append(Name(item.mention.start, item.mention.end, item.label))
+            names.append(Tag(item.mention.start, item.mention.end, item.label))
     return names
 
 

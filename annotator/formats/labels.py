@@ -5,6 +5,7 @@ import re
 from annotator.formats.tei.vocabulary import NARROW, SYNONYMS
 
 _LABELS = SYNONYMS | NARROW | {"gpe": "place", "time": "date"}
+_ADDRESS = re.compile(r"https?://(?:[\w./?=&:~+,;()!*@-]|%[0-9A-Fa-f]{2})++(?:#[\w.-]*)?")
 
 
 def label_for(tag: str) -> str:
@@ -13,5 +14,8 @@ def label_for(tag: str) -> str:
     return _LABELS.get(kind, kind)
 
 
-def wikidata_link(identifier: str) -> dict[str, str]:
-    return {"ref": f"http://www.wikidata.org/entity/{identifier}"} if re.fullmatch(r"Q\d+", identifier) else {}
+def link_to(identifier: str) -> dict[str, str]:
+    """The `ref` for a web address or a Wikidata id, and nothing for anything else."""
+    if re.fullmatch(r"Q\d+", identifier):
+        return {"ref": f"http://www.wikidata.org/entity/{identifier}"}
+    return {"ref": identifier} if identifier.startswith("http") and _ADDRESS.fullmatch(identifier) else {}

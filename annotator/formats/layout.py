@@ -1,74 +1,167 @@
-"""From the blocks of a page to a reading text, and from pages to a volume."""
+"""Pages, blocks and lines as a reader finds them, and what their types mean."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
-from annotator.formats.plain import transcribe_pages
-from annotator.formats.transcript import Name, Transcript
-from annotator.text import Markup, Page
-from annotator.text.folding import LINE_END_HYPHEN
+from annotator.formats.source_map import Box, Location, SourcePage, enclosing
+from annotator.formats.transcript import Tag
 
-# The region types of PAGE and Transkribus, and SegmOnto's zones.
-_FURNITURE = {
-    **dict.fromkeys(("header", "runningtitlezone"), "header"),
-    **dict.fromkeys(("page-number", "numberingzone"), "pageNum"),
-    **dict.fromkeys(("signature-mark", "quiremarkszone"), "sig"),
-    "catch-word": "catch",
-    "footer": "footer",
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+
+class Role(StrEnum):
+    """What a block is to the running text. The values of furniture are the types of TEI's `fw`."""
+
+    TEXT = "text"
+    HEADING = "heading"
+    CELL = "cell"
+    INSET = "inset"  # read where it stands, unless that is inside a word
+    INITIAL = "initial"
+
+    MARGINAL = "marginal"
+    FOOTNOTE = "footnote"
+    ENDNOTE = "endnote"
+    FLOAT = "float"  # a caption, a stamp, a text box, words between the lines
+
+    HEADER = "header"
+    FOOTER = "footer"
+    PAGE_NUMBER = "pageNum"
+    SIGNATURE = "sig"
+    CATCHWORD = "catch"
+
+
+RUNNING = frozenset({Role.TEXT, Role.HEADING, Role.CELL, Role.INSET})
+ASIDES = frozenset({Role.MARGINAL, Role.FOOTNOTE, Role.ENDNOTE, Role.FLOAT})
+FURNITURE = frozenset({Role.HEADER, Role.FOOTER, Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD})
+
+# The region types of PAGE and Transkribus, SegmOnto's zones and lines, and the labels of ALTO's tags.
+_ROLES = {
+    word: role
+    for role, words in {
+        Role.TEXT: "paragraph main",
+        Role.HEADING: "heading headline",
+        Role.CELL: "table",
+        Role.INSET: "other advertisement",
+        Role.INITIAL: "dropcapital dropcap initial",
+        Role.MARGINAL: "marginalia margintext marginnote marginalnote sidenote",
+        Role.FOOTNOTE: "footnote footnotecontinued",
+        Role.ENDNOTE: "endnote",
+        Role.FLOAT: "caption credit floating graphic illustration stamp seal digitizationartefact interlinear",
+        Role.HEADER: "header pageheader runningtitle runninghead runningheader",
+        Role.FOOTER: "footer pagefooter",
+        Role.PAGE_NUMBER: "pagenumber numbering folionumber",
+        Role.SIGNATURE: "signaturemark quiremarks",
+        Role.CATCHWORD: "catchword",
+    }.items()
+    for word in words.split()
 }
-_MARKUP = {
-    "heading": "head",
-    **dict.fromkeys(("marginalia", "footnote", "footnote-continued", "endnote", "margintextzone"), "note"),
-}
-_INITIALS = {"drop-capital", "dropcapitalzone"}
-_BROKEN_WORD = re.compile(rf"[\w\u0300-\u036f]{LINE_END_HYPHEN}\Z")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+# How a footnote begins: 1 Ibid., 2) See, ³, *), †, (a).
+NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²³⁴-⁹]|[a-z][)\]]))")
 
 
-class Block(NamedTuple):
-    """A region or paragraph. The offsets of `names` count in `text`, which has no line end after its last line."""
+@dataclass(slots=True)
+class Line:
+    """The offsets of `tags` count in `text`. `role` is given where the line has a type of its own.
+
+    `locate` says where the line stands in its file. It is called only for a source map, or to place an initial.
+    """
 
     text: str
-    kind: str = ""
-    names: Sequence[Name] = ()
+    locate: Callable[[], Location] | None = None
+    tags: Sequence[Tag] = ()
+    role: Role | None = None
+    end: str = "\n"
+
+    @property
+    def box(self) -> Box | None:
+        return self.locate().line_box if self.locate else None
 
 
-def transcribe_blocks(blocks: Iterable[Block], number: str = "") -> Transcript:
-    """One page. `number` is the printed one; if a block has it, it need not be given."""
-    filled = [block._replace(kind=block.kind.lower().partition(":")[0]) for block in blocks if block.text.strip()]
-    page = Transcript()
-    if number := number or next((block.text for block in filled if _FURNITURE.get(block.kind) == "pageNum"), ""):
-        page.add_page(" ".join(number.split()))
-    last = ""
-    for index, block in enumerate(filled, 1):
-        if block.kind in _FURNITURE:
-            page.add_furniture(_FURNITURE[block.kind], block.text.strip())
-            continue
-        if last.endswith("\n") and not (block.text[0].islower() and _BROKEN_WORD.search(last[-20:])):
-            page.add("\n")
-        # An initial is the first letter of the block after it.
-        last = block.text + ("" if block.kind in _INITIALS and index < len(filled) else "\n")
-        start = page.add(last)
-        page.names += [name._replace(start=start + name.start, end=start + name.end) for name in block.names]
-        if block.kind in _MARKUP:
-            page.markup.append(Markup(start, start + len(block.text), _MARKUP[block.kind]))
-    return page
+@dataclass(slots=True)
+class Block:
+    """A region or paragraph. `sequel` is the block in which a note goes on, and `page` the index of its page.
+
+    The paragraphs of one cell of a table have the same `cell`.
+    """
+
+    lines: list[Line]
+    role: Role = Role.TEXT
+    cell: int = 0
+    page: int = 0
+    sequel: "Block | None" = None
+
+    @property
+    def text(self) -> str:
+        return "".join([line.text + line.end for line in self.lines]).strip()
+
+    @property
+    def box(self) -> Box | None:
+        return enclosing(line.box for line in self.lines)
 
 
-def join_pages(pages: Sequence[tuple[str, Transcript]]) -> Transcript:
-    """A page keeps its printed number, and else gets the one beside it. Furniture is looked for if none is marked."""
-    if not any(page.names or page.markup or page.margins for _, page in pages):
-        return transcribe_pages((number, page.text) for number, page in pages)
-    volume = Transcript()
-    for number, page in pages:
-        if not any(isinstance(item, Page) for item in page.margins):
-            volume.add_page(number)
-        volume.extend(page)
-        if page.length and not page.text.endswith("\n"):
-            volume.add("\n")
-    return volume
+@dataclass(slots=True)
+class PageLayout:
+    """The blocks of a page in reading order. `number` is the printed one, and `member` the page's file in a volume."""
+
+    blocks: list[Block]
+    number: str = ""
+    scan: SourcePage = field(default_factory=SourcePage)
+    member: str = ""
 
 
-def one_or_many(pages: Sequence[Transcript]) -> Transcript:
-    """The pages of one file. A lone page does not know its place in the volume, so it is given no number."""
-    return pages[0] if len(pages) == 1 else join_pages([(str(number), page) for number, page in enumerate(pages, 1)])
+@lru_cache(maxsize=256)
+def role_of(kind: str) -> Role | None:
+    """The role of a type such as "catch-word", "Running Title" or "MarginTextZone:note#1", if it is known."""
+    word = re.sub(r"[\W\d_]", "", re.split("[:#]", kind)[0].lower())
+    return _ROLES.get(word) or _ROLES.get(word.removesuffix("zone").removesuffix("line"))
+
+
+def raised(text: str) -> str:
+    """Superscript text with its digits as superscript characters, so that a note's mark is no part of a word."""
+    return text.translate(_RAISED)
+
+
+def spans_of(words: Iterable[str], line: str) -> Iterator[tuple[int, int]]:
+    """Where each word stands in its line. The span is empty for one that the line lacks."""
+    line, end = raised(line), 0
+    for word in words:
+        start = line.find(raised(word), end)
+        start, end = (end, end) if start < 0 else (start, start + len(word))
+        yield start, end
+
+
+def in_order(elements: Iterable["_Element"], ranks: Mapping[str, int], key: str) -> list[tuple["_Element", bool]]:
+    """The elements by the rank of their attribute `key` or of a holder's, each with whether the order leaves it out.
+
+    One that is left out stays behind the one that the file has before it.
+    """
+    if not ranks:
+        return [(element, False) for element in elements]
+    ranked, rank = [], -1
+    for element in elements:
+        names = (holder.get(key, "") for holder in (element, *element.iterancestors()))
+        own = next((ranks[name] for name in names if name in ranks), None)
+        rank = rank if own is None else own
+        ranked.append((rank, element, own is None))
+    ranked.sort(key=lambda entry: entry[0])
+    return [(element, is_left_out) for _, element, is_left_out in ranked]
+
+
+def blocks_of(text: str, locate: Callable[[int, int, str], Location] | None = None) -> list[Block]:
+    """The paragraphs of a bare text. `locate` is given a line's number from 1, its offset in `text`, and the line."""
+    blocks, offset = [Block([])], 0
+    for number, whole in enumerate(text.splitlines(keepends=True), 1):
+        if line := whole.rstrip():
+            where = partial(locate, number, offset, line) if locate else partial(Location, file_line=number)
+            blocks[-1].lines.append(Line(line, where))
+        elif blocks[-1].lines:
+            blocks.append(Block([]))
+        offset += len(whole)
+    return blocks

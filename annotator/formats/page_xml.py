@@ -1,38 +1,42 @@
-"""PAGE XML, with the names tagged in Transkribus."""
+"""PAGE XML, with the tags of Transkribus."""
 
-import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml.etree import _Element
 
-from annotator.formats.labels import label_for, wikidata_link
-from annotator.formats.layout import Block, one_or_many, transcribe_blocks
-from annotator.formats.safe_xml import parse_xml
+from annotator.formats.flow import transcribe_layouts
+from annotator.formats.layout import Block, Line, PageLayout, Role, in_order, raised, role_of, spans_of
+from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
-from annotator.formats.transcript import Name, Transcript
+from annotator.formats.source_map import Box, Location, SourcePage, Word, box_around
+from annotator.formats.transcript import Transcript
+from annotator.formats.transkribus import custom_entries, tags_in, whole_number
 
-_TAG = re.compile(r"(?<![^\s}])([^\s{}]+)\s*\{([^{}]*)\}")
-# Transkribus's own tags for what is not a name.
-_NOT_NAMES = {
-    *("abbrev", "add", "blackening", "comment", "del", "div", "gap", "hi", "sic", "speech", "supplied", "textStyle"),
-    *("unclear", "choice", "corr", "expan", "note", "orig", "reg", "regularised"),
-}
+_HOLDERS = {"TableRegion": Role.CELL} | dict.fromkeys(
+    ("ChartRegion", "GraphicRegion", "ImageRegion", "LineDrawingRegion", "MapRegion"), Role.FLOAT
+)
 
 
 def read_page_xml(source: Source) -> Transcript:
-    pages = parse_xml(source.name, source.data).iterchildren("{*}Page")
-    return one_or_many([transcribe_blocks(map(_block, _regions(page))) for page in pages])
+    return transcribe_layouts(layouts(source))
 
 
-def _regions(page: _Element) -> Iterator[_Element]:
-    """In reading order. Those that the order leaves out stay behind the region that the file has before them."""
-    order = {name: rank for rank, name in enumerate(_ordered(page.find("{*}ReadingOrder")))}
-    ranked, rank = [], -1
-    for region in page.iter("{*}TextRegion", "{*}TableCell"):
-        holders = (region, *region.iterancestors())
-        rank = next((order[name] for holder in holders if (name := holder.get("id", "")) in order), rank)
-        ranked.append((rank, region))
-    return (region for _, region in sorted(ranked, key=lambda pair: pair[0]))
+def layouts(source: Source) -> Iterator[PageLayout]:
+    for index, page in enumerate(parse_xml(source.name, source.data).iterchildren("{*}Page")):
+        extent = box_around(f"0 0 {page.get('imageWidth')} {page.get('imageHeight')}")
+        scan = SourcePage(image=page.get("imageFilename", ""), extent=extent, rank=index)
+        regions = in_order(page.iter("{*}TextRegion", "{*}TableCell"), _ranks(page), "id")
+        yield PageLayout([_block(*region) for region in regions], scan=scan)
+
+
+def _ranks(page: _Element) -> dict[str, int]:
+    """The place of each region in the page's reading order or, without one, in that which the regions give."""
+    names = list(_ordered(page.find("{*}ReadingOrder")))
+    if names:
+        return {name: rank for rank, name in reversed(list(enumerate(names)))}
+    indexed = (region for region in page.iterchildren("{*}*") if "readingOrder" in region.get("custom", ""))
+    return {name: _index(region) for region in indexed if (name := region.get("id"))}
 
 
 def _ordered(group: _Element | None) -> Iterator[str]:
@@ -42,70 +46,89 @@ def _ordered(group: _Element | None) -> Iterator[str]:
         yield from _ordered(member)
 
 
+def _custom(element: _Element, name: str, key: str) -> str:
+    custom = element.get("custom", "")
+    return dict(custom_entries(custom)).get(name, {}).get(key, "") if name in custom else ""
+
+
 def _index(element: _Element) -> int:
-    return _number(element.get("index") or _tags(element).get("readingOrder", {}).get("index", ""))
+    return whole_number(element.get("index") or _custom(element, "readingOrder", "index"))
 
 
-def _number(written: str) -> int:
-    return int(written) if written.isdecimal() and len(written) < 10 else 0
-
-
-def _each_tag(element: _Element) -> Iterator[tuple[str, dict[str, str]]]:
-    """The tags in `custom`, which read like: place {offset:0; length:5;}."""
-    for tag, body in _TAG.findall(element.get("custom", "")):
-        pairs = (pair.partition(":") for pair in body.split(";"))
-        yield tag, {key.strip(): value.strip() for key, _, value in pairs}
-
-
-def _tags(element: _Element) -> dict[str, dict[str, str]]:
-    return dict(_each_tag(element))
+def _unicode(element: _Element) -> _Element | None:
+    """The element that holds the text. Of several readings, the one with the lowest index is the main one."""
+    reading = min(element.iterchildren("{*}TextEquiv"), key=_index, default=None)
+    holders = () if reading is None else (*reading.iterchildren("{*}Unicode"), *reading.iterchildren("{*}PlainText"))
+    return next((holder for holder in holders if holder.text), None)
 
 
 def _text(element: _Element) -> str:
-    """Of several readings, the one with the lowest index is the main one."""
-    readings = sorted(element.iterchildren("{*}TextEquiv"), key=_index)
-    return (readings[0].findtext("{*}Unicode") or readings[0].findtext("{*}PlainText") or "") if readings else ""
+    holder = _unicode(element)
+    return "" if holder is None else holder.text or ""
 
 
-def _block(region: _Element) -> Block:
-    kind = region.get("type") or _tags(region).get("structure", {}).get("type", "")
-    lines: list[str] = []
-    names: list[Name] = []
-    running: dict[str, int] = {}
-    start = 0
-    for line in sorted(region.iterchildren("{*}TextLine"), key=_index):
-        text = _text(line) or " ".join(map(_text, line.iterchildren("{*}Word")))
-        if text.strip():
-            running = _add_names(names, running, line, text, start)
-            lines.append(text.rstrip())
-            start += len(lines[-1]) + 1
-    if not lines and region.find("{*}TextRegion") is None:
-        lines = _text(region).strip().splitlines()
-    return Block("\n".join(lines), kind, names)
+def _role(region: _Element) -> Role | None:
+    """The region's own, or that of the nearest region around it that has one."""
+    for holder in (region, *region.iterancestors()):
+        role = role_of(_custom(holder, "structure", "type")) or _HOLDERS.get(holder.tag.rpartition("}")[2])
+        own = role_of(holder.get("type", ""))
+        # Transkribus leaves the type "paragraph" on a region that is given another structure.
+        if (role := role if own in (None, Role.TEXT) else own) not in (None, Role.TEXT):
+            return role
+    return None
 
 
-def _add_names(names: list[Name], running: dict[str, int], line: _Element, text: str, start: int) -> dict[str, int]:
-    """Add the names of a line. `running` and the result say, by label, which of `names` may go on in the next line."""
-    going_on = {}
-    for tag, properties in _each_tag(line):
-        if tag in _NOT_NAMES or "offset" not in properties:
-            continue
-        # Transkribus is written in Java, and counts UTF-16 units.
-        units, offset = text.encode("utf-16-le"), _number(properties["offset"])
-        first, last = (
-            len(units[: 2 * edge].decode("utf-16-le", "ignore"))
-            for edge in (offset, offset + _number(properties.get("length", "")))
-        )
-        first, last = len(text) - len(text[first:].lstrip()), len(text[:last].rstrip())
-        if first >= last:
-            continue
-        label, continued = label_for(tag), properties.get("continued") == "true"
-        if continued and label in running and not text[:first].strip():
-            place = running.pop(label)
-            names[place] = names[place]._replace(end=start + last)
-        else:
-            place = len(names)
-            names.append(Name(start + first, start + last, label, wikidata_link(properties.get("wikiData", ""))))
-        if continued and not text[last:].strip():
-            going_on[label] = place
-    return going_on
+def _block(region: _Element, is_left_out: bool) -> Block:
+    indexed = [(_index(line), _line(line)) for line in region.iterchildren("{*}TextLine")]
+    lines = [line for _, line in sorted(indexed, key=lambda pair: pair[0])]
+    if not any(index for index, _ in indexed):
+        lines = _as_in_region(lines, _text(region))
+    if not any(line.text for line in lines) and region.find("{*}TextRegion") is None:
+        lines, offset = [], 0
+        for count, text in enumerate(_text(region).split("\n")):
+            lines.append(Line(text.rstrip(), partial(_locate_in_region, region, count, offset)))
+            offset += len(text) + 1
+    return Block(lines, _role(region) or (Role.INSET if is_left_out else Role.TEXT))
+
+
+def _as_in_region(lines: list[Line], text: str) -> list[Line]:
+    """The lines in the order of the region's own text, if that has the same ones, each once."""
+    ranks = {line.strip(): rank for rank, line in enumerate(text.strip().split("\n"))}
+    is_same = sorted(ranks) == sorted(line.text.strip() for line in lines)
+    return sorted(lines, key=lambda line: ranks[line.text.strip()]) if is_same else lines
+
+
+def _line(line: _Element) -> Line:
+    text = (_text(line) or " ".join(map(_text, line.iterchildren("{*}Word")))).rstrip()
+    custom = line.get("custom", "")
+    tags = list(tags_in(custom, text)) if "offset" in custom else []
+    for tag in tags:
+        if "superscript" in tag.attributes.get("rend", ""):
+            text = text[: tag.start] + raised(text[tag.start : tag.end]) + text[tag.end :]
+    return Line(text, partial(_locate, line, text), tags, role_of(_custom(line, "structure", "type")))
+
+
+def _locate(line: _Element, text: str) -> Location:
+    elements = list(line.iterchildren("{*}Word"))
+    spans = spans_of(map(_text, elements), text)
+    words = [Word(*span, _box(word), word.get("id", "")) for span, word in zip(spans, elements, strict=True)]
+    return Location(file_line=_text_line(line), line_id=line.get("id", ""), line_box=_box(line), words=words)
+
+
+def _locate_in_region(region: _Element, count: int, offset: int) -> Location:
+    """A region that has text but no lines counts as one line."""
+    number = _text_line(region) + count
+    return Location(file_line=number, line_id=region.get("id", ""), offset=offset, line_box=_box(region))
+
+
+def _text_line(element: _Element) -> int:
+    holder = _unicode(element)
+    return file_line(element if holder is None else holder)
+
+
+def _box(element: _Element) -> Box | None:
+    for outline in element.iterchildren("{*}Coords"):
+        # PAGE had an element for each point until 2013.
+        points = (f"{point.get('x')},{point.get('y')}" for point in outline.iterchildren("{*}Point"))
+        return box_around(outline.get("points") or " ".join(points))
+    return None

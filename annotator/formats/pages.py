@@ -1,37 +1,77 @@
 """The pages of a folder or zip, as one document."""
 
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
+from annotator.formats.flow import transcribe_layouts
 from annotator.formats.folders import PAGE_NUMBER
-from annotator.formats.layout import join_pages
-from annotator.formats.registry import recognise, transcribe
+from annotator.formats.layout import PageLayout, blocks_of
+from annotator.formats.plain import transcribe_pages
+from annotator.formats.registry import recognise
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 
+_MODULES = {"page": "page_xml", "alto": "alto", "hocr": "hocr"}
+
+
+class _File(NamedTuple):
+    """A page's file, and the number that its name or its place gives it."""
+
+    member: Member
+    name: str
+    number: str
+
+    @property
+    def is_text(self) -> bool:
+        return self.name.lower().endswith(".txt")
+
 
 def read_pages(source: Source) -> Transcript:
+    files = _files(source)
+    if all(file.is_text for file in files):
+        return transcribe_pages((file.number, _lines(_text(source, file))) for file in files)
+    return transcribe_layouts(_layouts(source, files))
+
+
+def _files(source: Source) -> list[_File]:
     archive = open_zip(source.name, source.data).archive
-    pages = []
-    for count, info in enumerate(archive.infolist(), 1):
-        data = read_content(Member(archive, info.filename, info))
-        pages.append((_number(PurePosixPath(info.filename), count), _page(source, info.filename, data)))
-    return join_pages(pages)
+    return [
+        _File(Member(archive, info.filename, info), info.filename, _number(PurePosixPath(info.filename), count))
+        for count, info in enumerate(archive.infolist(), 1)
+    ]
 
 
 def _number(file: PurePosixPath, count: int) -> str:
     return str(file.parent / (re.sub(r"^0+(?=\d)", "", file.stem) if PAGE_NUMBER.fullmatch(file.stem) else str(count)))
 
 
-def _page(volume: Source, file: str, data: bytes) -> Transcript:
-    name = f"{volume.name}/{file}"
-    if file.lower().endswith(".txt"):
-        text = decode(name, data, volume.options.encoding) if data else ""
-        return Transcript("".join(line + "\n" for line in text.splitlines()))
+def _text(volume: Source, file: _File) -> str:
+    data = read_content(file.member)
+    return decode(f"{volume.name}/{file.name}", data, volume.options.encoding) if data else ""
+
+
+def _lines(text: str) -> str:
+    return "".join(line + "\n" for line in text.splitlines())
+
+
+def _layouts(volume: Source, files: list[_File]) -> Iterator[PageLayout]:
+    for file in files:
+        pages = [PageLayout(blocks_of(_text(volume, file)))] if file.is_text else _marked_up(volume, file)
+        for count, page in enumerate(pages, 1):
+            page.member = file.name
+            page.scan = page.scan._replace(number=file.number if len(pages) == 1 else str(count))
+            yield page
+
+
+def _marked_up(volume: Source, file: _File) -> list[PageLayout]:
+    name, data = f"{volume.name}/{file.name}", read_content(file.member)
     kind = recognise(name, data).name
-    if kind not in ("page", "alto", "hocr"):
+    if kind not in _MODULES:
         raise AnnotatorError(f"{name} is a damaged page; mend it, or take it out of the folder.")
-    return transcribe(Source(name, data, kind, volume.options))
+    return list(resolve_name(f"annotator.formats.{_MODULES[kind]}:layouts")(Source(name, data, kind, volume.options)))

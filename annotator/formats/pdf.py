@@ -9,8 +9,10 @@ import pypdfium2
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import check_ratio
-from annotator.formats.plain import transcribe_pages
+from annotator.formats.flow import transcribe_layouts
+from annotator.formats.layout import PageLayout, blocks_of
 from annotator.formats.source import Source, check_size
+from annotator.formats.source_map import Box, Location, SourcePage, Word, enclosing
 from annotator.formats.transcript import Transcript
 
 MAX_PAGES = 20_000
@@ -22,6 +24,11 @@ _CHUNK = 1 << 12
 
 
 def read_pdf(source: Source) -> Transcript:
+    return transcribe_layouts(layouts(source, has_boxes=False))
+
+
+def layouts(source: Source, has_boxes: bool = True) -> list[PageLayout]:
+    """Boxes can be had only while the file is open, and take several times as long as the text."""
     _check_streams(source)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(source.data)) as pdf:
@@ -29,24 +36,48 @@ def read_pdf(source: Source) -> Transcript:
                 raise AnnotatorError(f"{source.name} has more than the limit of {MAX_PAGES:,} pages; split it.")
             pages, size = [], 0
             for index in range(len(pdf)):
-                pages.append((pdf.get_page_label(index) or str(index + 1), _text(pdf, index)))
-                size += len(pages[-1][1])
+                pages.append(_page(pdf, index, has_boxes))
+                size += sum(len(line.text) + 1 for block in pages[-1].blocks for line in block.lines)
                 check_size(f"The text of {source.name}", size)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error):
             raise AnnotatorError(f"{source.name} is locked with a password; save a copy without one.") from error
         raise AnnotatorError(f"{source.name} is a damaged PDF; get a fresh copy.") from error
-    if not any(text.strip() for _, text in pages):
+    if not size:
         raise AnnotatorError(f"{source.name} is a PDF with no text layer; run OCR on it, for instance with OCRmyPDF.")
-    return transcribe_pages(pages)
+    return pages
 
 
-def _text(pdf: pypdfium2.PdfDocument, index: int) -> str:
+def _page(pdf: pypdfium2.PdfDocument, index: int, has_boxes: bool) -> PageLayout:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
         text = layer.get_text_range()
+        left, bottom, right, top = page.get_bbox()
+        boxes = _boxes(layer, text, left, top) if has_boxes else []
+
+    def locate(number: int, offset: int, line: str) -> Location:
+        spans = (word.span() for word in re.finditer(r"\S+", line))
+        words = [Word(start, end, enclosing(boxes[offset + start : offset + end])) for start, end in spans]
+        return Location(line_id=str(number), line_box=enclosing(word.box for word in words), words=words)
+
+    scan = SourcePage(extent=Box(0, 0, right - left, top - bottom), unit="point", rank=index)
     # PDFium puts one of these for a hyphen and the line end after it.
-    lines = text.replace("\ufffe", "-\n").replace("\x02", "-\n").splitlines()
-    return "".join(line.rstrip() + "\n" for line in lines)
+    text = text.replace("\ufffe", "-\n").replace("\x02", "-\n")
+    return PageLayout(blocks_of(text, locate), pdf.get_page_label(index) or str(index + 1), scan)
+
+
+def _boxes(layer: pypdfium2.PdfTextPage, text: str, x: float, y: float) -> list[Box | None]:
+    """A box for each character of the text, from the corner `x`, `y`. A hyphen that hides a line end counts as two."""
+    boxes: list[Box | None] = []
+    units = 0
+    for character in text:
+        index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(layer, units)
+        box = None
+        if index >= 0 and not character.isspace():
+            left, bottom, right, top = layer.get_charbox(index, loose=True)
+            box = Box(left - x, y - top, right - x, y - bottom)
+        boxes += [box] * (2 if character in "\ufffe\x02" else 1)
+        units += 1 + (character > "\uffff")
+    return boxes
 
 
 def _check_streams(source: Source) -> None:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from annotator.errors import AnnotatorError
 
@@ -66,3 +66,8 @@ def parse_xml(name: str, data: bytes) -> "_Element":
     except etree.XMLSyntaxError as error:
         line, column = error.position
         raise malformed(name, line, column, re.split(r", (?:line|use|see|try) ", error.msg)[0].strip()) from None
+
+
+def file_line(element: "_Element") -> int:
+    """The line of the file, from 1, on which the element's start tag ends."""
+    return cast("int | None", element.sourceline) or 0

@@ -17,11 +17,29 @@ class Furniture(NamedTuple):
     text: str
 
 
-class Name(NamedTuple):
+class Tag(NamedTuple):
+    """A span that the source marks: a name with its label or, unless `is_name`, a TEI element such as `abbr`.
+
+    `attributes` are TEI's, and `properties` is what else the source says of it.
+    Tags with the same `chain` that follow each other may be the pieces of one.
+    """
+
     start: int
     end: int
     label: str
     attributes: Mapping[str, str] = {}
+    properties: Mapping[str, str] = {}
+    is_name: bool = True
+    chain: str = ""
+
+
+class Aside(NamedTuple):
+    """A note that is read after its paragraph. `place` is TEI's, and `page` the index of the page that it is on."""
+
+    start: int
+    end: int
+    place: str
+    page: int
 
 
 class Transcript:
@@ -29,10 +47,15 @@ class Transcript:
 
     def __init__(self, text: str = "", language: str = "") -> None:
         self.language = language
-        self.names: list[Name] = []
+        self.tags: list[Tag] = []
+        self.asides: list[Aside] = []
         self.markup: list[Markup] = []
         # One list, since the catchword of a page and the head of the next stand at the same offset.
         self.margins: list[Page | Furniture] = []
+        # The furniture that has tags, by its index in `margins`.
+        self.tagged_furniture: dict[int, Transcript] = {}
+        # Where the text turns to a page out of order, for a note or after it.
+        self.detours: list[Page] = []
         self.length = len(text)
         self._pieces = [text]
 
@@ -53,20 +76,12 @@ class Transcript:
     def add_furniture(self, kind: str, text: str) -> None:
         self.margins.append(Furniture(self.length, kind, text))
 
-    def extend(self, other: "Transcript") -> None:
-        shift = self.add(other.text)
-        self.language = self.language or other.language
-        self.names += [name._replace(start=name.start + shift, end=name.end + shift) for name in other.names]
-        self.markup += [Markup(start + shift, end + shift, tag) for start, end, tag in other.markup]
-        self.margins += [
-            item._replace(start=item.start + shift) if isinstance(item, Page) else item._replace(at=item.at + shift)
-            for item in other.margins
-        ]
-
     def document(self, name: str) -> Document:
-        pages = tuple(item for item in self.margins if isinstance(item, Page))
+        pages = [*(item for item in self.margins if isinstance(item, Page)), *self.detours]
+        pages.sort(key=lambda page: page.start)
         names = tuple(
-            Annotation(Mention(name, start, end), label, by=Decider.SOURCE, attributes=attributes)
-            for start, end, label, attributes in self.names
+            Annotation(Mention(name, tag.start, tag.end), tag.label, by=Decider.SOURCE, attributes=tag.attributes)
+            for tag in self.tags
+            if tag.is_name
         )
-        return Document(name, self.text, self.language, pages, tuple(self.markup), names)
+        return Document(name, self.text, self.language, tuple(pages), tuple(self.markup), names)

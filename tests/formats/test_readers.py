@@ -2,8 +2,6 @@
 
 import contextlib
 import gzip
-import io
-import zipfile
 
 import pytest
 from hypothesis import given
@@ -11,105 +9,30 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from annotator.errors import AnnotatorError
-from annotator.formats import FORMATS, export_tei, from_bytes, from_text, load, read, read_text
-from annotator.formats.conll import export_conll
+from annotator.formats import FORMATS, export_tei, from_bytes, load, read, read_text
+from annotator.formats.conll import export_conll, names_left_out
 from annotator.formats.registry import transcribe
-from annotator.formats.signatures import PAGES_MARK
 from annotator.text import Annotation, Document, Mention, State
+from tests.formats.samples import (
+    HIPE,
+    SAMPLES,
+    alto,
+    docx,
+    hocr,
+    line,
+    names,
+    opened,
+    page,
+    pdf,
+    region,
+    run,
+    sample,
+    strings,
+    zipped,
+)
 
-FIRST, SECOND = "Er zog gen Würz-", "burg & blieb"
-WORD = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-WORD += " " + WORD.replace("xmlns", "xmlns:w")
-HIPE = "TOKEN\tNE-COARSE-LIT\tNE-NESTED\tNEL-LIT\tMISC\n"
-
-
-def escaped(text):
-    return text.replace("&", "&amp;")
-
-
-def zipped(files, comment=b""):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.comment = comment
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return data.getvalue()
-
-
-def line(text, custom=""):
-    return f'<TextLine custom="{custom}"><TextEquiv><Unicode>{escaped(text)}</Unicode></TextEquiv></TextLine>'
-
-
-def region(lines, attributes=""):
-    return f"<TextRegion {attributes}>{lines}</TextRegion>"
-
-
-def page(*regions):
-    return f'<PcGts xmlns="urn:page"><Page>{"".join(regions)}</Page></PcGts>'.encode()
-
-
-def alto(*lines):
-    body = "".join(f"<TextLine>{words}</TextLine>" for words in lines)
-    return f"<alto><Layout><Page><TextBlock>{body}</TextBlock></Page></Layout></alto>".encode()
-
-
-def strings(text, between=""):
-    return between.join(f'<String CONTENT="{escaped(word)}"/>' for word in text.split())
-
-
-def hocr(*lines):
-    body = "".join(f"<span class='ocr_line'>{words}</span>" for words in lines)
-    return f"<html><body><div class='ocr_page'><p class='ocr_par'>{body}</p></div></body></html>".encode()
-
-
-def docx(body, **parts):
-    parts["document"] = f"<body>{body}</body>"
-    return zipped({f"word/{name}.xml": f"<{name} {WORD}>{xml}</{name}>" for name, xml in parts.items()})
-
-
-def run(text):
-    return f"<r><t>{escaped(text)}</t></r>"
-
-
-def pdf(*lines):
-    shown = "".join(f"({text}) Tj 0 -14 Td " for text in lines)
-    return (
-        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
-        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 300]/Contents 4 0 R/Resources<</Font<</F"
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>>>>>>>endobj\n"
-        f"4 0 obj<</Length {len(shown) + 25}>>stream\nBT /F 12 Tf 20 200 Td {shown}ET\nendstream endobj\n"
-        "trailer<</Root 1 0 R>>\n%%EOF"
-    ).encode("cp1252")
-
-
-SAMPLES = {
-    "tei": f"<TEI><text><body><p>{FIRST}<lb/>{escaped(SECOND)}</p></body></text></TEI>".encode(),
-    "page": page(region(line(FIRST, "place {offset:7; length:3;}") + line(SECOND))),
-    "alto": alto(strings(FIRST, "<SP/>"), strings(SECOND)),
-    "hocr": hocr(FIRST, escaped(SECOND)),
-    "docx": docx(f"<p>{run(FIRST)}</p><p>{run(SECOND)}</p>"),
-    "pdf": pdf(FIRST, SECOND),
-    "hipe": (HIPE + "".join(f"{word}\tO\tO\t_\t_\n" for word in f"{FIRST} {SECOND}".split())).encode(),
-    "conll": "".join(f"{word} O\n" for word in f"{FIRST} {SECOND}".split()).encode(),
-    "pages": zipped({"1.txt": FIRST, "2.txt": SECOND}, PAGES_MARK),
-    "text": f"{FIRST}\r\n{SECOND}".encode("cp1252"),
-    "verbatim": f"{FIRST}\n{SECOND}",
-}
 every_format = pytest.mark.parametrize("known", FORMATS, ids=lambda known: known.name)
 every_file_format = pytest.mark.parametrize("known", [f for f in FORMATS if f.suffixes], ids=lambda known: known.name)
-
-
-def sample(known):
-    data = SAMPLES[known.name]
-    return from_text("sample", data) if isinstance(data, str) else from_bytes("sample", data)
-
-
-def opened(data):
-    return read(from_bytes("sample", data), "d")
-
-
-def names(document):
-    return [(document.text[name.mention.start : name.mention.end], name.label) for name in document.names]
 
 
 def check_offsets(document):
@@ -272,6 +195,9 @@ def test_conll_out_has_the_accepted_outer_names():
     assert export_conll(document, marked).decode() == (
         "Bischof B-ROLE\nvon I-ROLE\nWürzburg I-ROLE\nkam O\nheim O\n. O\n\nUlm B-LOC\ner O\nBern O\n"
     )
+    assert names_left_out(document, marked) == [marked[1]]
+    crossing, relabelled = Annotation(Mention("d", 35, 38), "org"), Annotation(Mention("d", 0, 22), "title")
+    assert names_left_out(document, [*marked, marked[0], crossing, relabelled]) == [relabelled, marked[1], crossing]
 
 
 WORDS = st.lists(st.sampled_from(["Ulm", "ſo", "𝔄", "O", "7", ".", "Zuͤrich"]), min_size=1, max_size=3).map(" ".join)
