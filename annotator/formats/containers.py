@@ -35,6 +35,7 @@ class Member:
     name: str
     info: ZipInfo | None = None
     children: dict[str, "Member"] = field(default_factory=dict)
+    parent: "Member | None" = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return f"{self.archive.filename}/{self.info.filename if self.info else self.name}"
@@ -144,10 +145,10 @@ def _tree(name: str, archive: ZipFile) -> Member:
         folder = top
         for part in folders:
             if part not in folder.children:
-                folder.children[part] = Member(archive, part)
+                folder.children[part] = Member(archive, part, parent=folder)
             folder = folder.children[part]
         if last:
-            folder.children[last] = Member(archive, last, info)
+            folder.children[last] = Member(archive, last, info, parent=folder)
     return top
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.encoding import choose_encoding
+from annotator.formats.encoding import choose_encoding, encoding_warnings
+from annotator.formats.page_checks import check_pages
 from annotator.formats.registry import TEI, VERBATIM, recognise, transcribe
 from annotator.formats.source import ReadOptions, Source
 from annotator.formats.tei.document import read_tei, tei_layers, tei_text
@@ -37,12 +38,23 @@ def read(source: Source, name: str) -> Document:
     if source.format != VERBATIM and not document.text.strip():
         advice = "choose other layers, or another file" if source.format == TEI else "choose a file that does"
         raise AnnotatorError(f"{source.name} holds no text to review; {advice}.")
-    return document
+    return replace(document, warnings=(*document.warnings, *_warnings(source)))
 
 
 def read_text(path: StrPath) -> str:
+    return read_text_and_warnings(path)[0]
+
+
+def read_text_and_warnings(path: StrPath) -> tuple[str, tuple[str, ...]]:
+    """The reading text, and a sentence on each thing that had to be assumed to read it."""
     source = load(path)
-    return tei_text(source) if source.format == TEI else transcribe(source).text
+    return tei_text(source) if source.format == TEI else transcribe(source).text, _warnings(source)
+
+
+def _warnings(source: Source) -> tuple[str, ...]:
+    if source.format == "pages":
+        return check_pages(source)
+    return encoding_warnings(source.name, source.data, source.options.encoding)
 
 
 def layers_of(source: Source) -> tuple[str, ...]:

@@ -1,26 +1,87 @@
 """Bytes to text."""
 
+import re
 from contextlib import suppress
 
 from annotator.errors import AnnotatorError
+from annotator.formats.safe_xml import root_name
+
+# The commonest signs of UTF-8: accented Latin letters, long s, marks above a small letter, dashes and quotes, a byte
+# order mark, and Greek, Cyrillic, Hebrew or Arabic words. In 8 bits these would be nonsense such as "Ã¼".
+UTF8_SIGN = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|[a-z][\xc6-\xcd][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf"
+    rb"|(?:[\xce-\xd1\xd7-\xd9][\x80-\xbf]){2}|[\xe1\xea\xee\xef][\x80-\xbf]{2}|(?:[\xe0-\xe9][\x80-\xbf]{2}){2}"
+)
+_DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*?\sencoding|meta[^>]*?\bcharset)\s*=\s*["']?(?!utf)([\w.-]+)""")
+_DECLARATION_WITHIN = 4096
+_WORD_TO_CHECK = re.compile(r"[a-zA-Z]{1,20}[^\0-\x7f]+[a-zA-Z][^\s\0-@]{0,20}")
+_ANY_WORD_TO_CHECK = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f][^\s\0-@]{0,20}")
+
+
+class Assumed(str):
+    """The name of an 8-bit encoding that neither the file nor the user has named."""
 
 
 def choose_encoding(name: str, data: bytes) -> str:
+    """The encoding of a file that is read for the first time. UTF-8 with stray bytes is refused."""
+    encoding = _likeliest(name, data)
+    if isinstance(encoding, Assumed) and UTF8_SIGN.search(data):
+        raise AnnotatorError(
+            f"{name} is in UTF-8, but for {_first_stray(data)}; type that character again, or name another encoding."
+        )
+    return encoding
+
+
+def _likeliest(name: str, data: bytes) -> str:
     # Bytes are not valid UTF-8 by chance, but the ranking takes an old text with odd signs for cp1252.
     with suppress(UnicodeDecodeError):
         data.decode()
         return "utf_8"
+    if root_name(data) and not data.startswith(b"\xef") and (declared := _DECLARED.search(data[:_DECLARATION_WITHIN])):
+        # HTML defines these labels as names of Windows-1252.
+        return re.sub(r"^(?:iso-8859-1|latin-?1|(?:us-)?ascii)$", "cp1252", declared[1].decode().lower())
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if best is None:
-        raise AnnotatorError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252; name its encoding, or convert it.")
-    return best.encoding
+        raise AnnotatorError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252: see {_first_stray(data)}; "
+            "type that character again, name the encoding, or convert the file."
+        )
+    return Assumed(best.encoding) if best.encoding == "cp1252" else best.encoding
+
+
+def _first_stray(data: bytes) -> str:
+    """The line and the words of the first byte that is not UTF-8."""
+    before, after = re.split("[\udc80-\udcff]", data.decode("utf-8", "surrogateescape"), maxsplit=1)
+    words = re.split(r"[\r\n]", before[-20:])[-1] + "\ufffd" + re.split(r"[\r\n]", after[:20])[0]
+    shown = "".join(sign if sign.isprintable() else " " for sign in words).strip()
+    return f"line {_last_line(before)} (“{shown}”)"
+
+
+def _last_line(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n") + 1
+
+
+def encoding_warnings(name: str, data: bytes, encoding: str, remedy: str = "name its encoding") -> tuple[str, ...]:
+    """If `encoding` was assumed, a sentence that says so, with a word to check it by."""
+    if not isinstance(encoding, Assumed):
+        return ()
+    text = data.decode(encoding)
+    word = _WORD_TO_CHECK.search(text) or _ANY_WORD_TO_CHECK.search(text)
+    assert word, "ASCII is read as UTF-8"
+    return (
+        f"{name} is not UTF-8, so Windows-1252 was assumed. "
+        f"If “{word[0]}” in line {_last_line(text[: word.start()])} is wrong, {remedy}.",
+    )
 
 
 def decode(name: str, data: bytes, encoding: str = "") -> str:
-    """The text of a file, without a byte order mark. Its line ends stay as they are."""
-    return decode_exactly(name, data, encoding or choose_encoding(name, data)).removeprefix("\ufeff")
+    """The text of a file, without a byte order mark. Its line ends stay as they are.
+
+    A new file's `encoding` comes from `choose_encoding`. Without one, whatever a project has stored is still read.
+    """
+    return decode_exactly(name, data, encoding or _likeliest(name, data)).removeprefix("\ufeff")
 
 
 def decode_exactly(name: str, data: bytes, encoding: str) -> str:
@@ -29,5 +90,5 @@ def decode_exactly(name: str, data: bytes, encoding: str) -> str:
     except LookupError:
         raise AnnotatorError(f"{name}: the encoding {encoding!r} is unknown; name one such as utf-8.") from None
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = _last_line(data[: error.start].decode(encoding, "replace"))
         raise AnnotatorError(f"{name} is not in {encoding} at line {line}; name its real encoding.") from None

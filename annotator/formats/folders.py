@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from itertools import islice
+from itertools import islice, pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
@@ -20,6 +21,14 @@ _COMPANION_STEMS = {"metadata", "mets", "log", "readme", "license", "licence", "
 _LITTER = re.compile(r"\.|~\$|(?:__MACOSX|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
 _HEAD = 8192
 _TRIED = 20
+# A page of a broadsheet has up to about 60,000 characters.
+_MAX_PAGE_BYTES = 80_000
+# Enough of a file to find three pages in it, with a box for each word.
+_PAGES_WITHIN = 1 << 20
+_PAGE_START = re.compile(rb"""\f|<(?:\w+:)?Page\s|class\s*=\s*["']ocr_page["' ]""")
+# Even in a selection of pages most follow closely, which the numbers of a catalogue do not.
+_MAX_PAGE_STEP = 10
+_YEARS = range(1000, 2100)
 
 
 class Contents(NamedTuple):
@@ -85,12 +94,45 @@ def _pages(nodes: list[Node]) -> list[Node]:
             if kind == wanted and stems[kind] and (pages or kind != "damaged"):
                 pages.setdefault(_split(file)[0], file)
     chosen = set(pages.values())
-    return [file for file in files if file in chosen]
+    found = [file for file in files if file in chosen]
+    is_text = all(kinds[file] == "txt" for file in found)
+    return [] if (is_text and not _are_numbered_like_pages(found)) or _are_whole_texts(found, is_text) else found
+
+
+def _are_numbered_like_pages(files: list[Node]) -> bool:
+    """Texts are also named by their year, or by their number in a catalogue, as at Project Gutenberg."""
+    stems = [_split(file)[0] for file in files]
+    if any(stem.startswith("0") or not stem.isdecimal() for stem in stems):
+        return True
+    numbers = sorted(map(int, stems))
+    steps = [second - first for first, second in pairwise(numbers)]
+    return not all(number in _YEARS for number in numbers) and median_low(steps or [1]) <= _MAX_PAGE_STEP
+
+
+def _are_whole_texts(files: list[Node], is_text: bool) -> bool:
+    """Whether most of them are too long for a page, or have several pages of their own. Three are tried."""
+    tried = list(dict.fromkeys(files[len(files) * quarters // 4] for quarters in (1, 2, 3)))
+    wholes = 0
+    for file in tried:
+        try:
+            head = read_head(file, _PAGES_WITHIN)
+        except AnnotatorError:
+            continue
+        is_long = is_text and (len(head) > _MAX_PAGE_BYTES or b"*** START OF" in head)
+        wholes += is_long or len(_PAGE_START.findall(head)) > 2
+        if not wholes:
+            break
+    return 2 * wholes > len(tried)
+
+
+def page_stem(name: str) -> str:
+    """What the files of one page share: 0001.page.xml, 0001.alto.xml.gz and 0001.jpg are all page 0001."""
+    return re.sub(r"(?i)(?:\.(?:page|alto|hocr))?\.[^.]*$", "", plain_name(name))
 
 
 def _split(file: Node) -> tuple[str, str]:
-    stem, dot, suffix = plain_name(file.name).rpartition(".")
-    return (stem, suffix.lower()) if dot else (suffix, "")
+    _, dot, suffix = plain_name(file.name).rpartition(".")
+    return page_stem(file.name), suffix.lower() if dot else ""
 
 
 def _kind(file: Node) -> str:

@@ -20,6 +20,7 @@ from annotator.formats.containers import (
     read_content,
 )
 from annotator.formats.folders import is_companion, listing, sort_out
+from annotator.formats.mets import in_mets_order, mets_of
 from annotator.formats.signatures import PAGES_MARK
 from annotator.formats.source import check_size
 
@@ -90,8 +91,9 @@ def stamp(path: StrPath) -> tuple[int, int]:
     """Size and time of last change, to tell whether a volume has changed since it was read. Zeros if it is gone."""
     volume = Path(path)
     try:
-        files = [Path(str(page)) for page in sort_out(volume).pages] if volume.is_dir() else [_outer_zip(volume)]
-        states = [file.stat() for file in files]
+        pages = sort_out(volume).pages if volume.is_dir() else []
+        files = [*pages, mets_of(pages)] if pages else [_outer_zip(volume)]
+        states = [Path(str(file)).stat() for file in files if file]
     except (OSError, AnnotatorError):
         states = []
     return sum(state.st_size for state in states), max((state.st_mtime_ns for state in states), default=0)
@@ -156,7 +158,7 @@ def _pack(name: str, folders: list[tuple[Path, list[Node]]]) -> bytes:
     with ZipFile(packed, "w") as archive:
         archive.comment = PAGES_MARK
         for place, pages in folders:
-            for page in pages:
+            for page in in_mets_order(pages):
                 data = read_content(page)
                 check_size(f"{name}, with all its pages,", packed.tell() + len(data))
                 info = ZipInfo((place / plain_name(page.name)).as_posix().encode(errors="replace").decode())

@@ -183,3 +183,61 @@ def test_leaves_are_read_in_order_from_a_folder_and_from_a_zip(tmp_path, suffix,
 def test_an_inserted_page_follows_its_number(tmp_path):
     write(tmp_path, {f"{name}.xml": PAGE.format(name) for name in ("p3-bis", "p10", "p3", "p3a")})
     assert read_text(tmp_path).split() == ["p3", "p3-bis", "p3a", "p10"]
+
+
+BOOK = "A line of a whole book.\n" * 5000
+HOCR_BOOK = "<html><body>" + "<div class='ocr_page'><span class='ocr_line'>Ulm</span></div>" * 4 + "</body></html>"
+
+
+@pytest.mark.parametrize(
+    ("files", "count"),
+    [
+        (dict.fromkeys(["76.txt", "1260.txt", "5200.txt"], "A pamphlet"), 3),
+        (dict.fromkeys(["1702.txt", "1703.txt", "1705.txt"], "A year's letters"), 3),
+        (dict.fromkeys(["01.txt", "02.txt", "03.txt"], BOOK), 3),
+        (dict.fromkeys(["1.txt.gz", "2.txt.gz"], gzip.compress(BOOK.encode())), 2),
+        (dict.fromkeys(["1.txt", "2.txt"], "One\ftwo\fthree\ffour"), 2),
+        (dict.fromkeys(["sermons.hocr", "travels.hocr"], HOCR_BOOK), 2),
+        (dict.fromkeys(["7.txt", "8.txt", "12.txt", "340.txt"], "A page\f"), 1),
+        (dict.fromkeys(["0076.txt", "1260.txt"], "A page"), 1),
+        (dict.fromkeys(["730112.txt", "730113.txt"], "A page"), 1),
+        ({"1.txt": "A page", "2.txt": BOOK, "3.txt": "A page"}, 1),
+    ],
+    ids=range(10),
+)
+def test_whole_texts_named_by_numbers_are_not_pages(tmp_path, files, count):
+    write(tmp_path / "folders" / "shelf", files)
+    (tmp_path / "zips").mkdir()
+    pack(tmp_path / "zips" / "shelf.zip", files)
+    assert len(library(tmp_path / "folders")) == len(library(tmp_path / "zips")) == count
+
+
+def test_very_long_pages_are_remarked_on(tmp_path):
+    write(tmp_path, dict.fromkeys(["1.txt", "2.txt"], BOOK[:30_000]))
+    assert "pages of one volume" in read(load(tmp_path), "d").warnings[0]
+
+
+def test_a_page_in_two_formats_is_read_once(tmp_path):
+    write(tmp_path, {"1.page.xml": PAGE.format("Page"), "1.alto.xml": ALTO.format("Alto")})
+    assert read_text(tmp_path).split() == ["Page"]
+
+
+def mets(folder, orders):
+    files = "".join(f'<file ID="{n}"><FLocat x:href="{folder}{n}.xml"/></file>' for n in orders)
+    pages = "".join(f'<div ORDER="{at}"><fptr><area FILEID="{n}"/></fptr></div>' for n, at in orders.items())
+    return (
+        '<mets xmlns="http://www.loc.gov/METS/" xmlns:x="http://www.w3.org/1999/xlink">'
+        f'<fileSec>{files}</fileSec><structMap TYPE="LOGICAL"/><structMap><div>{pages}</div></structMap></mets>'
+    )
+
+
+@pytest.mark.parametrize(("folder", "volume"), [("", "book"), ("page/", "book"), ("OCR-D-GT/", "book/OCR-D-GT")])
+def test_pages_are_read_in_the_order_of_their_mets_file(tmp_path, folder, volume):
+    files = {f"book/{folder}{name}.xml": PAGE.format(name) for name in ("back", "leaf", "leaf2", "title")}
+    files["book/mets.xml"] = mets(folder, {"back": 10, "title": 1, "leaf": 2})
+    write(tmp_path, files)
+    for path in (tmp_path / volume, pack(tmp_path / "book.zip", files)):
+        assert read_text(path).split() == ["title", "leaf", "leaf2", "back"]
+    before = stamp(tmp_path / volume)
+    write(tmp_path, {"book/mets.xml": "<mets/>"})
+    assert stamp(tmp_path / volume) != before

@@ -1,0 +1,31 @@
+"""What the user should know of a folder or zip of pages that is read for the first time."""
+
+from statistics import median
+
+from annotator.formats.containers import Member, open_zip, read_content
+from annotator.formats.encoding import choose_encoding, encoding_warnings
+from annotator.formats.signatures import is_hocr
+from annotator.formats.source import Source
+
+# A closely printed folio page has about 12,000 characters. Only newspapers have more.
+_LONG_PAGE_BYTES = 16_000
+
+
+def check_pages(source: Source) -> tuple[str, ...]:
+    """Warnings on the pages' encoding and length. A page in UTF-8 with stray bytes is refused."""
+    archive = open_zip(source.name, source.data).archive
+    warnings: tuple[str, ...] = ()
+    sizes = []
+    for info in archive.infolist():
+        name, data = f"{source.name}/{info.filename}", read_content(Member(archive, info.filename, info))
+        if is_text := name.lower().endswith(".txt"):
+            sizes.append(len(data))
+        if not source.options.encoding and not data.isascii() and (is_text or is_hocr(data)):
+            encoding = choose_encoding(name, data)
+            warnings = warnings or encoding_warnings(name, data, encoding)
+    if len(sizes) > 1 and median(sizes) > _LONG_PAGE_BYTES:
+        warnings += (
+            f"The {len(sizes):,} numbered files of {source.name} are read as the pages of one volume, though they are "
+            "long. If they are separate texts, put a word in their names.",
+        )
+    return warnings
