@@ -2,31 +2,47 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.coordinates import centre, read_point, read_wkt
-from annotator.formats.encoding import decode
+from annotator.formats.coordinates import Point
 from annotator.formats.foreign import GAZETTEER_ADVICE, identify, refuse_spreadsheet
+from annotator.formats.linked_places import read_features, read_geometry
+from annotator.formats.position_columns import POSITION_COLUMNS, point_in, with_positions
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_pdf
-from annotator.formats.tables import Table, find_headless_table, find_table, heading, read_rows, tidy
+from annotator.formats.tables import (
+    Columns,
+    Row,
+    Table,
+    Warn,
+    find_columns,
+    find_headless_table,
+    find_table,
+    heading,
+    log_warning,
+    read_rows,
+    some_of,
+    table_text,
+    tidy,
+)
 from annotator.formats.volumes import read_volume
 
-_COLUMNS = {
-    "name": (
-        *("name", "title", "place name", "toponym", "ortsname", "nom", "full name", "names"),
-        *("place", "ort", "lieu", "person", "label", "term", "word"),
-    ),
+_NAMES = (
+    *("name", "title", "place name", "toponym", "ortsname", "nom", "full name", "names"),
+    *("place", "ort", "lieu", "person", "label", "term", "word"),
+)
+_COLUMNS: Columns = {
+    "name": _NAMES,
     "variants": (
         *("variants", "variant", "alternate names", "alternative names", "other names", "aliases", "spellings"),
         *("varianten", "variantes"),
     ),
-    "lat": ("lat", "latitude", "breite", "breitengrad"),
-    "lon": ("lon", "lng", "long", "longitude", "länge", "längengrad"),
-    "shape": ("geowkt", "wkt"),
+    **POSITION_COLUMNS,
     "id": ("uri", "url", "ref", "id", "identifier"),
     "geonames": ("geonames id", "geoname id"),
     "kind": ("types", "type", "kind"),
@@ -43,7 +59,11 @@ _DUMPS = {
     r"[A-Z]{2}\t[A-Z]{3}\t\d+\t(?:[^\t]*\t){14}": {"country": 0, "name": 4, "population": 7, "geonames": 16},
 }
 _GEONAMES_URL = "https://sws.geonames.org/{}/"
-_LANGUAGE_TAG = re.compile(r"@[a-zA-Z-]*\s*$")
+_LANGUAGE_TAG = re.compile(r"@(?:[a-zA-Z]{1,8}(?:[-_][a-zA-Z\d]{1,8})*)?\s*$")
+_COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
+
+# For each thing that is wrong with some entries, where they are.
+_Doubts = defaultdict[str, list[str]]
 
 
 class GazetteerEntry(NamedTuple):
@@ -58,7 +78,7 @@ class GazetteerEntry(NamedTuple):
     population: int = 0
 
 
-def read_gazetteer(path: StrPath) -> list[GazetteerEntry]:
+def read_gazetteer(path: StrPath, warn: Warn = log_warning) -> list[GazetteerEntry]:
     name, data = read_volume(path)
     refuse_spreadsheet(name, data)
     foreign = identify("", data)
@@ -67,26 +87,30 @@ def read_gazetteer(path: StrPath) -> list[GazetteerEntry]:
             f"{name} is {foreign.what if foreign else 'a document'}, not a list of names; "
             "use a word list, CSV, a GeoNames dump or Linked Places."
         )
-    entries = [entry for entry in _entries(name, decode(name, data)) if entry.names]
+    doubts: _Doubts = defaultdict(list)
+    entries = [entry for entry in _entries(name, table_text(name, data, warn), doubts) if entry.names]
     if not entries:
         raise AnnotatorError(f"{name} holds no names; write one on each line, or in a column headed 'name'.")
+    for doubt, cases in doubts.items():
+        warn(f"In {name}, {doubt}: {some_of(cases)}.")
     return entries
 
 
-def _entries(name: str, text: str) -> Iterable[GazetteerEntry]:
+def _entries(name: str, text: str, doubts: _Doubts) -> Iterable[GazetteerEntry]:
     if "json" in name.rpartition(".")[2].lower() or re.match(r'\s*(?:\{|\[\s*[{"])', text):
-        return _linked_places(name, text)
+        return _linked_places(name, text, doubts)
     table = find_table(name, text, _COLUMNS, ("name",))
     if table and table.width > 1:
-        return _table(name, table)
+        return _headed_table(name, table, doubts)
     for first_row, columns in _DUMPS.items():
         if dump := find_headless_table(name, text, columns, first_row):
-            return _table(name, dump)
+            return (_entry(name, f"line {row.line}", dump, row, doubts) for row in dump.rows)
     return _word_list(name, text)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(tidy, names))))
+    untagged = (_LANGUAGE_TAG.sub("", name) if "@" in name else name for name in names)
+    return tuple(dict.fromkeys(filter(None, map(tidy, untagged))))
 
 
 def _word_list(name: str, text: str) -> list[GazetteerEntry]:
@@ -95,7 +119,7 @@ def _word_list(name: str, text: str) -> list[GazetteerEntry]:
     # A sheet of one column may have a heading, and a title set off above it.
     for place, row in enumerate(rows[:10] if is_sheet else ()):
         is_set_off = place == 0 or rows[place - 1].line < row.line - 1
-        if is_set_off and heading("".join(row.cells)) in map(heading, _COLUMNS["name"]):
+        if is_set_off and heading("".join(row.cells)) in map(heading, _NAMES):
             rows = rows[place + 1 :]
             break
     else:
@@ -106,28 +130,41 @@ def _word_list(name: str, text: str) -> list[GazetteerEntry]:
     return [GazetteerEntry(_names([" ".join(row.cells).strip(" ,;")])) for row in rows]
 
 
-def _table(name: str, table: Table) -> Iterator[GazetteerEntry]:
-    for row in table.rows:
-        where = f"{name}, line {row.line}"
-        variants = re.split(r"[;|]", ";".join(table.values(row, "variants")))
-        # Among GeoNames' other names are the codes of airports.
-        others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
-        point = read_point(where, table.value(row, "lat"), table.value(row, "lon"))
-        numbers = [re.sub(r"\.0+$|\D", "", number) for number in table.values(row, "geonames")]
-        population = re.sub(r"\.0+$|[,. ]", "", table.value(row, "population"))
-        yield GazetteerEntry(
-            _names([table.value(row, "name"), *(_LANGUAGE_TAG.sub("", variant) for variant in variants), *others]),
-            *(read_wkt(where, table.value(row, "shape")) if point.lat is None else point),
-            id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
-            kind=table.value(row, "kind").partition(";")[0].strip(),
-            country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
-            population=int(population) if population.isdecimal() and len(population) < 12 else 0,
-        )
+def _headed_table(name: str, table: Table, doubts: _Doubts) -> Iterator[GazetteerEntry]:
+    table, failures = with_positions(table)
+    if failures:
+        doubts["no positions were read"] += failures
+    return (_entry(name, f"line {row.line}", table, row, doubts) for row in table.rows)
 
 
-def _linked_places(name: str, text: str) -> list[GazetteerEntry]:
+def _entry(
+    name: str, place: str, table: Table, row: Row, doubts: _Doubts, toponyms: Iterable[str] = ()
+) -> GazetteerEntry:
+    variants = re.split(r"[;|]", ";".join(table.values(row, "variants")))
+    # Among GeoNames' other names are the codes of airports.
+    others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
+    if not (names := _names([table.value(row, "name"), *toponyms, *variants, *others])):
+        doubts["entries without a name were left out"].append(place)
+    if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
+        doubts["half a position was left out"].append(place)
+        point = Point()
+    numbers = [re.sub(r"\.0+$|\D", "", number) for number in table.values(row, "geonames")]
+    population = table.value(row, "population")
+    if not (count := _COUNT.fullmatch(population)) and re.search(r"\d", population):
+        doubts["a population was not understood"].append(f"{population[:20]!r} at {place}")
+    return GazetteerEntry(
+        names,
+        *point,
+        id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
+        kind=table.value(row, "kind").partition(";")[0].strip(),
+        country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
+        population=int(re.sub(r"\D", "", count[1])) if count else 0,
+    )
+
+
+def _linked_places(name: str, text: str, doubts: _Doubts) -> list[GazetteerEntry]:
     try:
-        return [_feature(name, feature) for value in _json_values(text) for feature in _features(value)]
+        return [_feature(name, f"feature {n}", feature, doubts) for n, feature in enumerate(read_features(text), 1)]
     except json.JSONDecodeError as error:
         raise AnnotatorError(
             f"{name} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); mend it there."
@@ -138,34 +175,32 @@ def _linked_places(name: str, text: str) -> list[GazetteerEntry]:
         raise AnnotatorError(f"{name} is JSON, but not Linked Places or GeoJSON; convert it to CSV.") from None
 
 
-def _json_values(text: str) -> Iterator[Any]:
-    """One value, or one on each line."""
-    decoder, filled, end = json.JSONDecoder(), re.compile(r"[^\s\x1a]"), 0
-    while start := filled.search(text, end):
-        value, end = decoder.raw_decode(text, start.start())
-        yield value
-
-
-def _features(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else value.get("features", [value])
-
-
-def _feature(name: str, feature: dict[str, Any]) -> GazetteerEntry:
-    properties = {key.lower(): value for key, value in (feature["properties"] or {}).items()}
-    title = properties.get("title") or properties.get("name") or ""
-    return GazetteerEntry(
-        _names([title, *(other.get("toponym") or "" for other in feature.get("names") or ())]),
-        *centre(f"{name}, at {title!r}", _positions(feature.get("geometry"))),
-        id=str(feature.get("@id") or feature.get("id") or ""),
-        kind=tidy((feature.get("types") or [{}])[0].get("label") or ""),
-        country=tidy((properties.get("ccodes") or [""])[0]),
+def _feature(name: str, place: str, feature: dict[str, Any], doubts: _Doubts) -> GazetteerEntry:
+    """Its properties are read like a row of a table, and what Linked Places has beside them comes first."""
+    properties = feature["properties"] or {}
+    toponyms = _names(
+        each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()
+    )
+    point = read_geometry(f"{name}, {place}", feature.get("geometry"))
+    table = _properties_table(tuple(properties), point.lat is None)
+    row = Row(0, [_cell(value) for value in properties.values()])
+    entry = _entry(name, place, table, row, doubts, toponyms)
+    return entry._replace(
+        **(point._asdict() if point.lat is not None else {}),
+        id=str(feature.get("@id") or feature.get("id") or entry.id),
+        kind=tidy((feature.get("types") or [{}])[0].get("label") or entry.kind),
     )
 
 
-def _positions(shape: Any) -> list[tuple[float, float]]:
-    """Of a collection of geometries, the first that has any: the others are the place at other times."""
-    if isinstance(shape, dict):
-        return next(filter(None, map(_positions, shape.get("geometries") or [shape.get("coordinates")])), [])
-    if shape and not isinstance(shape[0], list):
-        return [] if None in shape[:2] else [(float(shape[0]), float(shape[1]))]
-    return [position for part in shape or () for position in _positions(part)]
+@lru_cache(maxsize=64)
+def _properties_table(keys: tuple[str, ...], with_position: bool) -> Table:
+    columns = find_columns(
+        [heading(key) for key in keys], {**_COLUMNS, "name": ("title", *_NAMES, re.compile(r"name\w*"))}
+    )
+    unwanted = () if with_position else ("lat", "lon", "shape")
+    return Table({key: places for key, places in columns.items() if key not in unwanted}, len(keys), iter(()))
+
+
+def _cell(value: Any) -> str:
+    parts = value if isinstance(value, list) else [value]
+    return ";".join(str(part) for part in parts if isinstance(part, str | int | float))

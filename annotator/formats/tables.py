@@ -2,18 +2,28 @@
 
 import csv
 import io
+import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple, TextIO
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing
+from annotator.formats.encoding import choose_encoding, decode, encoding_warnings
+from annotator.formats.foreign import refuse_spreadsheet
 from annotator.formats.source import MAX_BYTES
 
-# For each thing wanted of a table, the headings that its column may have, the best first.
-Columns = Mapping[str, Sequence[str]]
+# For each thing wanted of a table, the headings that its column may have, the best first. A pattern is for
+# headings as `heading` gives them, and counts only where no other heading is found.
+Columns = Mapping[str, Sequence[str | re.Pattern[str]]]
+# Is told, in one sentence each, what was assumed or not understood in a file that could still be read.
+Warn = Callable[[str], object]
+
+log_warning: Warn = partial(logging.getLogger("annotator").warning, "%s")
 
 _SEPARATORS = ",\t;|"
 _ROWS_ABOVE_TABLE = 100
@@ -23,6 +33,9 @@ _FORMULA = r"(?=[^\S\t]*[=+\-@＝＋－＠])"
 _UNGUARDED = re.compile(rf"(?:^|(?<=[;\t]))(?!-\d+(?:\.\d+)?\Z){_FORMULA}")
 _GUARD = re.compile(rf"(?:^|(?<=[;\t]))'{_FORMULA}")
 _UNSEEN = re.compile("[\0\ufeff\u200b]")
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?total|totaal|totale|sum|summe|gesamt|somme):?\s*")
+_MAX_HEADING = 60
+_EXAMPLES = 3
 
 
 class Row(NamedTuple):
@@ -36,6 +49,7 @@ class Table(NamedTuple):
     columns: dict[str, list[int]]
     width: int
     rows: Iterator[Row]
+    headings: Sequence[str] = ()
 
     def values(self, row: Row, wanted: str) -> list[str]:
         return [value for place in self.columns.get(wanted, ()) if (value := tidy(row.cells[place]))]
@@ -44,6 +58,20 @@ class Table(NamedTuple):
         """The cell of the best column, which may be empty."""
         places = self.columns.get(wanted)
         return tidy(row.cells[places[0]]) if places else ""
+
+
+def table_text(name: str, data: bytes, warn: Warn) -> str:
+    """The text of a file that holds a table or a list."""
+    refuse_spreadsheet(name, data)
+    encoding = choose_encoding(name, data)
+    for warning in encoding_warnings(name, data, encoding, "save the file as UTF-8"):
+        warn(warning)
+    return decode(name, data, encoding)
+
+
+def some_of(cases: Sequence[str]) -> str:
+    """The first few cases for a warning, and the number of the others."""
+    return "; ".join(cases[:_EXAMPLES]) + f"; and {len(cases) - _EXAMPLES:,} more" * (len(cases) > _EXAMPLES)
 
 
 def tidy(cell: str) -> str:
@@ -61,22 +89,46 @@ def heading(cell: str) -> str:
 
 def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) -> Table | None:
     """The table under the row that has most of the wanted headings, with the separator that gives it them."""
-    wanted = {key: list(dict.fromkeys(map(heading, names))) for key, names in columns.items()}
     best = None
     for separator, line, cells in _first_rows(text):
         headings = [heading(cell) for cell in cells]
-        found = {key: [headings.index(h) for h in names if h in headings] for key, names in wanted.items()}
+        found = find_columns(headings, columns)
         score = (sum(map(bool, found.values())), sum(map(bool, headings)))
         if all(found[key] for key in required) and (best is None or score > best[0]):
-            best = (score, separator, line, headings, found)
+            best = (score, separator, line, cells, found)
     if best is None:
         return None
-    (_, width), separator, line, headings, found = best
+    (_, width), separator, line, cells, found = best
+    headings = [heading(cell) for cell in cells]
+    for key in required:
+        if len(found[key]) > 1 and headings[found[key][0]] not in _wanted(tuple(columns[key])):
+            rivals = " and ".join(repr(tidy(cells[place])) for place in found[key])
+            raise AnnotatorError(f"{name} may have the {key} under {rivals}; name one of them, or head it {key!r}.")
     for places in filter(None, found.values()):
         if headings.count(twice := headings[places[0]]) > 1:
             raise AnnotatorError(f"{name} has two columns headed {twice!r} in line {line}; rename one of them.")
-    rows = _of_width(name, read_rows(name, text, separator, line), len(headings), separator)
-    return Table(found, width, (row for row in rows if not _is_frame(row.cells, headings)))
+    body = partial(read_rows, name, text, separator, line)
+    rows = _of_width(name, _without_frame(body, headings), len(headings), separator)
+    return Table(found, width, rows, [tidy(cell) for cell in cells])
+
+
+def find_columns(headings: list[str], columns: Columns) -> dict[str, list[int]]:
+    """For each thing wanted, the places of its columns, the best first. `headings` are as `heading` gives them."""
+    found = {}
+    for key, names in columns.items():
+        named = [headings.index(each) for each in _wanted(tuple(names)) if each in headings]
+        patterns = (name for name in names if not isinstance(name, str))
+        alike = (
+            [n for n, each in enumerate(headings) if len(each) < _MAX_HEADING and pattern.fullmatch(each)]
+            for pattern in patterns
+        )
+        found[key] = named or next(filter(None, alike), [])
+    return found
+
+
+@lru_cache(maxsize=64)
+def _wanted(names: tuple[str | re.Pattern[str], ...]) -> list[str]:
+    return list(dict.fromkeys(heading(name) for name in names if isinstance(name, str)))
 
 
 def find_headless_table(name: str, text: str, columns: Mapping[str, int], first_row: str) -> Table | None:
@@ -96,10 +148,39 @@ def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
             yield separator, head.line_num, cells
 
 
-def _is_frame(cells: list[str], headings: list[str]) -> bool:
-    """Whether the row is a total, or the header again, as where two exports were joined."""
-    first = cells[0].strip().lower()
-    return first == "total" or (heading(first) == headings[0] and list(map(heading, cells)) == headings)
+def _without_frame(body: Callable[[], Iterator[Row]], headings: list[str]) -> Iterator[Row]:
+    """The rows but for a total, and for the header again, as where two exports were joined."""
+    totals = cache(lambda: _totals(body()))
+    for row in body():
+        first = row.cells[0]
+        if _TOTAL.fullmatch(first):
+            # "Total" may as well be a title or a name, so the figures must add up.
+            figures = {place: _number(cell) for place, cell in enumerate(row.cells) if place and cell.strip()}
+            count, sums = totals()
+            adds_up = (
+                figure is not None and (figure == count or abs(figure - sums[place]) < 0.01)
+                for place, figure in figures.items()
+            )
+            if None not in figures.values() and any(adds_up) and count > 1:
+                continue
+        if heading(first) != headings[0] or "".join(map(heading, row.cells)) != "".join(headings):
+            yield row
+
+
+def _totals(rows: Iterator[Row]) -> tuple[int, Mapping[int, float]]:
+    """The number of rows that are not headed as totals, and the sum of each of their columns."""
+    count, sums = 0, defaultdict[int, float](float)
+    for row in rows:
+        if not _TOTAL.fullmatch(row.cells[0]):
+            count += 1
+            for place, cell in enumerate(row.cells):
+                sums[place] += _number(cell) or 0
+    return count, sums
+
+
+def _number(cell: str) -> float | None:
+    plain = re.sub(r"\s|(?<=\d),(?=\d{3}(?!\d))", "", cell).replace(",", ".")
+    return float(plain) if re.fullmatch(r"-?\d+(?:\.\d+)?", plain) else None
 
 
 def _of_width(name: str, rows: Iterator[Row], width: int, separator: str) -> Iterator[Row]:

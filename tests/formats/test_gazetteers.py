@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from annotator.errors import AnnotatorError
-from annotator.formats.coordinates import read_point
+from annotator.formats.coordinates import read_angles, read_point
 from annotator.formats.gazetteers import GazetteerEntry, read_gazetteer
 
 DUMP = '7\tKöln\tKoeln\tCGN,"Collen",Köln\t50.5\t7\tP\tPPL\tDE\t\t07\t\t\t\t900\t\t50\tEurope/Berlin\t2020-01-01\n'
@@ -19,9 +19,9 @@ FEATURE = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, text, encoding="utf-8"):
+    def read(name, text, encoding="utf-8", **options):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_gazetteer(tmp_path / name)
+        return read_gazetteer(tmp_path / name, **options)
 
     return read
 
@@ -95,3 +95,92 @@ def test_real_gazetteers_lose_no_row(corpora):
         for file in files:
             rows = [line for line in file.read_bytes().splitlines() if line.strip() and not line.startswith(b"#")]
             assert len(read_gazetteer(file)) == len(rows) - header
+
+
+def feature(geometry, **properties):
+    return json.dumps({"type": "Feature", "properties": {"name": "Brest", **properties}, "geometry": geometry})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"name;{headings}\nBrest;-4.5;48.25\n"
+            for headings in (
+                *("x;y", "POINT_X;POINT_Y", "Lon (WGS84);Lat (WGS84)", "decimalLongitude;decimalLatitude"),
+                *("reprLong;reprLat", "geogr. Länge;geogr. Breite", "Longitud;Latitud", "lon_dd;lat_dd"),
+            )
+        ),
+        "name,lat,lon,x,y\nBrest,48.25,-4.5,700,900\n",
+        "name;Koordinaten\nBrest;48° 15′ N, 4° 30′ W\n",
+        "name;coord\nBrest;Point(-4.5 48.25)\n",
+        "name;geometry\nBrest;POINT Z (-4.5 48.25 30)\n",
+        "name\twkt\nBrest\tSRID=4326;MULTIPOINT ((-4 48), (-5 +48.5))\n",
+        feature({"type": "Point", "geowkt": "POINT(-4.5 48.25)"}),
+        feature({"geometries": [{"geowkt": "POINT EMPTY"}, {"geowkt": "LINESTRING(-4 48, -5 48.5)"}]}),
+        feature(None, Latitude=48.25, Longitude=-4.5),
+    ],
+)
+def test_positions_however_they_are_given(read, text):
+    assert read("a.txt", text, warn=pytest.fail) == [GazetteerEntry(("Brest",), 48.25, -4.5)]
+
+
+@pytest.mark.parametrize(
+    ("lons", "middle"),
+    [((172, 180, -180, -176), 178), ((178, -170), -176), ((176, 190), -177), ((-10, 30), 10), ((-180, 180), 0)],
+)
+def test_a_shape_may_cross_the_antimeridian(read, lons, middle):
+    wkt = f"LINESTRING({', '.join(f'{lon} 52' for lon in lons)})"
+    for geometry in ({"coordinates": [[lon, 52] for lon in lons]}, {"geowkt": wkt}):
+        assert read("a.geojson", feature(geometry))[0][1:3] == (52, middle)
+
+
+def test_language_tags_are_no_part_of_a_name(read):
+    text = "title\tvariants\nWien@de-AT\tWienn@de-1901;Beč@sr-Latn-RS;Viena@es-419; Vienne@fr \n"
+    assert read("a.tsv", text)[0].names == ("Wien", "Wienn", "Beč", "Viena", "Vienne")
+    assert read("a.json", feature(None, variants=["Brestum@la-x-medieval"]))[0].names == ("Brest", "Brestum")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("name,x,y\nChur,9,46\nBern,2600000,1200000\n", "under 'y' and 'x' in line 3"),
+        ("name,Easting,Northing\nBern,2600000,1200000\n", "'Easting' and 'Northing'"),
+        ("name,lat\nBern,46.9\n", "no positions were read"),
+        ("name,lat,lon\nBern,46.9,\n", "half a position was left out: line 2"),
+        ("name,lat,lon\nBern,,\n,46.9,7.4\n", "without a name were left out: line 3"),
+        ("name,population\nBern,1.5 Mio\n", "'1.5 Mio' at line 2"),
+        (feature(None) + feature(None, name=None), "without a name were left out: feature 2"),
+    ],
+)
+def test_what_is_not_read_is_reported(read, text, warning):
+    said = []
+    assert {entry[1:3] for entry in read("a.txt", text, warn=said.append)} == {(None, None)}
+    assert warning in "".join(said)
+
+
+@pytest.mark.parametrize("shape", ["near Bern", "POINT(7.4)", "SRID=2056;POINT(7 46)", "LINESTRING(7 46, 8)"])
+def test_a_shape_that_is_not_understood_is_refused(read, shape):
+    with pytest.raises(AnnotatorError, match=r"line 2: .* is no position"):
+        read("a.tsv", f"name\tgeowkt\nBern\t{shape}\n")
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon"),
+    [
+        *(("12°30′S", "7°15′36″E"), ("12º 30' S", "7º 15' 36'' Ost"), ("S 12.5", "E 7,26"), ("-12:30", "7:15:36")),
+        *(("12 30 S", "7 15 36 E"), ("12d30mS", "7d15m36sE"), ("-12°30", "7°15.6’"), ("−12,5°", "+7.26")),
+    ],
+)
+def test_degrees_are_read_alike_in_two_cells_and_in_one(lat, lon):
+    assert read_point("", lat, lon) == read_angles(f"{lat}, {lon}") == read_angles(f"{lat} {lon}") == (-12.5, 7.26)
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon"),
+    [("12°60′N", "7"), ("12°5′61″", "7"), ("12.5°30′", "7"), ("12°E", "7°N"), ("-12 N", "7"), ("12 N", "7°15′O")],
+)
+def test_degrees_are_refused_alike_in_two_cells_and_in_one(lat, lon):
+    assert read_angles(f"{lat}; {lon}") is None
+    with pytest.raises(AnnotatorError, match="is no l"):
+        read_point("", lat, lon)
