@@ -13,10 +13,11 @@ from annotator.dating.own_model import dated_volumes
 _SKIPS_SHOWN = 10
 
 folder_argument = click.argument("folder", type=PATH)
-years_option = click.option(
+catalogue_option = click.option(
     "--catalogue", type=PATH, required=True, help="MARC, MARCXML, or CSV with the columns file and year."
 )
 id_option = click.option("--id-field", help="The catalogue's column, or MARC field (035$a), that names the volumes.")
+year_option = click.option("--year-field", help="The catalogue's column, or MARC field (260$c), that has the years.")
 _CHRONONS = "A width (25), starting years (1517,1618,1648), equal:12, or hathitrust."
 
 
@@ -26,6 +27,7 @@ _CHRONONS = "A width (25), starting years (1517,1618,1648), equal:12, or hathitr
 @click.option("--model", type=PATH, help="A model from train-dating, instead of the shipped ones.")
 @click.option("--catalogue", type=PATH, help="MARC, MARCXML or CSV, whose years are set against the texts.")
 @id_option
+@year_option
 @click.option("--chronons", help=_CHRONONS.replace(" equal:12,", ""))
 @click.option("--jobs", type=click.IntRange(min=1), help="Processes to use.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed scheduler.")
@@ -35,14 +37,17 @@ def date(
     model: Path | None,
     catalogue: Path | None,
     id_field: str | None,
+    year_field: str | None,
     chronons: str | None,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
     """Estimate when each volume in FOLDER was printed. A run that was stopped resumes."""
-    if id_field and not catalogue:
-        raise click.UsageError("--id-field names a field of the catalogue; give --catalogue too.")
-    records = Catalogue(catalogue, folder, id_field) if catalogue else None
+    if (id_field or year_field) and not catalogue:
+        raise click.UsageError(
+            f"--{'id' if id_field else 'year'}-field names a field of the catalogue; give --catalogue too."
+        )
+    records = _read_catalogue(catalogue, folder, id_field, year_field) if catalogue else None
     _, contradicted, unmatched = tables = table_paths(out)
     journal = out.parent / f".{out.name}.resume"
     with claiming(*tables if records else [out]), progress_bar("Dating") as progress:
@@ -61,6 +66,8 @@ def date(
             summary = write_dates(out, rows, records)
     journal.unlink()
     click.echo(f"Dated {summary.dated:,} of {summary.volumes:,} volumes: {out}")
+    if summary.warned:
+        click.echo(f"Volumes with something to check: {summary.warned:,}, in the column 'warning'")
     if records:
         click.echo(f"Years proposed: {summary.verdicts[Verdict.PROPOSED]:,}")
         click.echo(f"Volumes without a record: {summary.verdicts[Verdict.NO_RECORD]:,}")
@@ -70,17 +77,24 @@ def date(
 
 @click.command("train-dating")
 @folder_argument
-@years_option
+@catalogue_option
 @click.option("--out", type=PATH, required=True, help="The model to write.")
 @id_option
+@year_option
 @click.option("--chronons", help=_CHRONONS)
 @click.option("--portable", is_flag=True, help="For other archives and raw OCR: also learn misread copies.")
 def train_dating(
-    folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str | None, portable: bool
+    folder: Path,
+    catalogue: Path,
+    out: Path,
+    id_field: str | None,
+    year_field: str | None,
+    chronons: str | None,
+    portable: bool,
 ) -> None:
     """Make a dating model from the dated volumes in FOLDER."""
+    records = _read_catalogue(catalogue, folder, id_field, year_field)
     with claiming(out), progress_bar("Training") as progress:
-        records = Catalogue(catalogue, folder, id_field)
         trained = train(folder, records, out, chronons=chronons, portable=portable, progress=progress)
     _show_skipped(trained.skipped)
     click.echo(f"Learned from {trained.volumes:,} volumes: {out}\n{trained.quality}")
@@ -88,26 +102,35 @@ def train_dating(
 
 @click.command("evaluate-dating")
 @folder_argument
-@years_option
+@catalogue_option
 @click.option("--out", type=PATH, required=True, help="A new folder for the tables and plots.")
 @id_option
+@year_option
 @click.option("--chronons", default="equal:12", show_default=True, help=_CHRONONS)
 @click.option("--volumes", type=click.IntRange(1, 10_000), default=2000, show_default=True, help="The most to use.")
 def evaluate_dating(
-    folder: Path, catalogue: Path, out: Path, id_field: str | None, chronons: str, volumes: int
+    folder: Path, catalogue: Path, out: Path, id_field: str | None, year_field: str | None, chronons: str, volumes: int
 ) -> None:
     """Run the experiments of Guo et al. (2015) on the dated volumes in FOLDER."""
     from annotator.experiments.dating import evaluate
     from annotator.experiments.report import Report
 
+    records = _read_catalogue(catalogue, folder, id_field, year_field)
     with progress_bar("Reading") as progress:
-        dated, skipped = dated_volumes(folder, Catalogue(catalogue, folder, id_field), volumes, progress)
+        dated, skipped = dated_volumes(folder, records, volumes, progress)
     _show_skipped(skipped)
     spans = read_chronons(chronons, [volume.year for volume in dated])
     with claiming(out), progress_bar("Evaluating") as progress:
         report = Report(out, "The dating experiments of Guo et al. (2015)")
         evaluate(dated, spans, report, progress)
     click.echo(report.page)
+
+
+def _read_catalogue(path: Path, folder: Path, id_field: str | None, year_field: str | None) -> Catalogue:
+    catalogue = Catalogue(path, folder, id_field, year_field)
+    for warning in catalogue.warnings:
+        click.echo(warning, err=True)
+    return catalogue
 
 
 def _show_skipped(skipped: list[tuple[str, str]]) -> None:

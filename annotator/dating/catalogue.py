@@ -13,6 +13,7 @@ from annotator.dating.weighing import quantiles
 from annotator.files import StrPath
 from annotator.formats.catalogues import Record, id_key, read_catalogue
 from annotator.formats.volumes import find_volumes
+from annotator.formats.years import read_imprint
 
 
 class Verdict(StrEnum):
@@ -21,6 +22,7 @@ class Verdict(StrEnum):
     AGREES = "agrees"
     PROPOSED = "year proposed"
     CONTRADICTED = "contradicted"
+    NOT_UNDERSTOOD = "not understood"
 
 
 class Comparison(NamedTuple):
@@ -32,13 +34,19 @@ class Comparison(NamedTuple):
 
 
 class Catalogue:
-    """`records` has the record of each volume, by its path in the folder; `unmatched` has the others, with why."""
+    """`records` has the record of each volume, by its path in the folder; `unmatched` has the others, with why.
 
-    def __init__(self, path: StrPath, folder: StrPath, id_field: str | None = None) -> None:
+    `warnings` says what was assumed or not understood in reading it. The fields are as for `read_catalogue`.
+    """
+
+    def __init__(
+        self, path: StrPath, folder: StrPath, id_field: str | None = None, year_field: str | None = None
+    ) -> None:
         self.path = Path(path)
         self.records: dict[str, Record] = {}
         self.unmatched: list[tuple[Record, str]] = []
-        records = read_catalogue(path, id_field)
+        self.warnings: list[str] = []
+        records = read_catalogue(path, id_field, year_field, self.warnings.append)
         by_path, by_name = _index(Path(folder), {id_key(id) for record in records for id in record.ids})
         claims = defaultdict(list)
         for record in dict.fromkeys(records):
@@ -81,7 +89,8 @@ def _index(folder: Path, wanted: set[str]) -> tuple[dict[str, list[str]], dict[s
 def compare(dating: Dating, record: Record) -> Comparison:
     """A record without a single year gets the text's best guess within its range."""
     if record.earliest is None and record.latest is None:
-        return Comparison(Verdict.PROPOSED, dating.year, None)
+        is_understood = read_imprint(record.written).is_understood
+        return Comparison(Verdict.PROPOSED if is_understood else Verdict.NOT_UNDERSTOOD, dating.year, None)
     years, shares = dating.years, dating.shares
     earliest, latest = record.earliest or -inf, record.latest or inf
     allowed = (earliest <= years) & (years <= latest)

@@ -17,8 +17,8 @@ from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, load_model, s
 from annotator.dating.workers import Cluster, Crashed, Processes, Workers, cores
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats import read_text
 from annotator.formats.catalogues import Record
+from annotator.formats.documents import read_text_and_warnings
 from annotator.formats.volumes import stamp
 from annotator.progress import Progress, unwatched
 
@@ -27,7 +27,10 @@ _BATCH_BYTES = 8_000_000
 
 
 class Row(NamedTuple):
-    """One volume. `file` is relative to the folder. The fields from `title` on are filled by a catalogue."""
+    """One volume. `file` is relative to the folder. The fields from `title` to `doubt` are filled by a catalogue.
+
+    `warning` says what was assumed or not understood in the volume or in its record.
+    """
 
     file: str
     year: int | None = None
@@ -42,6 +45,7 @@ class Row(NamedTuple):
     verdict: str = Verdict.NONE
     proposed: int | None = None
     doubt: float | None = None
+    warning: str = ""
 
 
 class _Task(NamedTuple):
@@ -125,7 +129,12 @@ def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, f
     record = catalogue.records.get(file) if catalogue else None
     row = Row(file, verdict=Verdict.NO_RECORD if catalogue else Verdict.NONE)
     if record:
-        row = Row(file, title=record.title, catalogue=record.written)
+        row = Row(
+            file,
+            title=record.title,
+            catalogue=record.written,
+            warning=record.warning and f"In the catalogue, {record.warning}.",
+        )
     size, changed = stamp(path)
     key = digest(row, str(path), size, changed, record, method)
     if known := finished.get(key):
@@ -154,13 +163,16 @@ def _date_batch(method: _Method, batch: list[_Task]) -> list[Row]:
 
 
 def _date_volume(task: _Task, path: Path, model: DatingModel | None, chronons: Chronons | None) -> Row:
+    row = task.row
     try:
-        dating = Dating(read_text(path), None, model, task.record.birth if task.record else None)
+        text, warnings = read_text_and_warnings(path)
+        row = row._replace(warning=" ".join([row.warning, *warnings]).strip())
+        dating = Dating(text, None, model, task.record.birth if task.record else None)
     except (AnnotatorError, CannotTell) as problem:
-        return task.row._replace(problem=str(problem))
+        return row._replace(problem=str(problem))
     except Exception as error:  # One file that a reader stumbles over must not end a run of days.
-        return task.row._replace(problem=f"{task.row.file} could not be read ({error!r}); it may be damaged.")
-    return task.row._replace(
+        return row._replace(problem=f"{row.file} could not be read ({error!r}); it may be damaged.")
+    return row._replace(
         year=dating.year,
         earliest=dating.earliest,
         latest=dating.latest,

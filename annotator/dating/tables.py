@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from annotator.dating.catalogue import Catalogue, Verdict
@@ -11,10 +12,13 @@ from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.tables import write_csv
 
-_WITHOUT_CATALOGUE = Row._fields.index("title")
-_UNMATCHED = ("record", "title", "catalogue", "problem")
+_WITHOUT_CATALOGUE = (*Row._fields[: Row._fields.index("title")], "warning")
+_UNMATCHED = ("record", "title", "catalogue", "problem", "warning")
+# The tables of 0.1.0 have no column of warnings.
 _OWN_HEADERS = {
-    f"\ufeff{','.join(header)}".encode() for header in (Row._fields, Row._fields[:_WITHOUT_CATALOGUE], _UNMATCHED)
+    f"\ufeff{','.join(header)}".removesuffix(lacking).encode()
+    for header in (Row._fields, _WITHOUT_CATALOGUE, _UNMATCHED)
+    for lacking in ("", ",warning")
 }
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
 
@@ -24,6 +28,7 @@ class Summary:
     volumes: int
     dated: int
     verdicts: Counter[str]
+    warned: int
 
 
 def table_paths(out: StrPath) -> tuple[Path, Path, Path]:
@@ -40,7 +45,8 @@ def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None =
     verdicts: Counter[str] = Counter()
     dated: Counter[bool] = Counter()
     doubted = []
-    width = len(Row._fields) if catalogue else _WITHOUT_CATALOGUE
+    warned: Counter[bool] = Counter()
+    header = Row._fields if catalogue else _WITHOUT_CATALOGUE
 
     def cells() -> Iterator[tuple[object, ...]]:
         for row in rows:
@@ -48,14 +54,18 @@ def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None =
             dated[row.year is not None] += 1
             if row.verdict == Verdict.CONTRADICTED:
                 doubted.append(row)
-            yield row[:width]
+            warned[bool(row.warning)] += 1
+            yield attrgetter(*header)(row)
 
-    write_csv(table, Row._fields[:width], cells())
+    write_csv(table, header, cells())
     if catalogue:
         write_csv(contradicted, Row._fields, ranked_contradictions(doubted))
-        lost = ((" | ".join(record.ids), record.title, record.written, why) for record, why in catalogue.unmatched)
+        lost = (
+            (" | ".join(record.ids), record.title, record.written, why, record.warning)
+            for record, why in catalogue.unmatched
+        )
         write_csv(unmatched, _UNMATCHED, lost)
-    return Summary(dated.total(), dated[True], verdicts)
+    return Summary(dated.total(), dated[True], verdicts, warned[True])
 
 
 def ranked_contradictions(rows: Iterable[Row]) -> list[Row]:

@@ -5,25 +5,39 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.containers import join_chunks, plain_name, read_chunks
-from annotator.formats.encoding import decode
-from annotator.formats.foreign import refuse_spreadsheet
 from annotator.formats.marc import Fields, read_marc, read_marcxml
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_marc
-from annotator.formats.tables import find_table
-from annotator.formats.years import Years, read_life, read_years
+from annotator.formats.tables import Columns, Row, Table, Warn, find_table, log_warning, some_of, table_text
+from annotator.formats.years import Years, read_imprint, read_life, read_years
 
-_COLUMNS = {
+_DATE = "(?:years?|dates?|jahre?|datum|ann[ée]e|anno|año|jaar)"
+_PUBLICATION = "(?:publ?|imprint|print|issue|edition|édition|erschein|druck|verlag|ausgabe|parution|impress|uitgave)"
+_START = re.compile(
+    f"{_DATE}?(?:from|start|begin|earliest|notbefore|min|von|début){_DATE}?|{_DATE}1|(?:first|anfangs){_DATE}"
+)
+_END = re.compile(f"{_DATE}?(?:to|end|until|latest|notafter|max|bis|fin){_DATE}?|last{_DATE}")
+_COLUMNS: Columns = {
     "id": ("file", "filename", "path", "datei", "dateiname", "fichier", "htid", "id", "identifier", "volume id"),
     "year": (
         *("year", "publication year", "pub year", "year of publication", "jahr", "erscheinungsjahr", "année", "annee"),
-        *("date", "publication date", "pub date", "date of publication", "datum", "rights date used"),
+        *("publication date", "pub date", "date of publication", "imprint date", "date", "datum", "rights date used"),
+        re.compile(
+            rf"(?!.*(?:from|start|end|to|von|bis)$)(?:\w*{_PUBLICATION}\w*{_DATE}|\w*{_DATE}\w*{_PUBLICATION}\w*)"
+        ),
+        re.compile(
+            f"(?:dc|dcterms|sort)?(?:{_DATE}(?:yyyy|ad|ce|s)?|published|printed|issued|erschienen|datierung|datation)"
+        ),
+        _START,
     ),
+    "start": (_START,),
+    "end": (_END,),
     "title": ("title", "titel", "titre"),
     "genre": ("genre", "gattung"),
     "author": ("author", "creator", "autor", "verfasser", "auteur"),
@@ -32,6 +46,10 @@ _COLUMNS = {
 }
 # The control number, HathiTrust's volume id, and the numbers in other systems.
 _MARC_IDS = (("001", ""), ("974", "u"), ("035", "a"))
+# Publication comes first; then production, distribution, manufacture and copyright stand in for it.
+_MARC_IMPRINTS = ("264 1", "260", "264 ", "264 0", "264 2", "264 3", "264 4")
+# The types of date in 008/06 whose second date ends a range. With the others it is not of this printing.
+_RANGES = "cdikmqu"
 _MARC_TAGS = {"001", "008", "100", "245", "260", "264", "655"}
 _LITERARY_FORMS = {
     **{"0": "non-fiction", "1": "fiction", "d": "drama", "e": "essays", "f": "novels", "h": "humour", "i": "letters"},
@@ -42,7 +60,10 @@ _SUFFIXES = re.compile(r"(?:\.(?:txt|xml|tei|zip|pdf|docx|hocr|html?|conll|tsv))
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`written` is the year as the catalogue has it. An end of its range that is not known is None."""
+    """`written` is the year as the catalogue has it. An end of its range that is not known is None.
+
+    `warning` says which of its values were not understood.
+    """
 
     ids: tuple[str, ...]
     title: str = ""
@@ -53,6 +74,7 @@ class Record:
     author: str = ""
     birth: int | None = None
     death: int | None = None
+    warning: str = ""
 
     @property
     def year(self) -> int | None:
@@ -66,56 +88,98 @@ def id_key(identifier: str) -> str:
     return _SUFFIXES.sub("", plain.rstrip("/"), count=1).translate(str.maketrans("+=,", ":/."))
 
 
-def read_catalogue(path: StrPath, id_field: str | None = None) -> list[Record]:
-    """`id_field` is the heading of a column, or a MARC field such as 001 or 035$a."""
+def read_catalogue(
+    path: StrPath, id_field: str | None = None, year_field: str | None = None, warn: Warn = log_warning
+) -> list[Record]:
+    """`id_field` and `year_field` are headings of columns, or MARC fields such as 001 or 035$a."""
     name, rest = plain_name(Path(path).name), read_chunks(Path(path))
     if not (head := next(rest, b"")):
         raise AnnotatorError(f"{name} is empty; export the catalogue again.")
     chunks = chain([head], rest)
     if root_name(head) or is_marc(head):
         id_fields = (_marc_field(id_field),) if id_field else _MARC_IDS
-        reader = read_marc if is_marc(head) else read_marcxml
-        marc = reader(name, chunks, _MARC_TAGS | {tag for tag, _ in id_fields})
-        records = [_from_marc(fields, id_fields) for fields in marc]
+        year_place = _marc_field(year_field) if year_field else None
+        tags = _MARC_TAGS | {place[0] for place in (*id_fields, year_place) if place}
+        marc = (read_marc if is_marc(head) else read_marcxml)(name, chunks, tags)
+        records = [_from_marc(fields, id_fields, year_place) for fields in marc]
     else:
-        data = join_chunks(name, chunks)
-        refuse_spreadsheet(name, data)
-        records = list(_from_table(name, decode(name, data), id_field))
+        table = _find_table(name, table_text(name, join_chunks(name, chunks), warn), id_field, year_field)
+        records = list(_from_table(name, table))
     if not records:
         raise AnnotatorError(f"{name} holds no records; choose a catalogue in MARC 21, MARCXML or CSV.")
     if not any(record.ids for record in records):
         raise AnnotatorError(f"No record in {name} has an id in {id_field or 'the usual field'}; name another field.")
+    if year_field and not any(record.written for record in records):
+        raise AnnotatorError(f"No record in {name} has a year in {year_field}; name another field.")
+    if doubts := [f"{' '.join(record.ids[:1])}: {record.warning}" for record in records if record.warning]:
+        warn(f"{name} has values that are not understood, in {len(doubts):,} of its records. {some_of(doubts)}.")
     return records
 
 
-def _from_table(name: str, text: str, id_field: str | None) -> Iterator[Record]:
-    table = find_table(name, text, _COLUMNS | ({"id": (id_field,)} if id_field else {}), ("id", "year"))
-    if table is None:
-        raise AnnotatorError(
-            f"{name} has no row with the headings {id_field or 'file'!r} and 'year'; "
-            "add those headings, or name the column that holds the ids."
-        )
+def _find_table(name: str, text: str, id_field: str | None, year_field: str | None) -> Table:
+    columns = dict(_COLUMNS) | {key: (field,) for key, field in (("id", id_field), ("year", year_field)) if field}
+    if table := find_table(name, text, columns, ("id", "year")):
+        return table
+    for has, lacks, field in (("id", "year", year_field), ("year", "id", id_field)):
+        if table := find_table(name, text, columns, (has,)):
+            raise AnnotatorError(
+                f"{name} has no column {field or _COLUMNS[lacks][0]!r}; name the column that holds the {lacks}s "
+                f"(--{lacks}-field on the command line). It has {', '.join(filter(None, table.headings))[:300]}."
+            )
+    raise AnnotatorError(
+        f"{name} has no row with the headings {id_field or 'file'!r} and {year_field or 'year'!r}; "
+        "add those headings, or name the columns that hold the ids and the years."
+    )
+
+
+def _from_table(name: str, table: Table) -> Iterator[Record]:
     for row in table.rows:
         ids = tuple(table.values(row, "id"))
-        written, author = table.value(row, "year"), table.value(row, "author")
+        written, author = _written_year(table, row), table.value(row, "author")
         if re.fullmatch(r"[1-5]\d{4}", written):
             raise AnnotatorError(
                 f"{name} has {written} as the year in line {row.line}, which may be a spreadsheet's count of days; "
                 "write the year instead."
             )
         birth, death = read_life(author)
-        record = Record(
-            ids,
-            table.value(row, "title"),
-            written,
-            *read_years(written),
-            genre=_genre(table.value(row, "genre")),
-            author=author,
-            birth=read_years(table.value(row, "birth")).earliest or birth,
-            death=read_years(table.value(row, "death")).latest or death,
-        )
-        if ids or record.earliest or record.latest:
-            yield record
+        born, died = table.value(row, "birth"), table.value(row, "death")
+        if ids or written:
+            yield Record(
+                ids,
+                table.value(row, "title"),
+                written,
+                *read_years(written),
+                genre=_genre(table.value(row, "genre")),
+                author=author,
+                birth=read_years(born).earliest or birth,
+                death=read_years(died).latest or death,
+                warning=_warning(written, born, died),
+            )
+
+
+def _written_year(table: Table, row: Row) -> str:
+    """The year or, where the table has its ends in two columns, the range."""
+    year = table.value(row, "year")
+    if not table.columns["end"] or table.columns["end"][0] == table.columns["year"][0]:
+        return year
+    start, end = table.value(row, "start"), table.value(row, "end")
+    if year and table.columns["start"][:1] not in ([], table.columns["year"][:1]):
+        return year
+    start = start or year
+    if not end and table.columns["start"]:
+        return start and f"{start}-"
+    return start if end in ("", start) else f"{start}-{end}"
+
+
+def _warning(*dates: str) -> str:
+    """What is not understood of a record's date, and of its author's birth and death."""
+    warnings = []
+    for what, written in zip(("the date", "the birth", "the death"), dates, strict=False):
+        if written and not (imprint := read_imprint(written)).is_understood:
+            taken = "–".join(str(end or "") for end in dict.fromkeys(imprint.years))
+            outcome = f"only in part understood, and taken as {taken}" if taken else "not understood"
+            warnings.append(f"{what} “{written[:60]}” is {outcome}")
+    return ", and ".join(warnings)
 
 
 def _genre(written: str) -> str:
@@ -129,34 +193,53 @@ def _marc_field(written: str) -> tuple[str, str]:
     return parts[1].upper(), "" if parts[1] < "010" else parts[2].lower() or "a"
 
 
-def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...]) -> Record:
-    def first(*places: tuple[str, str]) -> str:
-        return next((value for place in places for value in fields.get(place, ())), "").strip(" /:;,.")
+def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...], year_field: tuple[str, str] | None) -> Record:
+    def first(tag: str, code: str) -> str:
+        return next(iter(fields.get((tag, code), ())), "").strip(" /:;,.")
 
     fixed = next((value for value in fields.get(("008", ""), ()) if value[6:15].strip()), "").ljust(40)
-    written, years = _marc_years(fixed, first(("264", "c"), ("260", "c")))
+    if year_field:
+        written = _coded_years(fixed) if year_field[0] == "008" else first(*year_field)
+    else:
+        imprints = [value.strip(" /:;,.") for tag in _MARC_IMPRINTS for value in fields.get((tag, "c"), ())]
+        imprint = next((each for each in imprints if any(read_years(each)) or _warning(each)), "".join(imprints[:1]))
+        written = _better_date(_coded_years(fixed), imprint)
     is_book = fields["LDR", ""][0][6:8] in ("am", "tm")
-    birth, death = read_life(first(("100", "d")))
+    birth, death = read_life(first("100", "d"))
     return Record(
         tuple(value.strip() for place in id_fields for value in fields.get(place, ()) if value.strip()),
-        first(("245", "a")),
+        first("245", "a"),
         written,
-        *years,
-        genre=_genre(first(("655", "a"))) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
-        author=first(("100", "a")),
+        *read_years(written),
+        genre=_genre(first("655", "a")) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
+        author=first("100", "a"),
         birth=birth,
         death=death,
+        warning=_warning(written),
     )
 
 
-def _marc_years(fixed: str, imprint: str) -> tuple[str, Years]:
-    """The coded dates of field 008, unless the imprint says more. The second may be an original's or a copyright's."""
-    kind, coded, second = fixed[6], fixed[7:11], fixed[11:15]
-    if kind in "cdikmqu" and second != coded:
-        coded += "-" + (second if second[0] in "12" else "")
-    years, printed = read_years(coded) if kind != "b" else Years(), read_years(imprint)
-    if years.earliest is None:
-        return imprint, printed
-    first, last = printed
-    is_vague = "u" in fixed[7:11] and first and last and years.earliest <= first and last <= (years.latest or last)
-    return (imprint, printed) if is_vague or printed == years else (coded, years)
+def _coded_years(fixed: str) -> str:
+    """The dates of field 008, written as a year or a range."""
+    kind = fixed[6]
+    first, second = (re.sub(r"^(?:\W+|[u0]{4}|9999)$", "", date).strip() for date in (fixed[7:11], fixed[11:15]))
+    if kind == "b":
+        return f"{first} B.C.".strip()
+    return f"{first}-{second}" if kind in _RANGES and first != second else first
+
+
+def _better_date(coded: str, imprint: str) -> str:
+    """The coded date, unless the imprint says more: it narrows a vague one, or is the range that a year stands for."""
+    (years, is_coded), (printed, is_printed) = read_imprint(coded), read_imprint(imprint)
+    if not any(years) or not is_coded:
+        return imprint if any(printed) or not is_printed or is_coded else coded
+    if not is_printed or not any(printed):
+        return coded
+    is_vague = "u" in coded[:4] or not years.earliest
+    is_year = years.earliest == years.latest
+    says_more = (is_vague and _is_within(printed, years)) or (is_year and _is_within(years, printed))
+    return imprint if says_more or printed == years else coded
+
+
+def _is_within(inner: Years, outer: Years) -> bool:
+    return (outer.earliest or 0) <= (inner.earliest or 0) and (inner.latest or inf) <= (outer.latest or inf)

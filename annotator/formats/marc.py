@@ -8,9 +8,11 @@ from operator import itemgetter
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.formats.encoding import UTF8_SIGN
 from annotator.formats.safe_xml import malformed
 
 # The values of each tag and subfield code. A control field has the code "", and the leader the tag "LDR".
+# The fields 264 are also there by their function, the second indicator: "264 1" is that of publication.
 Fields = dict[tuple[str, str], list[str]]
 
 MAX_RECORD_BYTES = 16 << 20
@@ -52,7 +54,8 @@ def _binary_fields(record: bytes, tags: Container[str]) -> Fields:
 
 
 def _decode(data: bytes, leader: str) -> str:
-    if leader[9:10] == "a" or (data.isascii() and b"\x1b" not in data):
+    # Some systems write UTF-8 under a leader that says MARC-8.
+    if leader[9:10] == "a" or (b"\x1b" not in data and (data.isascii() or UTF8_SIGN.search(data))):
         return data.decode("utf-8", "replace")
     from pymarc import marc8_to_unicode
 
@@ -94,6 +97,7 @@ def _check_record(name: str, size: int) -> None:
 
 
 def _add(fields: Fields, tag: str, indicator: str, code: str, value: str) -> None:
-    # A copyright date is not the date of printing.
-    if (tag, indicator) != ("264", "4"):
-        fields[tag, code].append(unicodedata.normalize("NFC", value))
+    value = unicodedata.normalize("NFC", value)
+    fields[tag, code].append(value)
+    if tag == "264":
+        fields[f"{tag} {indicator.strip(' #')}", code].append(value)

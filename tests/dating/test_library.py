@@ -151,8 +151,8 @@ def test_a_cancelled_run_resumes(shelf, tmp_path, monkeypatch):
         first.extend(date_folder(shelf, journal=tmp_path / "journal", progress=stop))
     changed = shelf / first[0].file
     changed.write_text("Nothing is left of it.")
-    expected, read_text = list(date_folder(shelf)), library.read_text
-    monkeypatch.setattr(library, "read_text", lambda path: read.append(path) or read_text(path))
+    expected, read_text = list(date_folder(shelf)), library.read_text_and_warnings
+    monkeypatch.setattr(library, "read_text_and_warnings", lambda path: read.append(path) or read_text(path))
     assert list(date_folder(shelf, journal=tmp_path / "journal")) == expected
     assert len(read) == 100 - len(first) + 1
     assert changed in read
@@ -161,7 +161,7 @@ def test_a_cancelled_run_resumes(shelf, tmp_path, monkeypatch):
 class Fatal:
     """A record that ends the process in which it is unpickled, as a crash in a reader would."""
 
-    title = written = ""
+    title = written = warning = ""
 
     def __reduce__(self):
         return os._exit, (1,)
@@ -240,3 +240,19 @@ def test_birth_is_a_bound_and_death_is_none(tmp_path, bare):
     rows = {row.file: row for row in date_folder(tmp_path, catalogue=Catalogue(tmp_path / "years.csv", tmp_path))}
     assert rows["dead.txt"].year == rows["unknown.txt"].year < 1670 <= rows["young.txt"].earliest
     assert ranked_contradictions(rows.values()) == [rows["young.txt"]]
+
+
+def test_what_was_assumed_or_not_understood_is_printed_and_in_the_table(tmp_path, bare):
+    (folder := tmp_path / "books").mkdir()
+    (folder / "a.txt").write_text(bare, encoding="utf-8")
+    (folder / "b.txt").write_bytes("Wir zogen von dort weiter nach Lübeck".encode("mac_roman"))
+    (tmp_path / "list.csv").write_text("file,Wann\na.txt,Messidor\nlost.txt,Thermidor\n")
+    out = tmp_path / "dates.csv"
+    result = run("date", folder, "--out", out, "--catalogue", tmp_path / "list.csv", "--year-field", "Wann")
+    assert "“Messidor” is not understood" in result.output
+    assert "something to check: 2" in result.output
+    first, second = table(out)
+    assert (first["verdict"], first["proposed"]) == ("not understood", first["year"])
+    assert "Messidor" in first["warning"]
+    assert "LŸbeck" in second["warning"]
+    assert "Thermidor" in table(tmp_path / "dates.unmatched.csv")[0]["warning"]

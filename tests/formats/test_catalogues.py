@@ -27,9 +27,9 @@ def as_xml(*records):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data, id_field=None, name="catalogue"):
+    def read(data, id_field=None, name="catalogue", **options):
         (tmp_path / name).write_bytes(data)
-        return read_catalogue(tmp_path / name, id_field)
+        return read_catalogue(tmp_path / name, id_field, **options)
 
     return read
 
@@ -55,12 +55,32 @@ def test_records_are_read_across_the_pieces_of_a_file(read, written, monkeypatch
         ("r19781650", [], (1978, 1978)),
         ("s9999    ", [("260", " ", "c", "1703.")], (1703, 1703)),
         ("         ", [("264", "4", "c", "©1690"), ("264", "1", "c", "[1678?]")], (1678, 1678)),
+        ("quuuu1702", [], (None, 1702)),
+        ("q1uuu1702", [], (1000, 1702)),
+        ("q17uu1722", [], (1700, 1722)),
+        ("q172u1722", [], (1720, 1722)),
+        ("quuuu17uu", [], (None, 1799)),
+        ("muuuu1702", [("260", " ", "c", "[between 1690 and 1702]")], (1690, 1702)),
+        ("i17021722", [], (1702, 1722)),
+        ("k17021702", [], (1702, 1702)),
+        ("d17021722", [], (1702, 1722)),
+        ("u1702uuuu", [], (1702, None)),
+        ("e17021112", [], (1702, 1702)),
+        ("t17021701", [], (1702, 1702)),
+        ("p17021701", [], (1702, 1702)),
+        ("|||||||||", [("260", " ", "c", "170[2]")], (1702, 1702)),
+        ("s1702    ", [("264", "1", "c", "[1702 or 1703]")], (1702, 1703)),
+        ("s1702    ", [("264", "1", "c", "[not before 1702]")], (1702, None)),
+        ("s1702    ", [("260", " ", "c", "5462")], (1702, 1702)),
+        ("         ", [("264", "3", "c", "1705"), ("264", "2", "c", "1704"), ("264", "1", "c", "1702")], (1702, 1702)),
+        ("         ", [("264", "3", "c", "1705"), ("260", " ", "c", "1702")], (1702, 1702)),
+        ("         ", [("264", "1", "c", "[n.d.]"), ("264", "4", "c", "©1702")], (1702, 1702)),
         ("nuuuuuuuu", [("260", " ", "c", "[n.d.]")], (None, None)),
     ],
 )
 def test_years_of_marc(read, written, dates, imprints, years):
     [found] = read(written(record(dates, *imprints)))
-    assert (found.earliest, found.latest) == years
+    assert (found.earliest, found.latest, found.warning) == (*years, "")
 
 
 @either
@@ -117,4 +137,68 @@ def test_real_records_agree_with_pymarc(corpora):
         peers = pymarc.parse_xml_to_array(file) if file.suffix == ".xml" else pymarc.MARCReader(file.read_bytes())
         for ours, theirs in zip(read_catalogue(file), peers, strict=True):
             assert ours.ids[0] == theirs["001"].data.strip()
-            assert id_key(ours.title) in id_key(theirs["245"]["a"])
+            # pymarc garbles the records that are in UTF-8 under a leader that says MARC-8.
+            assert id_key(ours.title) in id_key(theirs["245"]["a"]) or ours.title.encode() in file.read_bytes()
+
+
+@either
+@pytest.mark.parametrize(
+    ("dates", "imprint", "shown"),
+    [("b        ", "", "B.C."), ("q17221702", "", "1722-1702"), ("s17 2    ", "", "17 2"), ("n", "an VII", "an VII")],
+)
+def test_a_date_in_marc_that_is_not_understood_is_reported(read, written, dates, imprint, shown):
+    said = []
+    [found] = read(written(record(dates, ("260", " ", "c", imprint))), warn=said.append)
+    assert found.year is None
+    assert shown.rstrip(".") in found.warning
+    assert found.warning in said[0]
+
+
+def test_utf8_under_a_leader_of_marc8(read):
+    assert read(as_marc(record()).replace(b"nam a", b"nam  "))[0].title == "Zürich"
+
+
+@pytest.mark.parametrize(
+    "heading", ["ImprintDate", "date_issued", "Druckjahr", "Date d'édition", "dc.date", "Year (YYYY)", "Published"]
+)
+def test_the_column_of_years_is_found(read, heading):
+    assert read(f"file,DateScanned,{heading}\na,2011,1702\n".encode())[0].year == 1702
+
+
+def test_the_field_of_years_can_be_named(read):
+    data = b"file,Wann,year\na,1702,2011\n"
+    assert read(data, year_field="wann")[0].year == 1702
+    assert read(as_marc(record("s1978    ", ("534", " ", "c", "1702"))), year_field="534$c")[0].year == 1702
+    with pytest.raises(AnnotatorError, match=r"holds the years.*It has file, Wann"):
+        read(b"file,Wann\na,1702\n")
+    with pytest.raises(AnnotatorError, match="'PrintDate' and 'IssueYear'"):
+        read(b"file,PrintDate,IssueYear\na,1702,1703\n")
+
+
+@pytest.mark.parametrize("headings", ["year_from,year_to", "notBefore,notAfter", "Jahr von,Jahr bis"])
+def test_a_range_in_two_columns(read, headings):
+    records = read(f"file,{headings}\na,1702,1722\nb,1702,1702\nc,,1722\nd,1702,\n".encode())
+    assert [(each.earliest, each.latest) for each in records] == [
+        (1702, 1722),
+        (1702, 1702),
+        (None, 1722),
+        (1702, None),
+    ]
+
+
+def test_values_that_are_not_understood_are_reported(read):
+    said = []
+    records = read(b"file,year,born\na,Messidor,\nb,przed 1702,\nc,o.J.,\nd,1702,Ulm\n", warn=said.append)
+    assert [each.warning for each in records] == [
+        "the date “Messidor” is not understood",
+        "the date “przed 1702” is only in part understood, and taken as 1702",
+        "",
+        "the birth “Ulm” is not understood",
+    ]
+    assert "in 3 of its records. a: the date “Messidor”" in said[0]
+
+
+def test_a_record_may_be_called_total(read):
+    assert [each.year for each in read(b"title,file,year\nTotal,a,1702\n")] == [1702]
+    assert [each.year for each in read(b"file,year\na,1702\nb,1703\nTotal,1704\n")] == [1702, 1703, 1704]
+    assert [each.year for each in read(b"file,year\na,1702\nb,1703\nSumme,3405\n")] == [1702, 1703]

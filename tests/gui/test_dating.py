@@ -128,3 +128,23 @@ def test_a_model_is_trained_and_says_how_good_it_is(user, letter, tmp_path):
     user.settle()
     assert "24 volumes" in user.notice
     assert str(annotator.dating.load_model(tmp_path / "mine.npz").quality) in user.notice
+
+
+def test_the_column_of_years_is_named_and_what_is_not_understood_is_shown(user, letter, volumes, tmp_path):
+    title = "A true relation of the siege, " * 30
+    (tmp_path / "catalogue.csv").write_text(f"file;Wann;title\na.txt;Messidor;{title}\n")
+
+    def fill(form):
+        user.press("Tab", "Tab", "Tab", "Tab", "Tab")
+        user.type("Wann")
+        filling(user, volumes, tmp_path / "catalogue.csv")(form)
+
+    user.open(letter).ask("Ctrl+Alt+F", fill)
+    user.settle()
+    view = user.window.panel(LibraryView)
+    assert view.table.rows[0].verdict == "not understood"
+    assert "Messidor" in user.notice
+    assert "1 to check" in view.summary.text()
+    assert title.strip() in view.details.text()
+    assert "Messidor" in view.details.text()
+    assert view.details.height() >= view.details.heightForWidth(view.details.width())

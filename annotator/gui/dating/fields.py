@@ -57,3 +57,8 @@ def catalogue_fields(window: "Window", form: Form, path: Path | None, id_field: 
     catalogue = PathField(form, "Catalogue", partial(choose_file, window, kinds=_CATALOGUES), path, "CSV or MARC")
     hint = "Its heading, or a MARC field (035$a); usually found"
     return catalogue, form.add("Column of file names", QLineEdit(id_field, placeholderText=hint))
+
+
+def year_column_field(form: Form, year_field: str) -> QLineEdit:
+    hint = "Its heading, or a MARC field (260$c); usually found"
+    return form.add("Column of years", QLineEdit(year_field, placeholderText=hint))

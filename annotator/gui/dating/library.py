@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field
+from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field, year_column_field
 from annotator.gui.dating.panel import year_range
 from annotator.gui.dating.timeline import Timeline
 from annotator.gui.dialogs import Form, choose_file, choose_target, show_table
@@ -30,24 +31,30 @@ if TYPE_CHECKING:
     from annotator.gui.window import Window
 
 _SHOW_EVERY_MS = 700
-_CONTRADICTED, _PROPOSED = "contradicted", "year proposed"
+_DETAIL_LINES = 4
+_CONTRADICTED, _PROPOSED, _NOT_UNDERSTOOD = "contradicted", "year proposed", "not understood"
 _COLUMNS: "list[Column[Row]]" = [
-    Column("Volume", lambda volume: volume.file, 170),
+    Column("Volume", lambda volume: volume.file, 140),
     Column("Year", lambda volume: volume.year, 60),
     Column("80% range", year_range, 100, order=lambda volume: volume.earliest),
     Column("Chronon", lambda volume: volume.chronon, 100),
     Column("Language", lambda volume: LANGUAGES.get(volume.language, volume.language), 85),
     Column("Evidence, or why there is no year", lambda volume: volume.problem or volume.evidence),
-    Column("Title", lambda volume: volume.title, 130),
+    Column("To check", lambda volume: volume.warning, 110),
+    Column("Title", lambda volume: volume.title),
     Column("Catalogue", lambda volume: volume.catalogue, 90),
     Column(
         "Verdict",
         lambda volume: f"{volume.verdict}: {volume.proposed}" if volume.verdict == _PROPOSED else volume.verdict,
         150,
-        order=lambda volume: (volume.verdict != _CONTRADICTED, volume.verdict != _PROPOSED, -(volume.doubt or 0)),
+        order=lambda volume: (
+            *(volume.verdict != each for each in (_CONTRADICTED, _NOT_UNDERSTOOD, _PROPOSED)),
+            -(volume.doubt or 0),
+        ),
     ),
 ]
-_TITLE_COLUMN = 6  # and after it those that only a catalogue fills
+_WARNING_COLUMN = 6
+_TITLE_COLUMN = 7  # and after it those that only a catalogue fills
 
 
 class Library(QObject):
@@ -58,7 +65,7 @@ class Library(QObject):
         self.folder: Path | None = None
         self.catalogue: Path | None = None
         self.model: Path | None = None
-        self.id_field = ""
+        self.id_field = self.year_field = ""
         self.rows: list[Row] = []
         self.records: Catalogue | None = None
         self.task: Task | None = None
@@ -81,13 +88,19 @@ class LibraryView(Panel):
         self.table.opened.connect(self._open)
         self.timeline = Timeline(self.table, lambda volume: volume.year, lambda volume: volume.verdict == _CONTRADICTED)
         self.summary, self.details = label(style="quiet", wrap=True), label(wrap=True)
-        self.details.setFixedHeight(2 * self.details.fontMetrics().lineSpacing() + 4)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # A fixed height keeps the table still, and early modern titles run to many lines.
+        details = QScrollArea(widgetResizable=True)
+        details.setFrameShape(QFrame.Shape.NoFrame)
+        details.setAccessibleName("The chosen volume")
+        details.setWidget(self.details)
+        details.setFixedHeight(_DETAIL_LINES * self.details.fontMetrics().lineSpacing() + 4)
         follow(self.table, lambda volume: self.details.setText(_details(volume) if volume else ""))
         self._next_rows = soon(self.session, self.invalidate, _SHOW_EVERY_MS)
         titles = {"date-folder": "", "resume-dating": "Resume", "save-dates": "Save as CSV…", "unmatched": "Unmatched"}
         buttons = [window.button(command, title) for command, title in titles.items()]
         top = row(*buttons, self.table.filter_field("Filter the volumes"), window.button("train-dating"))
-        self.setLayout(column(top, self.summary, self.timeline, self.table, self.details, margin=10))
+        self.setLayout(column(top, self.summary, self.timeline, self.table, details, margin=10))
         self.setFocusProxy(self.table)
 
     def refresh(self) -> None:
@@ -96,6 +109,7 @@ class LibraryView(Panel):
         self.table.set_rows(rows)
         for number in range(_TITLE_COLUMN + 1, len(_COLUMNS)):
             self.table.setColumnHidden(number, not library.catalogue)
+        self.table.setColumnHidden(_WARNING_COLUMN, not any(volume.warning for volume in rows))
         self.table.setColumnHidden(_TITLE_COLUMN, not any(volume.title for volume in rows))
         if not self.table.current or self.table.current.file != followed:
             self.table.selectRow(next((n for n, volume in enumerate(self.table.rows) if volume.file == followed), 0))
@@ -115,6 +129,8 @@ class LibraryView(Panel):
                 f"{counted(verdicts[_CONTRADICTED], 'record')} contradicted (hollow dots)",
                 f"{len(library.records.unmatched):,} unmatched",
             ]
+        if warned := sum(bool(volume.warning) for volume in rows):
+            parts.append(f"{warned:,} to check")
         state = "Enter opens a volume." if library.complete else "Working…" if _runs(self.host) else "Not finished."
         return f"{', '.join(parts)}. {state}"
 
@@ -127,7 +143,7 @@ class LibraryView(Panel):
 def _details(volume: "Row") -> str:
     """What the table has no room for."""
     why = volume.problem or f"Evidence: {volume.evidence or 'its spelling and wording alone'}."
-    return f"{volume.title[:140] or volume.file}\n{why}"
+    return "\n".join(filter(None, (volume.title or volume.file, volume.warning, why)))
 
 
 def _runs(window: "Window") -> bool:
@@ -140,12 +156,14 @@ def ask_and_date(window: "Window", model: Path | None = None) -> None:
     form = Form(window, "Date a folder", explanation, "Date")
     folder = folder_field(window, form, library.folder)
     catalogue, id_field = catalogue_fields(window, form, library.catalogue, library.id_field)
+    year_field = year_column_field(form, library.year_field)
     catalogue.text.setPlaceholderText("None; or CSV or MARC")
     own_model = PathField(form, "Model", partial(choose_file, window), model or library.model, "The shipped models")
 
     def apply() -> None:
         paths = folder.required(), catalogue.optional(), own_model.optional()
-        (library.folder, library.catalogue, library.model), library.id_field = paths, id_field.text().strip()
+        library.folder, library.catalogue, library.model = paths
+        library.id_field, library.year_field = id_field.text().strip(), year_field.text().strip()
 
     if form.ask(apply):
         _date(window)
@@ -153,7 +171,8 @@ def ask_and_date(window: "Window", model: Path | None = None) -> None:
 
 def _date(window: "Window") -> None:
     library = library_of(window)
-    folder, catalogue, id_field, model = library.folder, library.catalogue, library.id_field, library.model
+    folder, catalogue, model = library.folder, library.catalogue, library.model
+    fields = library.id_field or None, library.year_field or None
     rows = library.rows = []
     library.complete, library.records = False, None
 
@@ -162,7 +181,7 @@ def _date(window: "Window") -> None:
 
         assert folder
         try:
-            records = library.records = Catalogue(catalogue, folder, id_field or None) if catalogue else None
+            records = library.records = Catalogue(catalogue, folder, *fields) if catalogue else None
         except AnnotatorError as refusal:
             return refusal
         journal = data_folder() / "dates.journal"
@@ -173,8 +192,9 @@ def _date(window: "Window") -> None:
 
     def done(refusal: AnnotatorError | None) -> None:
         library.complete = not refusal
-        if refusal:
-            window.notify(str(refusal), {"Back to the form": partial(ask_and_date, window)})
+        notices = [str(refusal)] if refusal else library.records.warnings if library.records else []
+        if notices:
+            window.notify("\n".join(notices), {"Back to the form": partial(ask_and_date, window)})
         window.panel(LibraryView).invalidate()
 
     library.task = window.tasks.run("Dating the volumes", work, done)
@@ -202,7 +222,7 @@ def _show_unmatched(window: "Window") -> None:
         Column("Id", lambda lost: " | ".join(lost[0].ids), 200),
         Column("Title", lambda lost: lost[0].title),
         Column("Date", lambda lost: lost[0].written, 90),
-        Column("Why", lambda lost: lost[1], 280),
+        Column("Why", lambda lost: ", and ".join(filter(None, (lost[1], lost[0].warning))), 280),
     ]
     show_table(window, "Records without a volume", "", columns, _unmatched(window))
 
