@@ -1,4 +1,6 @@
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,3 +24,23 @@ def corpora():
     if not folder:
         pytest.skip("ANNOTATOR_CORPORA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def slow_scorer(tmp_path, monkeypatch):
+    """Installs the scorers of review/slow_scorer.py as "slow" and "faulty", and gives their folder."""
+    from annotator.classifiers import scorers
+    from annotator.review.caches import free_all
+
+    (info := tmp_path / "site" / "slow_scorer-1.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: slow-scorer\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text(
+        "[annotator.scorers]\nslow = slow_scorer:SLOW\nfaulty = slow_scorer:FAULTY\n"
+    )
+    shutil.copy(Path(__file__).parent / "review" / "slow_scorer.py", info.parent)
+    monkeypatch.syspath_prepend(info.parent)
+    scorers.cache_clear()
+    yield info.parent
+    sys.modules.pop("slow_scorer", None)
+    scorers.cache_clear()
+    free_all()

@@ -22,7 +22,7 @@ PASSAGES, PASSAGE_LENGTH, MARGIN = 128, 48, 3
 
 
 class Network(nn.Module):
-    """The twin, with gradients, of `annotator.classifiers.network.read`."""
+    """The twin, with gradients, of `annotator.classifiers.network.predict`."""
 
     def __init__(self, inputs: int) -> None:
         super().__init__()

@@ -1,8 +1,10 @@
-"""The shipped prior, context vectors, the CRF, their weighted compound, and the ranker that corrects it."""
+"""The scorers (the shipped prior, context vectors, the CRF), their weighted compound, and the ranker that corrects it.
 
-CLASSIFIERS = {
-    "prior": "What the program learned from other books",
-    "vectors": "Context vectors: words used like the reference terms",
-    "crf": "Conditional random field: where names begin and end",
-    "ranker": "Ranker: corrects the others from your answers",
-}
+Unless a comment says otherwise, the tuned numbers in this package were set by hand, with the scores of the editions
+in docs/proposals.md in view. None was fitted.
+"""
+
+from annotator.classifiers.registry import DEFAULT_CLASSIFIERS, classifier_titles, scorers
+from annotator.classifiers.scorer import FirstGuess, Model, Scorer
+
+__all__ = ["DEFAULT_CLASSIFIERS", "FirstGuess", "Model", "Scorer", "classifier_titles", "scorers"]

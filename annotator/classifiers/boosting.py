@@ -1,27 +1,28 @@
-"""Weights for the classifiers, from how well each foresaw the user's decisions."""
+"""Weights for the scorers, from how well each predicted the user's decisions."""
 
 import numpy as np
 
 from annotator.features.arrays import Flags, Floats, sigmoid
 
 _ROUNDS = 30
-_INERTIA = 100.0  # how firmly the weights hold to their start
+_L2 = 100.0  # the penalty on the weights' distance from their start
+_LEARNING_RATE = 0.5
 
 
-def boost(opinions: Floats, start: Floats, truth: Flags, counts: Floats) -> Floats:
-    """LogitBoost over classifiers × examples of logits, drawn towards the weights at the `start`.
+def boost(logits: Floats, start: Floats, truth: Flags, sample_weight: Floats) -> Floats:
+    """Return a weight for each scorer, by LogitBoost over scorers × examples of logits. They add up to one.
 
-    Each round weights the examples by how doubtful the compound still finds them, and shifts say to the one
-    classifier whose dissent mends most. The weights keep adding up to one.
+    Each round takes a Newton step from the present weights towards the one scorer that lowers the loss most.
     """
     weights = start.copy()
     for _ in range(_ROUNDS):
-        compound = weights @ opinions
-        believed = sigmoid(compound)
-        dissent, towards = opinions - compound, np.eye(len(weights)) - weights
-        pull = dissent @ (counts * (truth - believed)) - _INERTIA * towards @ (weights - start)
-        stiffness = dissent**2 @ (counts * believed * (1 - believed)) + _INERTIA
-        steps = (0.5 * pull / stiffness).clip(0, 1)
-        best = np.argmax(steps * pull)
-        weights += steps[best] * towards[best]
+        compound = weights @ logits
+        predicted = sigmoid(compound)
+        # A row for each scorer: how a step towards it changes the logits, and the weights.
+        logit_change, direction = logits - compound, np.eye(len(weights)) - weights
+        slope = logit_change @ (sample_weight * (truth - predicted)) - _L2 * direction @ (weights - start)
+        curvature = logit_change**2 @ (sample_weight * predicted * (1 - predicted)) + _L2
+        steps = (_LEARNING_RATE * slope / curvature).clip(0, 1)
+        best = np.argmax(steps * slope)
+        weights += steps[best] * direction[best]
     return weights

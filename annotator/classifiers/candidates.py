@@ -5,16 +5,22 @@ from functools import cached_property
 import numpy as np
 
 from annotator.classifiers.network import HEADS
-from annotator.classifiers.task import Task
-from annotator.features.arrays import Flags, Floats, Ints, logit, means_by, ranges, scrambled, sigmoid, sums
+from annotator.classifiers.task import LearningTask
+from annotator.features.arrays import Flags, Floats, Ints, hashed, logit, means_by, ranges, sigmoid, sums
 from annotator.features.corpus import Spans
 from annotator.features.heuristic import skeletons
 
+_NEVER_ZERO = 1.01  # one, and a little more to divide by
+
 
 class Candidates:
-    """Spans in the order of the text. Those of one spelling form a group."""
+    """Spans in the order of the text. Those of one spelling form a group.
 
-    def __init__(self, task: Task, spans: Spans) -> None:
+    `first`, `last` and `stop` are tokens of the task's corpus. A candidate is `decided` if it is `accepted`, `rejected`
+    or `displaced`.
+    """
+
+    def __init__(self, task: LearningTask, spans: Spans) -> None:
         self.task, self.spans = task, spans
         self.first, self.stop = spans
         self.last = self.stop - 1
@@ -26,7 +32,7 @@ class Candidates:
         self.accepted = self.among(task.accepted)
         self.rejected = ~self.accepted & (self.among(task.rejected) | task.reviewed[self.first])
         # Other edges than those of an accepted name: wrong, though that says nothing against the spelling.
-        self.displaced = ~self.accepted & (self.count(task.taken) > 0)
+        self.displaced = ~self.accepted & (self.count(task.in_accepted) > 0)
         self.decided = self.accepted | self.rejected | self.displaced
 
     def _find(self, spans: Spans) -> tuple[Ints, Flags]:
@@ -36,6 +42,7 @@ class Candidates:
         return rows[found], found
 
     def among(self, spans: Spans) -> Flags:
+        """Which candidates are one of these spans."""
         return np.bincount(self._find(spans)[0], minlength=self.size) > 0
 
     def totals(self, spans: Spans, values: Floats) -> Floats:
@@ -44,18 +51,22 @@ class Candidates:
         return np.bincount(rows, values[found], self.size).astype(float)
 
     def greatest(self, spans: Spans, values: Floats) -> Floats:
+        """For each candidate the greatest of the values given for its span; -inf if there is none."""
         rows, found = self._find(spans)
         result = np.full(self.size, -np.inf)
         np.maximum.at(result, rows, values[found])
         return result
 
     def beside(self, tokens: Flags) -> Flags:
+        """Which candidates have one of these tokens right before or after them."""
         return tokens[self.first - 1] | tokens[self.stop]
 
     def count(self, tokens: Flags | Floats | Ints) -> Floats:
+        """For each candidate the sum of its tokens' values."""
         return sums(tokens, self.first, self.stop)
 
     def group_sum(self, values: Floats | Flags) -> Floats:
+        """For each candidate the sum of the values in its group."""
         return np.bincount(self.group, values).astype(float)[self.group]
 
     @cached_property
@@ -66,31 +77,32 @@ class Candidates:
     @cached_property
     def heads(self) -> Floats:
         """Heads × candidates of the network's probabilities; zeros without the network."""
-        reading = self.task.reading
-        if reading is None:
+        network = self.task.network
+        if network is None:
             return np.zeros((len(HEADS), self.size))
-        return np.array([sigmoid(reading.logits(head, self.spans)) for head in range(len(HEADS))])
+        return np.array([sigmoid(network.logits(head, self.spans)) for head in range(len(HEADS))])
 
     @cached_property
     def any_name(self) -> Floats:
+        """For each candidate the network's probability that it is a name of any kind."""
         return self.heads.sum(axis=0).clip(max=1)
 
     @cached_property
     def two_senses(self) -> Flags:
-        """Whose spelling was accepted more than once, and rejected more than once."""
+        """Which candidates have a spelling that was accepted more than once, and rejected more than once."""
         return (self.group_sum(self.accepted) > 1) & (self.group_sum(self.rejected & ~self.displaced) > 1)
 
     @cached_property
     def skeleton(self) -> Ints:
         """A number that is equal for similar spellings."""
         corpus = self.task.corpus
-        return self.count(scrambled(corpus.derived(skeletons) * 2 + corpus.capital) >> np.uint64(40)).astype(np.int64)
+        return self.count(hashed(corpus.derived(skeletons) * 2 + corpus.capital) >> np.uint64(40)).astype(np.int64)
 
     @cached_property
     def _tokens(self) -> tuple[Ints, Ints]:
         return ranges(self.first, self.stop)
 
-    def claims(self, probabilities: Floats) -> Floats:
+    def overlap_total(self, probabilities: Floats) -> Floats:
         """For each candidate the summed probability of all candidates at its most contested token."""
         owners, tokens = self._tokens
         total = np.bincount(tokens, probabilities[owners])
@@ -102,8 +114,8 @@ class Candidates:
         runs_on = np.bincount(tokens, probabilities[owners] * (tokens < self.last[owners]), self.task.corpus.size)
         return np.maximum(runs_on[self.first - 1], runs_on[self.last]).clip(max=1)
 
-    def pooled(self, probabilities: Floats, names: Floats, say: float) -> Floats:
-        """Logits in which the other mentions of a spelling have a `say`, unless they are parts of longer `names`."""
-        free = 1.01 - self.inside_longer(names)
+    def pooled(self, probabilities: Floats, names: Floats, weight: float) -> Floats:
+        """Return logits mixed by `weight` with the mean of each spelling's mentions outside longer `names`."""
+        free = _NEVER_ZERO - self.inside_longer(names)
         shared = (means_by(self.cased_group, probabilities) / means_by(self.cased_group, free) * free).clip(max=1)
-        return (1 - say) * logit(probabilities) + say * logit(shared)
+        return (1 - weight) * logit(probabilities) + weight * logit(shared)

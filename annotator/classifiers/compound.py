@@ -1,106 +1,107 @@
-"""From a task to a probability for each candidate: the classifiers in their order."""
+"""From a task to a probability for each candidate: the scorers, their weighted mean, and its corrections."""
 
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from annotator.classifiers import crf, edges, prior, ranker, vectors
+from annotator.classifiers import edges, prior, ranker, spellings
 from annotator.classifiers.boosting import boost
 from annotator.classifiers.candidates import Candidates
-from annotator.classifiers.task import Task
-from annotator.features.arrays import Floats, Ints, logit, rank_in_group, scrambled, sigmoid, sums
+from annotator.classifiers.examples import Examples, sample_examples
+from annotator.classifiers.registry import PRIOR, scorers
+from annotator.classifiers.scorer import FirstGuess, Model, Scorer
+from annotator.classifiers.task import LearningTask
+from annotator.errors import AnnotatorError
+from annotator.features.arrays import Flags, Floats, sigmoid, sums
 from annotator.features.corpus import Spans
 
-# Each classifier's say before boosting, for a label that the prior knows and for any other.
-_SAY = {"prior": 1.0, "vectors": 0.1, "crf": 0.3}
-_SAY_WITHOUT_HEAD = _SAY | {"crf": 1.0}
-_SIMILAR_SAY, _POOLED_SAY = 2.5, 0.3
-_EXAMPLES_A_SPELLING, _THINNING = 5, 3
-_MOST_A_SPELLING = 3
-_ONLY_DISPLACED = 0.2  # an accepted York says little against York Castle, and nothing against Great Britain
-_IN_DATE = 0.1  # the August or the St Martin of a date is seldom meant as a person
-_STUBBORNNESS = 1.5  # as how many answers the classifiers' view of a spelling counts
-_ACCEPTED_ELSEWHERE = 0.75
-_VOUCHES_FOR = 40  # other mentions of its spelling, for each accepted one
+_SIMILAR_WEIGHT = 2.5  # logits, if all similar spellings were decided alike
+_POOLED_WEIGHT = 0.3  # the share of a spelling's other mentions in a candidate's logit
+_IN_DATE_FACTOR = 0.1  # the August or the St Martin of a date is seldom meant as a person
+_SEED_LOGIT, _SEED_SLACK = -2, 0.5  # a first guess above the one falls by the other at most
+_FAVOURED_LOGIT = -0.5  # above it, a card names the scorer's reason
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
+    """`weights` are the scorers' after boosting. `favoured` flags the candidates that each scorer's reason fits."""
+
     candidates: Candidates
     probabilities: Floats
-    opinions: dict[str, Floats]
     weights: dict[str, float]
+    favoured: dict[str, Flags]
 
 
-def _candidates(task: Task, guesses: Spans, likely: Spans, chains: list[crf.Chain]) -> Candidates:
-    repeats = task.corpus.repeats(Spans.union([task.accepted, task.rejected, likely]))
-    spans = Spans.chain([guesses, repeats, *(chain.names(0.05) for chain in chains)])
+def predict(task: LearningTask, chosen: Mapping[str, Scorer], with_ranker: bool, with_similar: bool) -> Prediction:
+    """Fit the chosen scorers, and return the compound's probability for each candidate.
+
+    `with_similar` lets a decision count for similar spellings too. Raises `AnnotatorError` for a faulty scorer.
+    """
+    guess = prior.first_guess(task)
+    if with_ranker:
+        guess = edges.move_edges(task, guess)
+    models = {name: model for name, scorer in chosen.items() if (model := scorer.fit(task, guess))}
+    if not models:
+        chosen, models = scorers(), {PRIOR: prior.fit(task, guess)}
+    candidates = _gather_candidates(task, guess, models.values())
+    if not candidates.size:
+        return Prediction(candidates, np.zeros(0), {}, {})
+
+    guess_logits = guess.logits(candidates)
+    examples = sample_examples(candidates, guess_logits)
+    scored = {name: _logits_of(name, model, candidates) for name, model in models.items()}
+    stacked = np.array(list(scored.values()))
+    start = {name: chosen[name].weight_without_prior if task.head is None else chosen[name].weight for name in models}
+    shares = np.array(list(start.values())) / np.sum(list(start.values()))
+    weights = boost(stacked[:, examples.rows], shares, candidates.accepted[examples.rows], examples.weights)
+
+    logits = _corrected(candidates, weights @ stacked, guess_logits, examples, with_ranker, with_similar)
+    favoured = {models[name].reason: scored[name] > _FAVOURED_LOGIT for name in _by_weight(models, chosen)}
+    favoured.pop("", None)
+    return Prediction(
+        candidates, _probabilities(candidates, logits), dict(zip(models, weights.tolist(), strict=True)), favoured
+    )
+
+
+def _by_weight(names: Iterable[str], chosen: Mapping[str, Scorer]) -> list[str]:
+    return sorted(names, key=lambda name: -chosen[name].weight)
+
+
+def _gather_candidates(task: LearningTask, guess: FirstGuess, models: Iterable[Model]) -> Candidates:
+    """Return the guessed spans, the models' own, the decided ones, and all spelt like a decided or a likely one."""
+    repeats = task.corpus.repeats(Spans.union([task.accepted, task.rejected, guess.likely]))
+    spans = Spans.chain([guess.spans, repeats, *(model.spans for model in models if model.spans is not None)])
     # Stop words and marks alone are never proposed: one "the", accepted by a slip, must not flood the book.
     possible = task.corpus.unbroken(spans) & (sums(task.corpus.content, *spans) > 0)
     return Candidates(task, Spans.union([spans.take(possible), task.accepted, task.rejected]))
 
 
-def _examples(c: Candidates, guess: Floats) -> tuple[Ints, Floats]:
-    """The decided candidates to learn from, and how much each counts. Forty mentions are not forty lessons."""
-    decided = np.flatnonzero(c.decided)
-    alike = c.group[decided] * 2 + c.accepted[decided]
-    chance = scrambled(c.spans.take(decided).codes())
-    kept = rank_in_group(alike, chance) < _EXAMPLES_A_SPELLING
-    counts = np.maximum(1, np.bincount(alike)[alike] / _EXAMPLES_A_SPELLING) / np.sqrt(c.group_sum(c.decided)[decided])
-    counts *= np.minimum(1, _MOST_A_SPELLING / np.sqrt(c.group_sum(c.decided)[decided]))
-    counts = np.maximum(counts, c.two_senses[decided])
-    counts *= np.where((c.displaced & ~c.rejected)[decided], _ONLY_DISPLACED, 1)
-    # Most of the spans that are wrong without having been rejected are plainly so: a few stand for all.
-    plain = (~c.accepted & (guess < -5) & (c.displaced | c.task.reviewed[c.first]))[decided]
-    kept &= ~plain | (chance % np.uint64(_THINNING) == 0)
-    return decided[kept], np.where(plain, _THINNING * counts, counts)[kept]
+def _logits_of(name: str, model: Model, candidates: Candidates) -> Floats:
+    logits = np.asarray(model.predict(candidates))
+    if logits.shape != (candidates.size,) or not np.isfinite(logits).all():
+        raise AnnotatorError(f"The scorer {name!r} did not give one finite number for each candidate; switch it off.")
+    return logits
 
 
-def _remembered(c: Candidates, logits: Floats) -> Floats:
-    """The logits, moved by what was decided of the same spelling, under this label or another."""
-    is_answer = c.accepted | c.rejected | c.among(c.task.others)
-    accepted, answered = c.group_sum(c.accepted), c.group_sum(is_answer)
-    expected = (c.group_sum(sigmoid(logits) * is_answer) + 1e-3) / (answered + 2e-3)
-    logits = logits + logit((accepted + _STUBBORNNESS * expected) / (answered + _STUBBORNNESS)) - logit(expected)
-    undisputed = (np.bincount(c.cased_group, c.accepted)[c.cased_group] > 0) & (accepted == answered)
-    vouched = np.minimum(1, _VOUCHES_FOR * accepted / np.bincount(c.group)[c.group])
-    floor = logit(_ACCEPTED_ELSEWHERE * vouched * (1 - c.inside_longer(sigmoid(logits))))
-    return np.where(undisputed, np.maximum(logits, floor), logits)
+def _corrected(
+    candidates: Candidates, logits: Floats, guess: Floats, examples: Examples, with_ranker: bool, with_similar: bool
+) -> Floats:
+    """Return the scorers' mean logits, corrected by the ranker and by what is known of each spelling."""
+    if candidates.task.head is None:  # a dictionary's hit stays a proposal while the learners know little
+        logits = np.where(guess > _SEED_LOGIT, np.maximum(logits, guess - _SEED_SLACK), logits)
+    if with_similar:
+        logits += _SIMILAR_WEIGHT * spellings.votes_of_others(candidates, candidates.skeleton)
+    if with_ranker and len(examples.rows):
+        logits += ranker.correction(candidates, logits, examples)
+    probabilities = sigmoid(logits)
+    pooled = candidates.pooled(probabilities, probabilities, _POOLED_WEIGHT)
+    return spellings.moved_by_answers(candidates, np.where(candidates.two_senses, logits, pooled))
 
 
-def judge(task: Task, used: Collection[str], profiles: csr_array | None, delta: float | None, similar: bool) -> Verdict:
-    """`used` names the classifiers. `similar` lets a decision count for similar spellings too."""
-    guesses, chances = prior.first_guess(task)
-    if "ranker" in used:
-        guesses, chances = edges.moved(task, guesses, chances)
-    likely = guesses.take(chances > 0.5)
-    chains = crf.train(task, likely) if "crf" in used else []
-    candidates = _candidates(task, guesses, likely, chains)
-    if not candidates.size:
-        return Verdict(candidates, np.zeros(0), {}, {})
-    guess = logit(candidates.totals(guesses, chances).clip(max=1))
-    heard = {
-        "prior": guess if "prior" in used else None,
-        "vectors": None if profiles is None else vectors.opinion(candidates, likely, profiles, delta),
-        "crf": crf.opinion(candidates, chains),
-    }
-    opinions = {name: logits for name, logits in heard.items() if logits is not None} or {"prior": guess}
-    examples, counts = _examples(candidates, guess)
-    stacked = np.array(list(opinions.values()))
-    say = np.array([(_SAY_WITHOUT_HEAD if task.head is None else _SAY)[name] for name in opinions])
-    weights = boost(stacked[:, examples], say / say.sum(), candidates.accepted[examples], counts)
-    logits = weights @ stacked
-    if task.head is None:  # a dictionary's hit stays a proposal while the learners know little
-        logits = np.where(guess > -2, np.maximum(logits, guess - 0.5), logits)
-    if similar:
-        logits += _SIMILAR_SAY * ranker.kinship(candidates, candidates.skeleton)
-    if "ranker" in used and len(examples):
-        logits += ranker.correction(candidates, logits, examples, counts)
-    believed = sigmoid(logits)
-    logits = np.where(candidates.two_senses, logits, candidates.pooled(believed, believed, _POOLED_SAY))
-    probabilities = sigmoid(_remembered(candidates, logits))
-    probabilities[task.in_date[candidates.first]] *= _IN_DATE
+def _probabilities(candidates: Candidates, logits: Floats) -> Floats:
+    probabilities = sigmoid(logits)
+    probabilities[candidates.task.in_date[candidates.first]] *= _IN_DATE_FACTOR
     # Rivals for one word share one probability between them.
-    probabilities /= np.where(candidates.decided, 1, candidates.claims(probabilities * ~candidates.decided).clip(1))
-    return Verdict(candidates, probabilities, opinions, dict(zip(opinions, weights.tolist(), strict=True)))
+    rivals = candidates.overlap_total(probabilities * ~candidates.decided).clip(1)
+    probabilities /= np.where(candidates.decided, 1, rivals)
+    return probabilities

@@ -17,24 +17,27 @@ from annotator.lexicons import KINDS
 
 FORMAT = 1
 HEADS = ("place", "person", "org")
+# The shipped weights were trained with the numbers from here to _LONG_WORD: see training/priors.py.
 BUCKET_BITS = 16
 DILATIONS = (1, 1, 2, 1)
 LONGEST_NAME = 8
-LEVELS = 15
+LEVELS = 15  # the shipped tables hold each figure as a whole number up to this
 KNOWLEDGE_COLUMNS = 4 + USAGE_COLUMNS + len(KINDS)
 _LETTERS = 22
+_LONG_WORD = 12
 _CHUNK = 4096  # tokens at a time, to stay in the processor's cache
 
 Weights = Mapping[str, NDArray[Any]]
 
 
-class Reading(NamedTuple):
+class NetworkOutput(NamedTuple):
     """What the network makes of each token. `edges` is tokens × heads × (begins, ends, runs on)."""
 
     states: Floats
     edges: Floats
 
     def logits(self, head: int, spans: Spans) -> Floats:
+        """Return for each span the logit that it is a name of this head."""
         begins, ends, runs_on = self.edges[:, head].T
         return begins[spans.first] + ends[spans.stop - 1] + sums(runs_on, spans.first, spans.stop - 1)
 
@@ -51,6 +54,7 @@ class Reading(NamedTuple):
 
 @cache
 def shipped(name: str) -> Weights:
+    """Return the arrays of a shipped file. Raises `AnnotatorError` for a newer format."""
     with np.load(resource("priors", f"{name}.npz")) as stored:
         if stored["format"] > FORMAT:
             raise AnnotatorError(f"The prior {name}.npz has format {stored['format']}; install a newer release.")
@@ -102,7 +106,7 @@ def inputs(corpus: Corpus) -> Floats:
         listed,
         usage_profile(usage_counts(corpus)).T.take(corpus.word, 1).T,
         *(corpus.shape == shape for shape in range(MARK + 1)),
-        np.array([min(len(word), 12) / 12 for word in corpus.words])[corpus.word],
+        np.array([min(len(word), _LONG_WORD) / _LONG_WORD for word in corpus.words])[corpus.word],
         capital_share[corpus.language],
         corpus.stop_word,
         corpus.glued,
@@ -113,15 +117,18 @@ def inputs(corpus: Corpus) -> Floats:
     return np.vstack([column.T for column in columns], dtype=np.float32).T
 
 
-def read(corpus: Corpus) -> Reading:
+def predict(corpus: Corpus) -> NetworkOutput:
+    """Run the shipped network over all tokens."""
     from scipy.sparse import csr_array
 
     weights = shipped("network")
+    # Embed each distinct word once, as the scaled sum of its pieces.
     buckets = pieces(corpus.words)
     counts = (buckets > 0).sum(axis=1)
     shares = np.repeat(weights["scale"] / np.sqrt(counts), counts).astype(np.float32)
     bags = csr_array((shares, buckets[buckets > 0], np.r_[0, counts.cumsum()]), (len(buckets), 1 << BUCKET_BITS))
     of_word = (bags @ weights["pieces"].astype(np.float32)) @ weights["from_pieces"] + weights["bias"]
+    # Then residual dilated convolutions, over chunks that overlap by their reach.
     given = inputs(corpus)
     states = np.empty((corpus.size, of_word.shape[1]), np.float32)
     reach = sum(DILATIONS)
@@ -136,4 +143,4 @@ def read(corpus: Corpus) -> Reading:
             state += np.maximum(change, 0, out=change)
         states[start : start + _CHUNK] = state[start - around.start :][:_CHUNK]
     edges = states @ weights["to_edges"] + weights["edge_biases"]
-    return Reading(states, edges.reshape(corpus.size, len(HEADS), 3))
+    return NetworkOutput(states, edges.reshape(corpus.size, len(HEADS), 3))

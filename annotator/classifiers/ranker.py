@@ -4,51 +4,46 @@ import numpy as np
 from scipy.sparse import hstack
 
 from annotator.classifiers.candidates import Candidates
-from annotator.classifiers.fitting import fit, narrowed
-from annotator.features.arrays import Floats, Ints, means_by, scrambled, sigmoid
+from annotator.classifiers.examples import Examples
+from annotator.classifiers.fitting import minimize_with_l2, without_empty_columns
+from annotator.classifiers.spellings import votes_of_others
+from annotator.features.arrays import Floats, hashed, means_by, sigmoid
 from annotator.features.corpus import MARK
 from annotator.features.dictionaries import follows, head_compounds, hyphens, listed, place_heads, tied_to, titles
 
-# The larger a feature is written, the sooner the answers can move its weight.
+# The larger a feature is written, the weaker its L2 penalty, and the sooner the answers can move its weight.
 _TRAIT_SCALE, _STATE_SCALE = 1.2, 0.1
-_ANCHORS, _LONG_ANCHORS, _ANCHOR_COUNT = 500, 200, 0.2
-_COUNTERWEIGHT = 25
+_LIKELY_SCALE, _UNLIKELY_SCALE, _VOTE_SCALE, _FREQUENCY_SCALE, _CONVENTION_SCALE = 0.2, 0.1, 1.5, 0.3, 2
+_LOWEST_SEEN_LOGIT = -4
+_STEPS = 50
+_ANCHORS, _ANCHOR_WEIGHT = 500, 0.2
+_LONG_ANCHORS, _LONG_ANCHOR_LOGIT = 200, -1
+_NEGATIVES_A_SURPRISE, _NEGATIVE_LOGIT = 25, -1.5
 
 
-def kinship(candidates: Candidates, kinds: Ints) -> Floats:
-    """From -1 to 1: how the other spellings of the same kind were decided."""
-    accepted = np.bincount(candidates.group, candidates.accepted)
-    rejected = np.bincount(candidates.group, candidates.rejected & ~candidates.displaced)
-    decided = (accepted + rejected > 0).astype(float)
-    verdict = (accepted - rejected) / np.maximum(accepted + rejected, 1)
-    kind = np.unique(kinds[candidates.example_of_group], return_inverse=True)[1]
-    others = np.bincount(kind, decided)[kind] - decided
-    return ((np.bincount(kind, verdict)[kind] - verdict) / (others + 1))[candidates.group]
-
-
-def _figures(c: Candidates, compound: Floats) -> Floats:
-    """Candidates × figures about each span as a whole."""
-    corpus, believed, longer = c.task.corpus, sigmoid(compound), c.length > 1
+def _span_features(c: Candidates, compound: Floats) -> Floats:
+    """Return candidates × features of each span as a whole."""
+    corpus, predicted, longer = c.task.corpus, sigmoid(compound), c.length > 1
     # In a reviewed document the other labels would explain away what the undecided documents must tell by context.
     in_other = c.count(c.task.others.cover(corpus.size) & ~c.task.reviewed) / c.length
     head, title = corpus.derived(place_heads), corpus.derived(titles)
     # Some editions tag the seat of a person, an office or a body, and others count it into that name.
     ends_name = np.bincount(c.last, c.heads[1:].sum(axis=0), corpus.size).clip(max=1)
     owners = ends_name, title, corpus.derived(listed, "org"), corpus.capital & ~corpus.new_sentence
-    opinions = [
+    predictions = [
         np.ones(c.size),
-        0.2 * compound.clip(0),
-        0.1 * compound.clip(-4, 0),
+        _LIKELY_SCALE * compound.clip(0),
+        _UNLIKELY_SCALE * compound.clip(_LOWEST_SEEN_LOGIT, 0),
         *c.heads,
         *(means_by(c.group, probabilities) for probabilities in c.heads),
         c.inside_longer(c.any_name),
-        c.inside_longer(believed),
-        c.claims(believed).clip(max=1) - believed,
-        1.5 * kinship(c, corpus.word[c.first]),
-        1.5 * kinship(c, corpus.word[c.last]),
+        c.inside_longer(predicted),
+        c.overlap_total(predicted).clip(max=1) - predicted,
+        _VOTE_SCALE * votes_of_others(c, corpus.word[c.first]),
+        _VOTE_SCALE * votes_of_others(c, corpus.word[c.last]),
     ]
     form = [
-        0.3 * np.log(np.bincount(c.group))[c.group],
+        _FREQUENCY_SCALE * np.log(np.bincount(c.group))[c.group],
         np.log(c.length),
         c.length == 1,
         c.length == 2,
@@ -71,55 +66,67 @@ def _figures(c: Candidates, compound: Floats) -> Floats:
         c.count(corpus.derived(hyphens)) > 0,
         *(tied_to(corpus, owner)[c.first] for owner in owners),
     ]
-    return np.array([*opinions, *form, *(2 * flags for flags in conventions)], np.float32).T
+    return np.array([*predictions, *form, *(_CONVENTION_SCALE * flags for flags in conventions)], np.float32).T
 
 
-def _anchors(c: Candidates, compound: Floats, examples: Ints, counts: Floats) -> tuple[Ints, Floats, Floats]:
-    """Undecided spans that hold the rest where the compound put them, with their probabilities and counts.
+def _anchors(c: Candidates, compound: Floats, examples: Examples) -> tuple[Examples, Floats]:
+    """Return undecided spans to train on too, and as their targets the compound's own probabilities.
 
-    The first cards are common names of one word, so likely names of several words are held as well.
-    Where more was accepted than the compound foresaw, unlikely spans are added as a counterweight. Without
-    them, an edition's tags or a run of accepts would teach that every word is a name.
+    They keep the correction small away from the decisions. The first cards are common names of one word, so likely
+    names of several words are added. Where more was accepted than the compound predicted, so are unlikely spans:
+    without them, an edition's tags or a run of accepts would teach that every word is a name.
     """
-    shuffled = np.argsort(scrambled(c.spans.codes()))
+    shuffled = np.argsort(hashed(c.spans.codes()))
     shuffled = shuffled[~c.decided[shuffled]]
-    surprises = max(0.0, float(counts @ (c.accepted[examples] - sigmoid(compound[examples]))))
-    rest = shuffled[_ANCHORS:]
-    unlikely = rest[compound[rest] < -1.5][: int(_COUNTERWEIGHT * surprises)]
-    anchors = np.r_[shuffled[:_ANCHORS], rest[(compound[rest] > -1) & (c.length[rest] > 1)][:_LONG_ANCHORS]]
-    held = sigmoid(np.r_[compound[anchors], compound[unlikely] - 1])
-    return np.r_[anchors, unlikely], held, np.repeat([_ANCHOR_COUNT, 1.0], [len(anchors), len(unlikely)])
+    drawn, rest = shuffled[:_ANCHORS], shuffled[_ANCHORS:]
+    long = rest[(compound[rest] > _LONG_ANCHOR_LOGIT) & (c.length[rest] > 1)][:_LONG_ANCHORS]
+    anchors = np.r_[drawn, long]
+
+    residuals = c.accepted[examples.rows] - sigmoid(compound[examples.rows])
+    surprises = max(0.0, float(examples.weights @ residuals))
+    negatives = rest[compound[rest] < _NEGATIVE_LOGIT][: int(_NEGATIVES_A_SURPRISE * surprises)]
+
+    targets = sigmoid(np.r_[compound[anchors], compound[negatives] - 1])
+    weights = np.repeat([_ANCHOR_WEIGHT, 1.0], [len(anchors), len(negatives)])
+    return Examples(np.r_[anchors, negatives], weights), targets
 
 
-def correction(candidates: Candidates, compound: Floats, examples: Ints, counts: Floats) -> Floats:
-    """What to add to each candidate's logit. A span is seen through its first and its last word."""
+def correction(candidates: Candidates, compound: Floats, examples: Examples) -> Floats:
+    """Fit a logistic regression with the compound's logits as its offset. Returns what to add to each of them."""
     task = candidates.task
-    anchors, held, anchor_counts = _anchors(candidates, compound, examples, counts)
-    truth, counts = np.r_[candidates.accepted[examples], held], np.r_[counts, anchor_counts]
-    examples = np.r_[examples, anchors]
+    anchors, anchor_targets = _anchors(candidates, compound, examples)
+    rows, sample_weight = np.r_[examples.rows, anchors.rows], np.r_[examples.weights, anchors.weights]
+    targets = np.r_[candidates.accepted[examples.rows], anchor_targets]
 
+    # Sparse features: the traits of a span's first and last word, and of the context on their outer sides.
     left, word, right = task.features
-    first, last = candidates.first[examples], candidates.last[examples]
-    traits, columns = narrowed(hstack([left[first] + word[first], word[last] + right[last]], "csr") * _TRAIT_SCALE)
-    figures = _figures(candidates, compound)
-    states = task.reading.states if task.reading else np.zeros((task.corpus.size, 0), np.float32)
+    first, last = candidates.first[rows], candidates.last[rows]
+    at_edges = hstack([left[first] + word[first], word[last] + right[last]], "csr")
+    sparse, columns = without_empty_columns(at_edges * _TRAIT_SCALE)
+
+    # Dense features: those of the whole span, and the network's centred states on both sides of each edge.
+    span_features = _span_features(candidates, compound)
+    states = task.network.states if task.network else np.zeros((task.corpus.size, 0), np.float32)
     around = candidates.first - 1, candidates.first, candidates.last, candidates.stop
-    centres = [states[tokens[examples]].mean(axis=0) for tokens in around]
-    seen = ((states[tokens[examples]] - centre) * _STATE_SCALE for tokens, centre in zip(around, centres, strict=True))
-    dense = np.hstack([figures[examples], *seen])
+    centres = [states[tokens[rows]].mean(axis=0) for tokens in around]
+    centred = ((states[tokens[rows]] - centre) * _STATE_SCALE for tokens, centre in zip(around, centres, strict=True))
+    dense = np.hstack([span_features[rows], *centred])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        logits = compound[examples] + traits @ weights[: len(columns)] + dense @ weights[len(columns) :]
-        errors = (counts * (sigmoid(logits) - truth)).astype(np.float32)
-        return counts @ (np.logaddexp(0, logits) - truth * logits), np.r_[errors @ traits, errors @ dense]
+        logits = compound[rows] + sparse @ weights[: len(columns)] + dense @ weights[len(columns) :]
+        errors = (sample_weight * (sigmoid(logits) - targets)).astype(np.float32)
+        return sample_weight @ (np.logaddexp(0, logits) - targets * logits), np.r_[errors @ sparse, errors @ dense]
 
-    fitted = fit(loss, len(columns) + dense.shape[1], steps=50)
-    of_traits = np.zeros(2 * task.features.width, np.float32)
-    of_traits[columns] = fitted[: len(columns)] * _TRAIT_SCALE
-    of_figures, of_states = np.split(fitted[len(columns) :], [figures.shape[1]])
-    begins, ends = np.split(of_traits, 2)
-    added = figures @ of_figures
+    fitted = minimize_with_l2(loss, len(columns) + dense.shape[1], _STEPS)
+
+    # Apply the weights to each token once, which is cheaper than building every candidate's features.
+    trait_weights = np.zeros(2 * task.features.width, np.float32)
+    trait_weights[columns] = fitted[: len(columns)] * _TRAIT_SCALE
+    span_weights, state_weights = np.split(fitted[len(columns) :], [span_features.shape[1]])
+    begins, ends = np.split(trait_weights, 2)
+    added = span_features @ span_weights
     added += (left @ begins + word @ begins)[candidates.first] + (word @ ends + right @ ends)[candidates.last]
-    for tokens, centre, weights in zip(around, centres, np.split(of_states * _STATE_SCALE, len(around)), strict=True):
+    by_side = np.split(state_weights * _STATE_SCALE, len(around))
+    for tokens, centre, weights in zip(around, centres, by_side, strict=True):
         added += (states @ weights)[tokens] - centre @ weights
     return added

@@ -1,30 +1,37 @@
 """What the classifiers are given, in tokens."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from annotator.classifiers.network import HEADS, Reading
-from annotator.features.arrays import Flags, Floats, Ints, scrambled
+from annotator.classifiers.network import HEADS, NetworkOutput
+from annotator.features.arrays import Flags, Floats, Ints, hashed
 from annotator.features.corpus import Corpus, Spans
 from annotator.features.matrix import Features
 
 
 @dataclass(frozen=True)
-class Task:
+class LearningTask:
     """`others` were accepted under other labels; `in_date` flags the tokens of those that are dates.
 
     `reviewed` flags the tokens where all that is unmarked is no name.
 
     `seeds` come from dictionaries, each with a logit. `added` and `removed` are the mentions of the words
     that the user put among the reference terms, or took out.
+
+    `network` is None if the prior is switched off. `context_vectors` are worked out when first asked for, and
+    `delta` is the user's threshold for them.
     """
 
     corpus: Corpus
     label: str
     features: Features
-    reading: Reading | None
+    network: NetworkOutput | None
+    context_vectors: Callable[[], csr_array]
+    delta: float | None
     accepted: Spans
     rejected: Spans
     others: Spans
@@ -37,13 +44,14 @@ class Task:
 
     @property
     def head(self) -> int | None:
-        """Which of the prior's outputs knows this label."""
-        return HEADS.index(self.label) if self.reading and self.label in HEADS else None
+        """The index of the network's output for this label; None if it has none."""
+        return HEADS.index(self.label) if self.network and self.label in HEADS else None
 
     @cached_property
-    def taken(self) -> Flags:
+    def in_accepted(self) -> Flags:
+        """Which tokens lie in an accepted name."""
         return self.accepted.cover(self.corpus.size)
 
-    def half(self, spans: Spans) -> Ints:
-        """Splits the names in two, so that a classifier can be judged on names that it did not learn."""
-        return (scrambled(self.corpus.word[spans.stop - 1]) & np.uint64(1)).astype(np.int8)
+    def fold_of(self, spans: Spans) -> Ints:
+        """Return 0 or 1 for each span, by its last word: the folds of a two-fold cross-validation."""
+        return (hashed(self.corpus.word[spans.stop - 1]) & np.uint64(1)).astype(np.int8)

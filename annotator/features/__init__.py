@@ -1,7 +1,11 @@
-"""Contexters and feature modules, each registered by name."""
+"""Contexters and feature modules, each registered by name.
+
+The weights of the traits and the other tuned numbers were set by hand; docs/evaluating.md has what each module adds.
+"""
 
 from annotator.features.contexters import CONTEXTERS, SIDES, Contexter, Neighbour
 from annotator.features.corpus import Corpus
-from annotator.features.registry import Module, Trait, modules
+from annotator.features.module import Module, Trait
+from annotator.features.registry import modules
 
 __all__ = ["CONTEXTERS", "SIDES", "Contexter", "Corpus", "Module", "Neighbour", "Trait", "modules"]

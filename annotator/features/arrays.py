@@ -11,8 +11,8 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Key = TypeVar("Key", bound=Hashable)
 
-UNLIKELY = -7.0
-MIX = np.uint64(0x9E3779B97F4A7C15)
+UNLIKELY = -7.0  # the lowest logit, about one in a thousand
+MIX = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing
 
 
 def numbered(keys: Iterable[Key]) -> tuple[list[Key], Ints]:
@@ -56,8 +56,8 @@ def rank_in_group(groups: Ints, order: NDArray[Any]) -> Ints:
     return ranks
 
 
-def scrambled(numbers: NDArray[Any]) -> NDArray[np.uint64]:
-    """A hash of each number: chance that is the same in every run."""
+def hashed(numbers: NDArray[Any]) -> NDArray[np.uint64]:
+    """Return a hash of each number. It serves as a random draw that is the same in every run."""
     mixed = (numbers.astype(np.uint64) + np.uint64(1)) * MIX
     mixed = (mixed ^ (mixed >> np.uint64(32))) * MIX
     return mixed ^ (mixed >> np.uint64(29))

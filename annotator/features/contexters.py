@@ -25,12 +25,17 @@ class Neighbour(NamedTuple):
         return "left" if self.step < 0 else "right"
 
     def of(self, kinds: Ints | Flags) -> Ints:
-        """For each token its neighbour's kind, and -1 where it has no such neighbour."""
+        """Given a kind for each token, return that of its neighbour, and -1 where it has no such neighbour."""
         return np.where(self.present, shifted(kinds, self.step), -1)
 
 
 @dataclass(frozen=True)
 class Contexter:
+    """The context of a word: `size` "words", or the words within `size` "characters", on the given `side`.
+
+    Raises `AnnotatorError` for an unknown unit or side, and for a size outside 1 to 10 words or 1 to 60 characters.
+    """
+
     unit: str = "words"
     side: str = "both"
     size: int = 2
@@ -44,6 +49,7 @@ class Contexter:
             raise AnnotatorError(f"A context cannot span {self.size} {self.unit}; choose 1 to {WIDEST[self.unit]}.")
 
     def window(self, corpus: Corpus) -> list[Neighbour]:
+        """Return a neighbour for each step away from a token, the nearest first. None reaches into another text."""
         neighbours = []
         for direction in {"both": (-1, 1), "left": (-1,), "right": (1,)}[self.side]:
             present = ~corpus.border

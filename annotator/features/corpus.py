@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from annotator import lexicons
-from annotator.features.arrays import MIX, Flags, Floats, Ints, numbered, ranges, scrambled, shifted
+from annotator.features.arrays import MIX, Flags, Floats, Ints, hashed, numbered, ranges, shifted
 from annotator.text import Markup, fold, spelling
 from annotator.text.tokens import tokenize_together
 
@@ -152,9 +152,7 @@ class Corpus:
         """A hash of each span that is equal for equal spellings."""
         owners, tokens = ranges(*spans)
         place = tokens - spans.first[owners]
-        parts = scrambled(
-            (self.spelling[tokens].astype(np.int64) * 2 + (self.glued[tokens] & (place > 0))) << 20 | place
-        )
+        parts = hashed((self.spelling[tokens].astype(np.int64) * 2 + (self.glued[tokens] & (place > 0))) << 20 | place)
         running = np.concatenate([np.zeros(1, np.uint64), (parts * MIX).cumsum()])
         ends = (spans.stop - spans.first).cumsum()
         return (running[ends] - running[ends - (spans.stop - spans.first)]).view(np.int64)

@@ -9,10 +9,11 @@ from annotator.features.usage import after_cue
 from annotator.text import fold
 
 _ENDINGS = ("", "s", "n", "e", "en", "es", "in")
-_TELLING_LETTERS = 4
+_SHORTEST_BASE, _LONGEST_BASE = 4, 19  # letters; a shorter base ends too many words by chance
 
 
 def shipped_hits(corpus: Corpus, kind: str) -> tuple[Spans, Floats]:
+    """Return where the names of a shipped lexicon occur, and their strengths."""
     return corpus.look_up(lexicons.lexicon(kind))
 
 
@@ -30,7 +31,9 @@ def titles(corpus: Corpus) -> Flags:
 
 def place_heads(corpus: Corpus) -> Flags:
     """The words for kinds of places, also inflected: Vale, Kantons."""
-    inflected = {base + ending for base in lexicons.lexicon("place_head") for ending in _ENDINGS if len(base) > 3}
+    inflected = {
+        base + ending for base in lexicons.lexicon("place_head") for ending in _ENDINGS if len(base) >= _SHORTEST_BASE
+    }
     return corpus.derived(listed, "place_head") | corpus.among(inflected) & corpus.content
 
 
@@ -42,11 +45,12 @@ def head_compounds(corpus: Corpus) -> Flags:
 def ending_in(corpus: Corpus, kind: str) -> Flags:
     """Which tokens end in a longer word of a shipped lexicon, or in such a word with an ending."""
     known = lexicons.lexicon(kind)
-    bases = [base for base in known if len(base) >= _TELLING_LETTERS]
+    bases = [base for base in known if len(base) >= _SHORTEST_BASE]
     forms = {base + ending for base in bases for ending in _ENDINGS}
-    last_letters = {form[-_TELLING_LETTERS:] for form in forms}
-    words = (word for word in corpus.words if word[-_TELLING_LETTERS:] in last_letters)
-    return corpus.among(word for word in words if any(word[-size:] in forms for size in range(_TELLING_LETTERS, 20)))
+    last_letters = {form[-_SHORTEST_BASE:] for form in forms}
+    words = (word for word in corpus.words if word[-_SHORTEST_BASE:] in last_letters)
+    sizes = range(_SHORTEST_BASE, _LONGEST_BASE + 1)
+    return corpus.among(word for word in words if any(word[-size:] in forms for size in sizes))
 
 
 def follows(corpus: Corpus, words: Flags) -> Flags:
@@ -70,6 +74,7 @@ def hyphens(corpus: Corpus) -> Flags:
 
 
 def dates(corpus: Corpus) -> Spans:
+    """Return the spans that the reader of dates finds."""
     from annotator.calendars import find_dates
 
     found = [

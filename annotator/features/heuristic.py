@@ -9,13 +9,17 @@ from annotator.features.arrays import MIX, Ints, letter_table, means_by, numbere
 from annotator.features.contexters import Neighbour
 from annotator.features.corpus import Corpus
 from annotator.features.dictionaries import place_heads, shipped_hits, titles
-from annotator.features.registry import Module, Trait
+from annotator.features.module import Module, Trait
 from annotator.lexicons import KINDS
 from annotator.text import Markup
 
 _ALIKE = str.maketrans("pdgcqwfzx", "btkkkuuss", "h")
 _INNER_VOWELS = re.compile(r"(?<=.)[aeiou]+")
-_NGRAM_LETTERS = 12
+_NGRAM_LETTERS = 12  # from the start of a word
+_NGRAM_BITS = 15
+_STRONG_ENTRY = 0.6  # above this strength, an entry of a lexicon is a feature of its own
+_CAPITAL_SHARES = (0.1, 0.45, 0.9)  # the bins of a word's share of capitalised mentions
+_LONGEST_UNREDUCED = 5  # letters: a shorter word has too few consonants to be known by
 
 
 def with_context(name: str, kinds: Ints, window: list[Neighbour], weight: float = 1.0) -> Iterator[Trait]:
@@ -40,7 +44,7 @@ def affixes(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:
 def dictionaries(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:
     for kind in KINDS:
         spans, strengths = corpus.derived(shipped_hits, kind)
-        level = spans.cover(corpus.size).astype(np.int8) + spans.take(strengths > 0.6).cover(corpus.size)
+        level = spans.cover(corpus.size).astype(np.int8) + spans.take(strengths > _STRONG_ENTRY).cover(corpus.size)
         yield from with_context(kind, level - 1, window, 0.7)
     yield from with_context("title", corpus.derived(titles) - 1, window, 1.5)
     yield from with_context("head", corpus.derived(place_heads) - 1, window, 1.5)
@@ -73,14 +77,14 @@ def capitalisation(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:
     yield from with_context("shape", corpus.shape * 2 + corpus.new_sentence, window, 0.7)
     inside = ~corpus.new_sentence
     share = (means_by(corpus.word, corpus.capital & inside) + 1e-3) / (means_by(corpus.word, inside) + 2e-3)
-    yield Trait("mostly capital", np.digitize(share, [0.1, 0.45, 0.9]), weight=0.7)
+    yield Trait("mostly capital", np.digitize(share, _CAPITAL_SHARES), weight=0.7)
     yield Trait("glued", corpus.glued - 1, "left", 0.5)
     yield Trait("glued", shifted(corpus.glued, 1) - 1, "right", 0.5)
 
 
 def ngrams(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:
     letters = letter_table(corpus.words, _NGRAM_LETTERS)
-    triples = (((letters[:, :-2] * MIX + letters[:, 1:-1]) * MIX + letters[:, 2:]) * MIX) >> np.uint64(49)
+    triples = (((letters[:, :-2] * MIX + letters[:, 1:-1]) * MIX + letters[:, 2:]) * MIX) >> np.uint64(64 - _NGRAM_BITS)
     for column in np.where(letters[:, 2:] > 0, triples.astype(np.int32), -1).T:
         yield Trait("letters", column[corpus.word], weight=0.25)
 
@@ -89,7 +93,9 @@ def skeletons(corpus: Corpus) -> Ints:
     """Words apart from their vowels, hard and soft consonants and endings: Wirzburg, Würtzpergs."""
 
     def skeleton(word: str) -> str:
-        return _INNER_VOWELS.sub("", word.rstrip("ensr").translate(_ALIKE)) if len(word) > 5 else word
+        if len(word) <= _LONGEST_UNREDUCED:
+            return word
+        return _INNER_VOWELS.sub("", word.rstrip("ensr").translate(_ALIKE))
 
     return corpus.by_word(skeleton)
 

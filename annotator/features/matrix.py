@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from annotator.features.arrays import scrambled
-from annotator.features.registry import Trait
+from annotator.features.arrays import hashed
+from annotator.features.module import Trait
 
 _CHUNK = 4096  # tokens at a time, to stay in the processor's cache
 _MOST_KINDS = 1 << 17  # a trait with more is hashed
@@ -27,11 +27,12 @@ class Features(NamedTuple):
 
 
 def features_of(traits: Iterable[Trait], tokens: int) -> Features:
+    """Return the traits one-hot encoded, with one more column that no trait uses, for a bias."""
     shared: defaultdict[tuple[str, str], list[Trait]] = defaultdict(list)
     for trait in traits:
         kinds = np.asarray(trait.kinds)
         if kinds.max() >= _MOST_KINDS:
-            kinds = np.where(kinds < 0, -1, (scrambled(kinds) % _MOST_KINDS).astype(np.int32))
+            kinds = np.where(kinds < 0, -1, (hashed(kinds) % _MOST_KINDS).astype(np.int32))
         shared[trait.side, trait.name].append(trait._replace(kinds=kinds.astype(np.int32, copy=False)))
     widths = [1 + max(int(trait.kinds.max()) for trait in group) for group in shared.values()]
     offsets = dict(zip(shared, np.cumsum([0, *widths]).tolist(), strict=False))

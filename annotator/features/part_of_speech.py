@@ -9,7 +9,7 @@ import numpy as np
 from annotator.features.arrays import Ints, numbered
 from annotator.features.contexters import Neighbour
 from annotator.features.corpus import Corpus
-from annotator.features.registry import Module, Trait
+from annotator.features.module import Module, Trait
 
 _HANTA_MODELS = {"de": "morphmodel_ger.pgz", "en": "morphmodel_en.pgz", "nl": "morphmodel_dutch.pgz"}
 _LONGEST_WORD = 24  # HanTa's time grows with the square of a word's length

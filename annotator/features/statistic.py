@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.features.contexters import Neighbour
 from annotator.features.corpus import Corpus
-from annotator.features.registry import Module, Trait
+from annotator.features.module import Module, Trait
 
 
 def composition(corpus: Corpus, window: list[Neighbour]) -> Iterator[Trait]:

@@ -35,6 +35,7 @@ _CUES = {
     },
 }
 USAGE_COLUMNS = 8
+_LOG_RANGE = 8  # counts up to e**8, about 3,000, are told apart; the shipped network was trained so
 
 
 @cache
@@ -64,8 +65,8 @@ def usage_profile(counts: Floats) -> Floats:
     """Counts as `USAGE_COLUMNS` figures between 0 and 1."""
     inside, capital_inside, capitals = counts[:, :3].T
     columns = [
-        np.log1p(inside - capital_inside) / 8,
-        np.log1p(capitals) / 8,
+        np.log1p(inside - capital_inside) / _LOG_RANGE,
+        np.log1p(capitals) / _LOG_RANGE,
         (capital_inside + 0.25) / (inside + 0.5),
         *(counts[:, 3:].T / (capitals + 1)),
     ]
@@ -73,4 +74,5 @@ def usage_profile(counts: Floats) -> Floats:
 
 
 def word_keys(words: Sequence[str]) -> Ints:
+    """Return the CRC-32 of each word, by which the shipped tables know it."""
     return np.array([zlib.crc32(word.encode("utf-8", "replace")) for word in words], np.uint32)

@@ -1,7 +1,7 @@
 """Keeps the proposals up with the decisions, in the worker process."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,9 +10,17 @@ from annotator.gui.tasks import Task, Tasks
 from annotator.gui.widgets import soon
 from annotator.gui.worker import Worker
 
+if TYPE_CHECKING:
+    from annotator.review import Scores, Snapshot
+
+_NO_REVISION = -1
+
 
 class Learner(QObject):
-    """One cycle runs at a time. However many decisions are made meanwhile, one more takes them all in."""
+    """One cycle runs at a time. However many decisions are made meanwhile, one more takes them all in.
+
+    Slow scorers read in a process of their own, and join the cycles when they have finished.
+    """
 
     rested = Signal()
 
@@ -23,6 +31,9 @@ class Learner(QObject):
         self.awaited: Task | None = None  # it adds documents, and each would make a cycle out of date
         self._cycle: Task | None = None
         self._tried: tuple[str, int] | None = None
+        self._reading: Task | None = None
+        self._asked_to_read: object = None
+        self._readings_done = 0
         # The pause lets the text, or the next card, reach the screen first.
         self._waking = soon(self, self._catch_up, 50)
         for signal in (session.changed, session.navigated, tasks.changed):
@@ -60,21 +71,44 @@ class Learner(QObject):
             self._cycle = self._tasks.run("", lambda _: import_module("annotator.review"))
 
     def _learn(self) -> None:
-        from annotator.review import learn
+        from annotator.review import learn_quickly
 
         session, review = self._session, self._session.review
         self._tried = label, revision = session.label, session.project.ledger.revision
-        snapshot = review.snapshot()
+        snapshot, readings_done = review.snapshot(), self._readings_done
 
-        def adopt(scores: Any) -> None:
+        def adopt(scores: "Scores") -> None:
             review.adopt(scores)
             session.learned_at[label] = revision
+            if readings_done != self._readings_done:
+                self._learn_again()
+            elif scores.waiting_for:
+                self._read(snapshot, scores.waiting_for)
             session.learned.emit()
 
         # Only the first cycle is waited for, so only that is shown.
         title, worker = "" if session.has_proposals else "Looking for names", self.worker
-        self._cycle = self._tasks.run(title, lambda _: worker.call(learn, snapshot), adopt)
+        self._cycle = self._tasks.run(title, lambda _: worker.call(learn_quickly, snapshot), adopt)
         self._cycle.interrupt = self._replace_worker
+
+    def _read(self, snapshot: "Snapshot", scorers: tuple[str, ...]) -> None:
+        """A reading that failed or was cancelled is not started again until the texts or the scorers change."""
+        from annotator.review import read_texts
+
+        def done(_: None) -> None:
+            self._readings_done += 1
+            self._learn_again()
+
+        if self._reading not in self._tasks.running and self._asked_to_read != (snapshot.texts, scorers):
+            self._asked_to_read = snapshot.texts, scorers
+            self._reading = self._tasks.run_apart("Reading the texts more closely", read_texts, snapshot, done=done)
+
+    def _learn_again(self) -> None:
+        """Every label keeps its proposals, but counts as behind."""
+        session = self._session
+        session.learned_at.update(dict.fromkeys(session.learned_at, _NO_REVISION))
+        self._tried = session.label, _NO_REVISION
+        self._wake()
 
     def _replace_worker(self) -> None:
         self.worker.close()

@@ -1,34 +1,40 @@
-"""From decisions to cards: the learning cycle, and what the user is asked next."""
+"""From decisions to cards: the learning cycle, and what the user is asked next.
+
+Unless a comment says otherwise, the tuned numbers in this package were set by hand, with the scores of the editions
+in docs/proposals.md in view. None was fitted.
+"""
 
 from annotator.review.card_state import CardState, Line
 from annotator.review.cards import Card
-from annotator.review.cycle import Alike, alike, learn
+from annotator.review.cycle import SimilarWord, learn, learn_quickly, read_texts, similar_words
 from annotator.review.lessons import load_lessons, save_lessons
 from annotator.review.rounds import Round, Standing
 from annotator.review.scores import Scores
-from annotator.review.search import Found, search_modules
+from annotator.review.search import SearchResult, search_modules
 from annotator.review.session import Review
 from annotator.review.settings import ReviewSettings
 from annotator.review.snapshot import Snapshot
 from annotator.review.undecided import sparing, to_decide
 
 __all__ = [
-    "Alike",
     "Card",
     "CardState",
-    "Found",
     "Line",
     "Review",
     "ReviewSettings",
     "Round",
     "Scores",
+    "SearchResult",
+    "SimilarWord",
     "Snapshot",
     "Standing",
-    "alike",
     "learn",
+    "learn_quickly",
     "load_lessons",
+    "read_texts",
     "save_lessons",
     "search_modules",
+    "similar_words",
     "sparing",
     "to_decide",
 ]

@@ -1,4 +1,4 @@
-"""The body of a learning cycle: the classifiers' verdict as scores, with the reasons for it."""
+"""The body of a learning cycle: the compound's prediction as scores, with the reasons for it."""
 
 from dataclasses import replace
 from functools import cache
@@ -7,14 +7,18 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from annotator.classifiers import vectors
-from annotator.classifiers.compound import Verdict, judge
+from annotator.classifiers.compound import Prediction, predict
+from annotator.classifiers.registry import RANKER
 from annotator.features.arrays import Flags, Ints, means_by, shifted
 from annotator.features.corpus import MARK, Text
-from annotator.review.preparing import Seeds, corpus_of, mentions_of, profiles_of, task_of
+from annotator.progress import Progress
 from annotator.review.scores import Reason, Scores, Tokens
 from annotator.review.snapshot import Snapshot
+from annotator.review.task_building import Seeds, context_vectors_of, corpus_of, mentions_of, scorers_of, task_of
 
-_WORTH_ASKING = 0.02
+_WORTH_ASKING = 0.02  # the least probability of a candidate that gets a card
+_CUE_LIFT, _CUE_NAMES = 4, 3  # a cue precedes names this many times as often as other words do, and this many names
+_ALMOST_RIGHT_ANGLE = 89.9  # at 90 degrees two words have no context in common
 
 
 @cache
@@ -22,34 +26,35 @@ def _threads() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _after_telling_word(verdict: Verdict) -> Flags:
-    """Which candidates follow a word that comes before names at least four times as often as words in general."""
-    corpus, first = verdict.candidates.task.corpus, verdict.candidates.first
-    begins = np.bincount(first, verdict.probabilities, corpus.size)
+def _after_cue(prediction: Prediction) -> Flags:
+    """Which candidates follow a word that often comes before names."""
+    corpus, first = prediction.candidates.task.corpus, prediction.candidates.first
+    begins = np.bincount(first, prediction.probabilities, corpus.size)
     before = shifted(corpus.word, -1)
-    telling = (means_by(before, begins) > 4 * begins.mean()) & (np.bincount(before, begins)[before] >= 3)
-    return (telling & shifted(corpus.shape != MARK, -1))[first]
+    stands_out = means_by(before, begins) > _CUE_LIFT * begins.mean()
+    recurs = np.bincount(before, begins)[before] >= _CUE_NAMES
+    return (stands_out & recurs & shifted(corpus.shape != MARK, -1))[first]
 
 
-def _reasons(verdict: Verdict, seeds: list[Seeds]) -> Ints:
-    candidates = verdict.candidates
+def _reasons(prediction: Prediction, seeds: list[Seeds]) -> Ints:
+    """Return the `Reason` flags of each candidate."""
+    candidates = prediction.candidates
     corpus = candidates.task.corpus
     found = [(seed.reason, candidates.among(seed.spans)) for seed in seeds]
-    found += [(Reason[name.upper()], opinion > -0.5) for name, opinion in verdict.opinions.items()]
     found += [
-        (Reason.CUE, _after_telling_word(verdict)),
+        (Reason.CUE, _after_cue(prediction)),
         (Reason.CAPITAL, (corpus.capital & ~corpus.new_sentence)[candidates.first]),
     ]
-    reasons = np.bitwise_or.reduce([flags * np.uint16(reason) for reason, flags in found])
-    return reasons if candidates.task.head is not None else reasons & ~np.uint16(Reason.PRIOR)
+    return np.bitwise_or.reduce([flags * np.uint16(reason) for reason, flags in found])
 
 
-def _like(verdict: Verdict, kept: Flags) -> dict[int, str]:
-    candidates = verdict.candidates
+def _like(prediction: Prediction, kept: Flags) -> dict[int, str]:
+    """Return for each group that has one an accepted name of a similar spelling."""
+    candidates = prediction.candidates
     accepted = np.flatnonzero(candidates.accepted)
-    model = dict(zip(candidates.skeleton[accepted].tolist(), accepted.tolist(), strict=True))
+    accepted_row = dict(zip(candidates.skeleton[accepted].tolist(), accepted.tolist(), strict=True))
     similar = np.flatnonzero(kept & ~candidates.decided & np.isin(candidates.skeleton, candidates.skeleton[accepted]))
-    pairs = {int(candidates.group[index]): model[candidates.skeleton[index]] for index in similar}
+    pairs = {int(candidates.group[index]): accepted_row[candidates.skeleton[index]] for index in similar}
     return {
         group: candidates.task.corpus.written(candidates.first[other], candidates.stop[other])
         for group, other in pairs.items()
@@ -57,19 +62,21 @@ def _like(verdict: Verdict, kept: Flags) -> dict[int, str]:
     }
 
 
-def scores_of(snapshot: Snapshot) -> Scores:
+def scores_of(snapshot: Snapshot, progress: Progress | None) -> Scores:
+    """Run a cycle. Without a `progress`, slow scorers that have a text yet to read are left out."""
     settings = snapshot.settings
     if not snapshot.texts:
-        return scores_of(replace(snapshot, texts={"": Text("", "")}))
+        return scores_of(replace(snapshot, texts={"": Text("", "")}), progress)
+    ready, waiting_for = scorers_of(snapshot, progress)
+    with_similar = "similar_spellings" in settings.modules
     # One thread: the matrices are too small for more to help, and sums then add up in the same order everywhere.
     with _threads().limit(limits=1):
         task, seeds = task_of(snapshot)
-        profiles = profiles_of(snapshot) if "vectors" in settings.classifiers else None
-        verdict = judge(task, settings.classifiers, profiles, settings.delta, "similar_spellings" in settings.modules)
-    corpus, candidates = task.corpus, verdict.candidates
+        prediction = predict(task, ready, RANKER in settings.classifiers, with_similar)
+    corpus, candidates = task.corpus, prediction.candidates
     in_project = corpus.document[candidates.first] < len(snapshot.stamps)
     kept = in_project & (
-        (verdict.probabilities >= _WORTH_ASKING) | candidates.accepted | candidates.among(task.rejected)
+        (prediction.probabilities >= _WORTH_ASKING) | candidates.accepted | candidates.among(task.rejected)
     )
     tokens = np.searchsorted(corpus.starts, corpus.origins[len(snapshot.stamps)] - 1)
     return Scores(
@@ -77,11 +84,13 @@ def scores_of(snapshot: Snapshot) -> Scores:
         origins=corpus.origins[: len(snapshot.stamps) + 1],
         starts=corpus.starts[candidates.first[kept]],
         ends=corpus.ends[candidates.last[kept]],
-        probabilities=verdict.probabilities[kept],
+        probabilities=prediction.probabilities[kept],
         groups=candidates.group[kept],
-        reasons=_reasons(verdict, seeds)[kept],
-        like=_like(verdict, kept) if "similar_spellings" in settings.modules else {},
-        weights=verdict.weights,
+        reasons=_reasons(prediction, seeds)[kept],
+        like=_like(prediction, kept) if with_similar else {},
+        favoured={reason: flags[kept] for reason, flags in prediction.favoured.items()},
+        waiting_for=waiting_for,
+        weights=prediction.weights,
         tokens=Tokens(
             corpus.spellings, *(a[:tokens].astype(np.int32) for a in (corpus.spelling, corpus.starts, corpus.ends))
         ),
@@ -89,15 +98,16 @@ def scores_of(snapshot: Snapshot) -> Scores:
 
 
 def nearest_words(snapshot: Snapshot, word: str, most: int) -> list[tuple[str, float, int]]:
+    """Return the fields of a `SimilarWord` for each of the nearest words."""
     if not snapshot.texts:
         return []
     corpus = corpus_of(tuple(snapshot.texts.values()))
     reference = np.bincount(corpus.word, mentions_of(corpus, [word]).cover(corpus.size)) > 0
-    angles = vectors.angles(profiles_of(snapshot), reference)
+    angles = vectors.angles(context_vectors_of(snapshot), reference)
     content = corpus.content & (corpus.document < len(snapshot.stamps))
     tokens = np.flatnonzero(content & ~reference[corpus.word])
     words, firsts, counts = np.unique(corpus.word[tokens], return_index=True, return_counts=True)
-    widest = 89.9 if snapshot.settings.delta is None else snapshot.settings.delta
+    widest = _ALMOST_RIGHT_ANGLE if snapshot.settings.delta is None else snapshot.settings.delta
     return [
         (corpus.forms[corpus.form[tokens[firsts[index]]]], float(angles[words[index]]), int(counts[index]))
         for index in np.argsort(angles[words], kind="stable")[:most]

@@ -13,12 +13,15 @@ FORMAT = 1
 KIND = "chronicle-annotator lessons"
 LESSONS = "lessons"
 FIELDS = ("label", "state", "language", "before", "name", "after")
-_EACH = 3
-_AROUND = 60
+_EACH = 3  # passages for each label, spelling and answer
+_AROUND = 60  # characters on either side of a name
 
 
 def save_lessons(ledger: Ledger, path: StrPath) -> int:
-    """Write the lessons of all labels, loaded ones included, and return their number. Only lessons are replaced."""
+    """Write the lessons of all labels, loaded ones included, and return their number.
+
+    Raises `AnnotatorError` if the path holds anything other than lessons, or cannot be written.
+    """
     if Path(path).is_file() and Path(path).stat().st_size:
         try:
             _read(path)
@@ -67,7 +70,10 @@ def _read(path: StrPath) -> list[dict[str, str]]:
 
 
 def load_lessons(ledger: Ledger, path: StrPath) -> int:
-    """Add a file's lessons to the project, as one undo step. They teach, but decide nothing in its documents."""
+    """Add a file's lessons to the project, as one undo step, and return their number.
+
+    They teach, but decide nothing in its documents. Raises `AnnotatorError` if the file holds no lessons.
+    """
     passages, name = _read(path), Path(path).name
     earlier = ledger.records(LESSONS).get(name, [])  # another project's file may bear the same name
     merged = {tuple(passage[key] for key in FIELDS): passage for passage in earlier + passages}

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from annotator.features.arrays import Flags, Ints
-from annotator.review.cards import ASKED_FOR, Card, explain, is_sure, promise
+from annotator.review.cards import ASKED_FOR, Card, expected_gain, explain, is_ticked
 from annotator.review.scores import Scores
 from annotator.review.undecided import accepted_under, count_overlaps, undecided
 from annotator.text import Change, Ledger, Mention, spelling
 from annotator.text.ledger import REVIEWED
 from annotator.text.tokens import tokenize
 
-_SLIGHT = 0.05
+_SLIGHT = 0.05  # lesser probabilities are left out of the estimate of the unfound, which their long tail overstates
 _EXPLAINED = 40  # lines of a card that its reasons are drawn from
 
 
@@ -59,10 +59,12 @@ class Queue:
         self.open: Flags = (self._overlaps == 0) & ~self._refused & ~self._reviewed
 
     def _edges(self, mentions: Iterable[Mention]) -> Ints:
+        """Return a row of starts and a row of ends, counted through all documents."""
         origin = self._origin
         return np.array([(origin[name] + a, origin[name] + b) for name, a, b in mentions], np.int64).reshape(-1, 2).T
 
     def _rows(self, mentions: Iterable[Mention]) -> Ints:
+        """Return the rows of those mentions that are candidates."""
         starts, ends = self._edges(mentions)
         codes = starts << 32 | ends
         rows = np.searchsorted(self._codes, codes)
@@ -78,7 +80,7 @@ class Queue:
         return self._located(self.scores.starts[rows], self.scores.ends[rows])
 
     def likely(self, document: str | None, start: int, end: int | None) -> Ints:
-        """The open candidates that are more likely than not, in all documents or overlapping a range of one."""
+        """Return the open rows that are more likely than not, in all documents or overlapping a range of one."""
         scores = self.scores
         if document is None:
             return np.flatnonzero(self.open & (scores.probabilities > 0.5))
@@ -88,40 +90,40 @@ class Queue:
         return rows[self.open[rows] & (scores.probabilities[rows] > 0.5) & (scores.ends[rows] > start)]
 
     def unfound(self) -> int:
-        """The expected number of names among the open candidates. The long tail of slight chances overstates them."""
+        """Return the expected number of names among the open candidates."""
         return round(self.scores.probabilities[self.open & (self.scores.probabilities > _SLIGHT)].sum())
 
     def best(self, skipped: Collection[Mention]) -> Ints:
-        """The open candidates of the spelling that promises the most mentions."""
+        """Return the open rows of the spelling with the greatest expected gain."""
         offered = self.open.copy()
         offered[self._rows(skipped)] = False
         rows = np.flatnonzero(offered)
         groups = self.scores.groups[rows]
-        return rows[groups == promise(groups, self.scores.probabilities[rows]).argmax()]
+        return rows[groups == expected_gain(groups, self.scores.probabilities[rows]).argmax()]
 
     def by_spelling(self) -> list[Ints]:
-        """The open candidates of each spelling, the most promising first."""
+        """Return the open rows of each spelling, the greatest expected gain first."""
         rows = np.flatnonzero(self.open)
         groups = self.scores.groups[rows]
-        rows = rows[np.lexsort((groups, -promise(groups, self.scores.probabilities[rows])[groups]))]
+        gains = expected_gain(groups, self.scores.probabilities[rows])[groups]
+        rows = rows[np.lexsort((groups, -gains))]
         return np.split(rows, np.flatnonzero(np.diff(self.scores.groups[rows])) + 1) if len(rows) else []
 
     def card(self, rows: Ints) -> Card:
         probabilities = self.scores.probabilities[rows]
-        sure = is_sure(probabilities, probabilities.max())
-        ticked = self.mentions(rows[sure])
-        like = self.scores.like.get(int(self.scores.groups[rows[0]]))
-        flags = self.scores.reasons[rows[sure][:_EXPLAINED]].tolist()
-        reasons = explain(self.ledger, ticked[:_EXPLAINED], flags, like, self._accepted_spellings)
+        is_sure = is_ticked(probabilities, probabilities.max())
+        ticked, unticked = self.mentions(rows[is_sure]), self.mentions(rows[~is_sure])
+        explained = rows[is_sure][:_EXPLAINED]
+        reasons = explain(self.ledger, self.scores, explained, ticked[:_EXPLAINED], self._accepted_spellings)
         written = spelling(self.ledger.written(ticked[0]))
-        return Card(written, ticked, self.mentions(rows[~sure]), reasons, float(probabilities[sure].mean()))
+        return Card(written, ticked, unticked, reasons, float(probabilities[is_sure].mean()))
 
     @cached_property
     def _spelling_numbers(self) -> dict[str, int]:
         return {written: number for number, written in enumerate(self.scores.tokens.spellings)}
 
     def card_for(self, written: str) -> Card | None:
-        """Every undecided mention of a spelling, proposed or not. Those with next to no chance come unticked."""
+        """Return a card with every undecided mention of a spelling, proposed or not; None if there is none."""
         tokens, wanted = self.scores.tokens, spelling(written)
         numbers = [self._spelling_numbers.get(spelling(token), -1) for token in tokenize(written)[0]] or [-1]
         first = np.flatnonzero(tokens.spelling[: max(0, len(tokens.spelling) - len(numbers) + 1)] == numbers[0])

@@ -4,16 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntFlag, auto
 
-from annotator.features.arrays import Floats, Ints
+from annotator.features.arrays import Flags, Floats, Ints
 
 
 class Reason(IntFlag):
     DICTIONARY = auto()
     OWN_DICTIONARY = auto()
     DATE = auto()
-    PRIOR = auto()
-    VECTORS = auto()
-    CRF = auto()
     CUE = auto()
     CAPITAL = auto()
 
@@ -33,8 +30,9 @@ class Scores:
     """A row for each candidate, in the order of the text. Candidates of one spelling have the same `group`.
 
     Offsets count through all documents; each document begins at its entry in `origins`. `like` gives for a group
-    an accepted spelling that resembles it.
-    `weights` is the say that boosting gave each classifier.
+    an accepted spelling that resembles it. `favoured` has for each scorer's reason the rows that it fits, the
+    weightiest scorer first. `weights` are the scorers' after boosting. `waiting_for` names the slow scorers that were
+    left out, since they have a text yet to read.
     """
 
     stamps: tuple[int, ...]
@@ -45,5 +43,7 @@ class Scores:
     groups: Ints
     reasons: Ints
     like: Mapping[int, str]
+    favoured: Mapping[str, Flags]
     weights: Mapping[str, float]
+    waiting_for: tuple[str, ...]
     tokens: Tokens

@@ -20,12 +20,13 @@ Genome = frozenset[str]
 _PARTS = 3  # two to search with, each scored after learning from the other, and one to judge the winner
 _FEWEST_ACCEPTED, _FEWEST_REJECTED = 12, 3
 _POPULATION, _GENERATIONS, _ELITE = 8, 5, 2
-_TEMPTING = 0.1
+_FIRST_MUTATION_RATE = 0.3
+_TEMPTING = 0.1  # above this probability, an unmarked span of a reviewed document counts as rejected
 
 
 @dataclass(frozen=True)
-class Found:
-    """The errors are those of the present and the found modules on decisions that the search never saw."""
+class SearchResult:
+    """`settings` has the best modules. The errors are the present and the best modules' on held-out decisions."""
 
     settings: ReviewSettings
     error_before: float
@@ -36,10 +37,14 @@ class Found:
         return self.error_after < self.error_before
 
 
-def search_modules(snapshot: Snapshot, progress: Progress = unwatched, seed: int = 0) -> Found:
-    chance = random.Random(seed)
+def search_modules(snapshot: Snapshot, progress: Progress = unwatched, seed: int = 0) -> SearchResult:
+    """Search for the feature modules that best predict the snapshot's decisions, and return the winner.
+
+    The same `seed` gives the same result. Raises `AnnotatorError` if too few spellings are decided.
+    """
+    rng = random.Random(seed)
     snapshot = _with_explicit_rejections(snapshot)
-    first, second, unseen = _parts(snapshot, chance)
+    first, second, unseen = _parts(snapshot, rng)
 
     def trying(genome: Genome) -> Snapshot:
         chosen = tuple(name for name in modules() if name in genome)
@@ -51,37 +56,37 @@ def search_modules(snapshot: Snapshot, progress: Progress = unwatched, seed: int
         return _error(searching, first) + _error(searching, second)
 
     present = frozenset(snapshot.settings.modules)
-    population = [present, *(_mutated(present, 0.3, chance) for _ in range(_POPULATION - 1))]
+    population = [present, *(_mutated(present, _FIRST_MUTATION_RATE, rng) for _ in range(_POPULATION - 1))]
     for generation in range(_GENERATIONS):
         if generation:
-            population[_ELITE:] = [_child(population, chance) for _ in population[_ELITE:]]
+            population[_ELITE:] = [_child(population, rng) for _ in population[_ELITE:]]
         for index, genome in enumerate(population):
             progress(generation * _POPULATION + index, _GENERATIONS * _POPULATION)
             error(genome)
         population.sort(key=error)
     best = trying(population[0])
-    return Found(best.settings, _error(snapshot, unseen), _error(best, unseen))
+    return SearchResult(best.settings, _error(snapshot, unseen), _error(best, unseen))
 
 
-def _mutated(genome: Genome, rate: float, chance: random.Random) -> Genome:
-    return genome ^ {name for name in modules() if chance.random() < rate}
+def _mutated(genome: Genome, rate: float, rng: random.Random) -> Genome:
+    return genome ^ {name for name in modules() if rng.random() < rate}
 
 
-def _child(ranked: Sequence[Genome], chance: random.Random) -> Genome:
-    """Each parent is the better of two drawn at random, and each gene comes from either parent."""
-    parents = [ranked[min(chance.sample(range(len(ranked)), 2))] for _ in range(2)]
-    genome = frozenset(name for name in modules() if name in chance.choice(parents))
-    return _mutated(genome, 1 / len(modules()), chance)
+def _child(ranked: Sequence[Genome], rng: random.Random) -> Genome:
+    """Return a mutated crossover of two parents, each the better of two drawn at random."""
+    parents = [ranked[min(rng.sample(range(len(ranked)), 2))] for _ in range(2)]
+    genome = frozenset(name for name in modules() if name in rng.choice(parents))
+    return _mutated(genome, 1 / len(modules()), rng)
 
 
-def _parts(snapshot: Snapshot, chance: random.Random) -> list[list[list[Mention]]]:
-    """The decisions in parts, each a list of spellings, so that none is scored by having learned its twin."""
+def _parts(snapshot: Snapshot, rng: random.Random) -> list[list[list[Mention]]]:
+    """Split the decided mentions into parts. Each is a list of spellings, and no spelling is in two."""
     own = set(list(snapshot.texts)[: len(snapshot.stamps)])
     spellings = defaultdict(list)
     for mention in sorted(mention for mention in (*snapshot.accepted, *snapshot.rejected) if mention.document in own):
         spellings[fold(snapshot.texts[mention.document].text[mention.start : mention.end])].append(mention)
     rejected = set(snapshot.rejected)
-    shuffled = chance.sample(list(spellings.values()), len(spellings))
+    shuffled = rng.sample(list(spellings.values()), len(spellings))
     names = [mentions for mentions in shuffled if rejected.isdisjoint(mentions)]
     others = [mentions for mentions in shuffled if not rejected.isdisjoint(mentions)]
     if len(names) < _FEWEST_ACCEPTED or len(others) < _FEWEST_REJECTED:
@@ -99,18 +104,20 @@ def _without(snapshot: Snapshot, part: list[list[Mention]]) -> Snapshot:
 
 
 def _error(snapshot: Snapshot, part: list[list[Mention]]) -> float:
-    """The mean squared error of the probabilities of `part` when it is hidden. Every spelling counts alike."""
+    """Return the mean squared error of the probabilities of `part` when it is hidden. Every spelling counts alike."""
     probabilities, accepted = dict(_scored(_without(snapshot, part))), set(snapshot.accepted)
     return fmean(fmean((probabilities.get(m, 0.0) - (m in accepted)) ** 2 for m in mentions) for mentions in part)
 
 
 def _with_explicit_rejections(snapshot: Snapshot) -> Snapshot:
-    """A reviewed document would give a hidden name away as none, so it is replaced by what it rejects."""
+    """Replace the marks "reviewed" by rejections, since a name held out of a reviewed document would count as none."""
     if not snapshot.reviewed:
         return snapshot
     unreviewed = replace(snapshot, reviewed=frozenset())
     scored = _scored(replace(unreviewed, accepted=(), rejected=()))
-    tempting = {mention for mention, chance in scored if chance > _TEMPTING and mention.document in snapshot.reviewed}
+    tempting = {
+        mention for mention, probability in scored if probability > _TEMPTING and mention.document in snapshot.reviewed
+    }
     return replace(unreviewed, rejected=tuple(sorted(tempting.union(snapshot.rejected) - set(snapshot.accepted))))
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from annotator.progress import Progress, unwatched
 from annotator.review.accepted import AcceptedSpellings
+from annotator.review.caches import free_all
 from annotator.review.card_state import CardState
 from annotator.review.cards import ASKED_FOR, NO_SIGN, Card
-from annotator.review.cycle import Alike, alike, learn
+from annotator.review.cycle import SimilarWord, learn, learn_quickly, similar_words
 from annotator.review.queue import Queue
 from annotator.review.rounds import Standing, rounds_of
 from annotator.review.scores import Scores
@@ -17,7 +19,11 @@ from annotator.text.decisions import decision, record
 
 
 class Review:
-    """Whatever needs scores runs a first cycle if `ready` is false. After that only `retrain` and `more_like` wait."""
+    """The cards, proposals and settings of one label. Get it from `Project.review`.
+
+    Whatever needs scores runs a quick first cycle if `ready` is false, and like `retrain` raises `AnnotatorError` if
+    the project is too large. After that only `retrain` and `more_like` wait.
+    """
 
     def __init__(self, ledger: Ledger, label: str) -> None:
         self.ledger, self.label = ledger, label
@@ -44,10 +50,11 @@ class Review:
 
     def _scored(self) -> Queue:
         if self._queue is None:
-            self._queue = Queue(self.ledger, self.label, learn(self.snapshot()), self._accepted)
+            self._queue = Queue(self.ledger, self.label, learn_quickly(self.snapshot()), self._accepted)
         return self._queue
 
     def snapshot(self) -> Snapshot:
+        """Return all that a cycle reads, for `learn` or `search_modules`. It can be sent to another process."""
         return take_snapshot(self.ledger, self.label)
 
     def adopt(self, scores: Scores) -> None:
@@ -55,21 +62,34 @@ class Review:
         if scores.stamps == stamps_of(self.ledger):
             self._queue = Queue(self.ledger, self.label, scores, self._accepted)
 
-    def retrain(self) -> None:
-        self.adopt(learn(self.snapshot()))
+    def retrain(self, progress: Progress = unwatched) -> None:
+        """Run a learning cycle, and wait for every scorer. Slow ones report their reading to `progress(done, total)`.
+
+        Raises `AnnotatorError` if the project is too large to learn from.
+        """
+        self.adopt(learn(self.snapshot(), progress))
+
+    def close(self) -> None:
+        """Free the scores, and the corpus and dictionaries that this process keeps between cycles."""
+        self._queue = None
+        free_all()
 
     def next_card(self) -> Card | None:
-        """The same card until something is decided, skipped or learned."""
+        """Return the card with the greatest expected gain, or None when nothing is left worth asking.
+
+        It is the same card until something is decided, skipped or learned.
+        """
         queue = self._scored()
         rows = queue.best(self._skipped)
         return queue.card(rows) if len(rows) else None
 
     def cards(self) -> Iterator[Card]:
-        """All cards as they stand now, skipped ones too, the most promising first. Each is made when it is reached."""
+        """Return all cards as they stand now, skipped ones too, the best first. Each is made when it is reached."""
         queue = self._scored()
         return map(queue.card, queue.by_spelling())
 
     def card_for(self, written: str) -> Card | None:
+        """Return a card with every undecided mention of a word or phrase, proposed or not; None if there is none."""
         return self._scored().card_for(written)
 
     def begin(self, card: Card) -> CardState:
@@ -84,10 +104,12 @@ class Review:
         return replace(card, reasons=[ASKED_FOR] if ASKED_FOR in card.reasons else [NO_SIGN], confidence=0.0)
 
     def skip(self, card: Card) -> None:
+        """Keep the card's mentions from `next_card` until `unskip`. Nothing is stored."""
         lines = card.mentions + card.unticked  # whose document may have been removed since
         self._skipped.update(mention for mention in lines if mention.document in self.ledger.documents)
 
     def unskip(self) -> None:
+        """Bring back all skipped cards."""
         self._skipped.clear()
 
     def decide(self, accept: Iterable[Mention] = (), reject: Iterable[Mention] = ()) -> None:
@@ -104,7 +126,11 @@ class Review:
             record(self.ledger, "Reject", rejected)
 
     def proposals(self, document: str | None = None, start: int = 0, end: int | None = None) -> list[Annotation]:
-        """The undecided mentions that are more likely than not: all, or those that overlap a range of a document."""
+        """Return the undecided mentions that are more likely than not: all, or those in a range of a document.
+
+        One that overlaps the range counts. Each has its probability as `confidence`.
+        Raises `AnnotatorError` for an unknown document.
+        """
         queue = self._scored()
         rows = queue.likely(document, start, end)
         return [
@@ -113,6 +139,7 @@ class Review:
         ]
 
     def count_proposed(self, document: str) -> int:
+        """Return the number of `proposals` in a document."""
         return len(self._scored().likely(document, 0, None))
 
     def _spelt_decisions(self) -> list[tuple[str, Annotation]]:
@@ -122,6 +149,7 @@ class Review:
         return [(self._spellings[mention], annotation) for mention, annotation in decisions.items()]
 
     def progress(self) -> Standing:
+        """Return the counts of confirmed, proposed and unfound mentions, and the rounds so far. It runs no cycle."""
         decisions = self._spelt_decisions()
         rounds = rounds_of(decisions)
         queue = self._queue
@@ -135,11 +163,12 @@ class Review:
 
     @property
     def weights(self) -> Mapping[str, float]:
-        """The say that boosting gave each classifier in the last cycle."""
+        """The weight that boosting gave each scorer in the last cycle; empty before the first."""
         return self._queue.scores.weights if self._queue else {}
 
     @property
     def settings(self) -> ReviewSettings:
+        """The label's advanced settings. Setting them is one undo step, and counts from the next cycle on."""
         return settings_of(self.ledger, self.label)
 
     @settings.setter
@@ -149,7 +178,10 @@ class Review:
 
     @property
     def reference_terms(self) -> list[str]:
-        """The spellings that the context vectors compare with: the accepted ones, as edited by the user."""
+        """The spellings that the context vectors compare with: the accepted ones, as edited by the user.
+
+        Setting them is one undo step, and decides nothing in the text.
+        """
         edits = self.ledger.records(REFERENCES).get(self.label, {})
         return sorted(self._accepted.in_documents().union(edits.get("added", ())).difference(edits.get("removed", ())))
 
@@ -159,5 +191,6 @@ class Review:
         edits = {"added": sorted(wanted - accepted), "removed": sorted(accepted - wanted)}
         self.ledger.commit(Change("Edit the reference terms", records={(REFERENCES, self.label): edits}))
 
-    def more_like(self, word: str) -> list[Alike]:
-        return alike(self.snapshot(), word)
+    def more_like(self, word: str) -> list[SimilarWord]:
+        """Return up to 30 words whose contexts are most like those of `word`, the nearest first."""
+        return similar_words(self.snapshot(), word)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from annotator.classifiers import CLASSIFIERS
+from annotator.classifiers import DEFAULT_CLASSIFIERS, classifier_titles
 from annotator.errors import AnnotatorError
 from annotator.features import Contexter, modules
 
@@ -25,18 +25,19 @@ class ReviewSettings:
     """`delta` is the context vectors' threshold δ in degrees; None lets the program choose it.
 
     The user is told to consider stopping when a round brings fewer than `stop_below` mentions.
+    Raises `AnnotatorError` for an unknown module or classifier, for no classifier, and for a number out of range.
     """
 
     modules: tuple[str, ...] = DEFAULT_MODULES
     contexter: Contexter = field(default_factory=Contexter)
-    classifiers: tuple[str, ...] = tuple(CLASSIFIERS)
+    classifiers: tuple[str, ...] = DEFAULT_CLASSIFIERS
     delta: float | None = None
     stop_below: int = 5
 
     def __post_init__(self) -> None:
         for kind, chosen, known in (
             ("feature module", self.modules, modules()),
-            ("classifier", self.classifiers, CLASSIFIERS),
+            ("classifier", self.classifiers, classifier_titles()),
         ):
             for name in chosen:
                 if name not in known:
@@ -53,9 +54,10 @@ class ReviewSettings:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "ReviewSettings":
-        """Modules that are not installed here are left out, so that a colleague's project still opens."""
+        """Modules and scorers that are not installed here are left out, so that a colleague's project still opens."""
         values = {known.name: stored[known.name] for known in fields(cls) if known.name in stored}
         values["modules"] = tuple(name for name in stored.get("modules", DEFAULT_MODULES) if name in modules())
-        values["classifiers"] = tuple(stored.get("classifiers", CLASSIFIERS))
+        installed = tuple(name for name in stored.get("classifiers", ()) if name in classifier_titles())
+        values["classifiers"] = installed or DEFAULT_CLASSIFIERS
         values["contexter"] = Contexter(**stored.get("contexter", {}))
         return cls(**values)

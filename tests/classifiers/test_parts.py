@@ -6,18 +6,18 @@ from scipy.sparse import csr_array
 
 from annotator.classifiers import network, vectors
 from annotator.classifiers.boosting import boost
-from annotator.classifiers.crf import BEGIN, INSIDE, chain_of
+from annotator.classifiers.crf import BEGIN, INSIDE, forward_backward
 from annotator.errors import AnnotatorError
 from annotator.features.corpus import Corpus, Spans, Text
 
 
 def test_the_chain_gives_each_span_the_probability_of_all_taggings_that_hold_it():
-    chance = np.random.default_rng(0)
-    scores, transitions = chance.normal(size=(8, 3)), chance.normal(size=(3, 3))
+    rng = np.random.default_rng(0)
+    scores, transitions = rng.normal(size=(8, 3)), rng.normal(size=(3, 3))
     scores[[0, -1]] = [20, -20, -20]
     taggings = np.array(list(product(range(3), repeat=8)))
     odds = np.exp(scores[np.arange(8), taggings].sum(1) + transitions[taggings[:, :-1], taggings[:, 1:]].sum(1))
-    chain = chain_of(scores, transitions)
+    chain = forward_backward(scores, transitions)
     for first, stop in [(1, 2), (2, 4), (3, 7)]:
         inside = (taggings[:, first + 1 : stop] == INSIDE).all(1)
         holds = (taggings[:, first] == BEGIN) & inside & (taggings[:, stop] != INSIDE)
@@ -26,15 +26,15 @@ def test_the_chain_gives_each_span_the_probability_of_all_taggings_that_hold_it(
 
 
 def test_no_seam_shows_between_the_stretches_of_a_long_text():
-    chance = np.random.default_rng(1)
-    chain = chain_of(np.tile(chance.normal(size=(7, 3)), (40, 1)), chance.normal(size=(3, 3)))
+    rng = np.random.default_rng(1)
+    chain = forward_backward(np.tile(rng.normal(size=(7, 3)), (40, 1)), rng.normal(size=(3, 3)))
     assert chain.begins[21:240] == pytest.approx(chain.begins[28:247], abs=0.01)
 
 
 def test_boosting_gives_the_say_to_the_classifier_that_was_right():
-    chance = np.random.default_rng(0)
-    truth = chance.random(600) < 0.5
-    right, random = np.where(truth, 2.0, -2.0), chance.normal(0, 2, 600)
+    rng = np.random.default_rng(0)
+    truth = rng.random(600) < 0.5
+    right, random = np.where(truth, 2.0, -2.0), rng.normal(0, 2, 600)
     for opinions, best in (([right, random], 0), ([random, right], 1)):
         weights = boost(np.array(opinions), np.array([0.5, 0.5]), truth, np.ones(600))
         assert weights[best] > 0.8
@@ -81,16 +81,16 @@ def test_an_angle_is_that_to_the_other_reference_words():
 )
 def test_the_prior_knows_names_that_are_in_no_dictionary(language, text, place, person):
     corpus = Corpus([Text(text, language)])
-    reading = network.read(corpus)
+    reading = network.predict(corpus)
     for head, name in enumerate((place, person)):
         assert [corpus.written(*span) for span in zip(*reading.names(head, 0), strict=True)] == [name]
 
 
 def test_the_network_reads_a_long_text_as_it_would_in_one_piece(monkeypatch):
     corpus = Corpus([Text("Von Ulm ritt Hans Fugger gen Augspurg. " * 10, "de")])
-    whole = network.read(corpus).edges
+    whole = network.predict(corpus).edges
     monkeypatch.setattr(network, "_CHUNK", 7)
-    assert network.read(corpus).edges == pytest.approx(whole, abs=1e-3)
+    assert network.predict(corpus).edges == pytest.approx(whole, abs=1e-3)
 
 
 def test_a_prior_from_a_newer_release_is_refused_by_name(tmp_path, monkeypatch):

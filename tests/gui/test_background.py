@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -26,14 +27,14 @@ def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, u
 
 def test_ten_quick_decisions_queue_one_cycle_and_the_card_stays(user, franconia, monkeypatch):
     user.open(franconia)
-    learn, cycles, gate = annotator.review.learn, [], threading.Event()
+    learn, cycles, gate = annotator.review.learn_quickly, [], threading.Event()
 
     def held_back(snapshot):
         cycles.append(snapshot)
         gate.wait()
         return learn(snapshot)
 
-    monkeypatch.setattr(annotator.review, "learn", held_back)
+    monkeypatch.setattr(annotator.review, "learn_quickly", held_back)
     try:
         user.press("A")
         user.wait(lambda: cycles)
@@ -102,3 +103,19 @@ def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):
     report.unlink()
     user.press("A")
     assert set(user.confirmed()) > set(confirmed)
+
+
+def test_cards_come_and_learning_goes_on_while_a_slow_scorer_reads(slow_scorer, real_worker, user, tmp_path):
+    (text := tmp_path / "journey.txt").write_text("We rode to London and lay at the quay. Then we came to Paris.")
+    (brake := slow_scorer / "brake").touch()
+    review = user.open(text).window.session.review
+    review.settings = replace(review.settings, classifiers=(*review.settings.classifiers, "slow"))
+    user.wait(lambda: [task for task in user.window.tasks.shown if task.done])
+    user.press("A")
+    user.wait(lambda: not user.window.learner.busy)
+    assert user.card.hand
+    assert "slow" not in review.weights
+    brake.unlink()
+    user.wait(lambda: "slow" in review.weights)
+    user.settle()
+    assert len((slow_scorer / "read.log").read_text().splitlines()) == 1

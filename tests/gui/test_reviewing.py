@@ -173,7 +173,7 @@ def test_the_clues_that_a_search_finds_are_only_offered(user, letter, monkeypatc
     user.settle()
     assert "accept" in user.notice.lower()
 
-    found = annotator.review.Found(annotator.review.ReviewSettings(modules=("affixes",)), 0.4, 0.3)
+    found = annotator.review.SearchResult(annotator.review.ReviewSettings(modules=("affixes",)), 0.4, 0.3)
     monkeypatch.setattr(annotator.review, "search_modules", lambda snapshot, progress: found)
     user.press("F9")
     user.wait(lambda: "25% less" in user.notice)

@@ -12,8 +12,8 @@ from annotator.text import Document, Ledger
 @pytest.fixture
 def review():
     """Made-up words, which only the word before them tells apart, with no module for context switched on."""
-    chance = random.Random(0)
-    words = ["".join(chance.choices("bdfgklmnprs", k=3)).title() + "a" for _ in range(60)]
+    rng = random.Random(0)
+    words = ["".join(rng.choices("bdfgklmnprs", k=3)).title() + "a" for _ in range(60)]
     text = " ".join(f"Wir {'zogen gen' if n % 2 else 'assen mit'} {word} am Tag." for n, word in enumerate(words))
     review = Review(Ledger([Document("t", text, "xx")]), "halt")
     review.settings = ReviewSettings(modules=("capitalisation",), classifiers=("crf", "ranker"))

@@ -12,22 +12,23 @@ from annotator.gui.wording import counted, label_title
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.review import Found, Review
+    from annotator.review import Review, SearchResult
 
 
 def _edit(window: "Window") -> None:
-    from annotator.classifiers import CLASSIFIERS
+    from annotator.classifiers import classifier_titles
     from annotator.features import CONTEXTERS, SIDES, Contexter, modules
     from annotator.review import ReviewSettings
 
     review = window.session.review
-    now, says = review.settings, review.weights
+    now, weights = review.settings, review.weights
     form = Form(window, f"Advanced settings: {label_title(review.label)}", "The usual settings suit most texts.")
     clues = form.add_ticks("Clues", {name: module.title for name, module in modules().items()}, now.modules)
     titles = {
-        name: f"{title} (weight {says[name]:.2f})" if name in says else title for name, title in CLASSIFIERS.items()
+        name: f"{title} (weight {weights[name]:.2f})" if name in weights else title
+        for name, title in classifier_titles().items()
     }
-    judges = form.add_ticks("Who judges", titles, now.classifiers)
+    classifiers = form.add_ticks("Who judges", titles, now.classifiers)
     unit = form.add_choice("A word's context is", CONTEXTERS, now.contexter.unit)
     size = form.add("How many", QSpinBox(minimum=1, maximum=99, value=now.contexter.size))
     side = form.add_choice("On which side", SIDES, now.contexter.side)
@@ -38,7 +39,7 @@ def _edit(window: "Window") -> None:
 
     def apply() -> None:
         contexter = Contexter(unit.currentData(), side.currentData(), size.value())
-        review.settings = ReviewSettings(clues(), contexter, judges(), delta.value() or None, stop.value())
+        review.settings = ReviewSettings(clues(), contexter, classifiers(), delta.value() or None, stop.value())
 
     def reset() -> None:
         review.settings = ReviewSettings()
@@ -58,7 +59,7 @@ def _search(window: "Window") -> None:
     window.tasks.run_apart("Trying combinations of clues", search_modules, review.snapshot(), done=offer)
 
 
-def _offer(window: "Window", review: "Review", found: "Found") -> None:
+def _offer(window: "Window", review: "Review", found: "SearchResult") -> None:
     def use() -> None:
         review.settings = replace(review.settings, modules=found.settings.modules)
 

@@ -16,7 +16,7 @@ from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.review import Alike
+    from annotator.review import SimilarWord
 
 _LESSONS = "Lessons (*.json);;All files (*)"
 
@@ -36,7 +36,7 @@ def _edit_terms(window: "Window") -> None:
 
 
 def _more_like(window: "Window") -> None:
-    from annotator.review import alike
+    from annotator.review import similar_words
 
     session, card = window.session, window.panel(CardPanel).lines
     in_hand = card.current.mention if card.hasFocus() and card.current else session.selection
@@ -47,16 +47,16 @@ def _more_like(window: "Window") -> None:
         snapshot, worker = session.review.snapshot(), window.learner.worker
         window.tasks.run(
             f"Looking for words like {word}",
-            lambda _: worker.call(alike, snapshot, word),
+            lambda _: worker.call(similar_words, snapshot, word),
             lambda found: _show_alike(window, word, found),
         )
 
 
-def _show_alike(window: "Window", word: str, found: "list[Alike]") -> None:
+def _show_alike(window: "Window", word: str, found: "list[SimilarWord]") -> None:
     if not found:
         window.notify(f"No word is used like “{word}”; a larger δ in the advanced settings lets more through.")
         return
-    columns: list[Column[Alike]] = [
+    columns: list[Column[SimilarWord]] = [
         Column("Word", lambda each: one_line(each.written), quoted=True),
         Column("Mentions", lambda each: each.mentions, 100, right=True),
         Column("Angle", lambda each: f"{each.angle:.0f}°", 80, right=True, order=lambda each: each.angle),
