@@ -8,11 +8,11 @@ from itertools import groupby
 from lxml.etree import _Element
 
 from annotator.formats.alto_tags import AltoTags
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.layout import NOTE_START, Block, Line, PageLayout, Role, in_order, raised, role_of, spans_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Box, Location, SourcePage, Word, box_around
+from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, box_around
 from annotator.formats.transcript import Transcript
 from annotator.text.folding import HYPHENS
 
@@ -28,6 +28,10 @@ _FURNITURE_LINES = 2
 
 def read_alto(source: Source) -> Transcript:
     return transcribe_layouts(layouts(source))
+
+
+def map_alto(source: Source) -> SourceMap:
+    return map_layouts(layouts(source))
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
@@ -63,7 +67,7 @@ class _Reader:
         self._raised = {
             style.get("ID") for style in root.iterfind("{*}Styles/*") if "superscript" in style.get("FONTSTYLE", "")
         }
-        self._is_styled = bool(self._raised) or root.find(".//{*}String[@STYLE]") is not None
+        self._is_styled = bool(self._raised) or bool(root.xpath("//*/@STYLE[contains(., 'superscript')]"))
 
     def blocks(self, page: _Element) -> list[Block]:
         lines = (line for block in _chained(page) for line in block.iterchildren("{*}TextLine"))
@@ -97,20 +101,21 @@ class _Reader:
         for string in strings if self._is_styled else ():
             if "superscript" in string.get("STYLE", "") or self._raised & {*string.get("STYLEREFS", "").split()}:
                 string.set("CONTENT", raised(string.get("CONTENT", "")))
-        if is_reordered or line.find("{*}SP") is None:
+        if is_reordered or next(line.iterchildren("{*}SP"), None) is None:
             # Spaces are optional, and files without them make a word of each punctuation mark.
             text = "\0".join([string.get("CONTENT", "") for string in strings])
             text = _GAP_AT_PUNCTUATION.sub("", text).replace("\0", " ")
         else:
             text = "".join([part.get("CONTENT", " ") for part in line.iterchildren("{*}String", "{*}SP")])
         text = text.strip()
-        hyphen = line.find("{*}HYP")
+        hyphen = next(line.iterchildren("{*}HYP"), None)
         is_broken = hyphen is not None or (strings and strings[-1].get("SUBS_TYPE") == "HypPart1")
         if text and is_broken and text[-1] not in HYPHENS:
             # Some engines give the hyphen's code instead of the hyphen.
             sign = "" if hyphen is None else hyphen.get("CONTENT", "")
             text += sign if sign in set(HYPHENS) else "-"
-        return Line(text, partial(_locate, line, strings, text), self._tags.of(line, strings, text), self._role(line))
+        role = self._role(line) if self._roles or line.get("TAGREFS") else None
+        return Line(text, partial(_locate, line, strings, text), self._tags.of(line, strings, text), role)
 
 
 def _chained(page: _Element) -> Iterator[_Element]:
@@ -155,7 +160,8 @@ def _beside(body: list[Block], notes: list[Block]) -> list[Block]:
     return [block for _, block in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _locate(line: _Element, strings: list[_Element], text: str) -> Location:
+def _locate(line: _Element, strings: list[_Element], text: str, with_words: bool) -> Location:
+    strings = strings if with_words else []
     spans = spans_of((string.get("CONTENT", "").strip() for string in strings), text)
     words = [
         Word(*span, _box(string), string.get("ID", ""), file_line(string))

@@ -31,7 +31,7 @@ class AltoTags:
                 self._entities[tag.get("ID", "")] = _entity(tag)
             elif role := role_of(tag.get("LABEL", "")) or role_of(tag.get("TYPE", "")):
                 self._roles[tag.get("ID", "")] = role
-        self._has_abbreviations = root.find(".//{*}String[@SUBS_TYPE='Abbreviation']") is not None
+        self._has_abbreviations = bool(root.xpath("//*/@SUBS_TYPE[. = 'Abbreviation']"))
 
     def role(self, element: _Element) -> Role | None:
         return next((self._roles[name] for name in element.get("TAGREFS", "").split() if name in self._roles), None)

@@ -45,13 +45,14 @@ def arrange_page(page: PageLayout) -> None:
 
 
 def _parts(block: Block) -> Iterator[Block]:
-    lines = [line for line in block.lines if line.text.strip()]
+    lines = [line for line in block.lines if line.text and not line.text.isspace()]
     for index in range(1, len(lines) - 1):
         # The number of a line, or the mark of a note.
         if len(lines[index].text) <= _LONGEST_MARK and _MARK.fullmatch(lines[index].text):
             lines[index].role = Role.FLOAT if completes(lines[index - 1], lines[index + 1]) else lines[index].role
-    if block.role not in RUNNING or not any(line.role in _OWN_BLOCK for line in lines):
-        yield Block(lines, block.role, block.cell)
+    if block.role not in RUNNING or _OWN_BLOCK.isdisjoint([line.role for line in lines]):
+        block.lines = lines
+        yield block
         return
     text, after = Block([], block.role), []
     for role, alike in groupby(lines, key=lambda line: line.role):

@@ -8,6 +8,7 @@ from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
 from annotator.formats.labels import label_for, link_to
 from annotator.formats.source import Source
+from annotator.formats.source_map import Location, SourceMap, SourcePage
 from annotator.formats.transcript import Tag, Transcript
 from annotator.text import Annotation, Document, State
 from annotator.text.folding import LINE_END_HYPHEN
@@ -23,8 +24,9 @@ _BREAK_IN_WORD = re.compile(rf"{LINE_END_HYPHEN}|\u00ad")
 class _Tokens:
     """A transcript built from tokens, with any number of columns of tags in IOB1, IOB2, BIOES or BILOU."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_mapped: bool = False) -> None:
         self.transcript = Transcript()
+        self.locations: list[Location] | None = [] if is_mapped else None
         self.gap = ""
         self._open: dict[int, tuple[str, int]] = {}
 
@@ -45,6 +47,17 @@ class _Tokens:
                 names.append(Tag(start, start + len(token), label_for(kind), {} if column else link))
             if position in "BI":
                 self._open[column] = kind, place
+
+    def locate(self, token: str, number: int, line: str, first_column: int = 0) -> None:
+        """Note where the token that was added last stands in the file."""
+        if self.locations is not None:
+            end, pages = self.transcript.length, self.transcript.margins
+            page = SourcePage(pages[-1][1], rank=len(pages) - 1) if pages else SourcePage()
+            offset = line.index(token, first_column)
+            self.locations.append(Location(end - len(token), end, file_line=number, page=page, offset=offset))
+
+    def source_map(self) -> SourceMap:
+        return SourceMap(self.finish().text, self.locations or ())
 
     def part(self, gap: str) -> None:
         self._open = {}
@@ -72,7 +85,14 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 
 
 def read_conll(source: Source) -> Transcript:
-    tokens = _Tokens()
+    return _conll(source, _Tokens()).finish()
+
+
+def map_conll(source: Source) -> SourceMap:
+    return _conll(source, _Tokens(is_mapped=True)).source_map()
+
+
+def _conll(source: Source, tokens: _Tokens) -> _Tokens:
     for number, line in _lines(source):
         cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line else line.split()
         tags = [cell for cell in cells[1:] if _TAG.fullmatch(cell)]
@@ -82,9 +102,10 @@ def read_conll(source: Source) -> Transcript:
             # GermEval numbers its tokens.
             is_numbered = len(cells) == 4 and cells[0].isdecimal() and all(map(_is_name_tag, cells[2:]))
             tokens.add(cells[is_numbered], tags[::-1], {}, " ")
+            tokens.locate(cells[is_numbered], number, line, line.index(cells[0]) + len(cells[0]) if is_numbered else 0)
         elif not line.startswith("#"):
             raise AnnotatorError(f"{source.name} has no tag in line {number}; add one such as O or B-LOC.")
-    return tokens.finish()
+    return tokens
 
 
 def _is_name_tag(cell: str) -> bool:
@@ -92,7 +113,14 @@ def _is_name_tag(cell: str) -> bool:
 
 
 def read_hipe(source: Source) -> Transcript:
-    tokens = _Tokens()
+    return _hipe(source, _Tokens()).finish()
+
+
+def map_hipe(source: Source) -> SourceMap:
+    return _hipe(source, _Tokens(is_mapped=True)).source_map()
+
+
+def _hipe(source: Source, tokens: _Tokens) -> _Tokens:
     header: list[str] = []
     for number, line in _lines(source):
         cells = [cell.strip() for cell in line.split("\t")]
@@ -103,6 +131,7 @@ def read_hipe(source: Source) -> Transcript:
             notes = row.get("MISC", "").lower()
             gap = "\n" if "endofline" in notes else "" if "nospaceafter" in notes else " "
             tokens.add(row["TOKEN"], (tag, row.get("NE-NESTED", "")), link_to(row.get("NEL-LIT", "")), gap)
+            tokens.locate(row["TOKEN"], number, line)
         elif "NE-COARSE-LIT" in line.upper() and "\t" in line.strip():
             header = [cell.upper() for cell in cells]
         elif found := _METADATA.match(line.strip()):
@@ -114,7 +143,7 @@ def read_hipe(source: Source) -> Transcript:
             tokens.part("\n\n")
         elif header and not line.strip().startswith("#"):
             raise AnnotatorError(f"{source.name} has no tag in line {number}; add one such as O or B-loc.")
-    return tokens.finish()
+    return tokens
 
 
 def export_conll(document: Document, annotations: Iterable[Annotation]) -> bytes:

@@ -130,7 +130,7 @@ class _Flow:
                 self._tags.add(line, at, is_first=at == start)
             if line.locate:
                 member, scan = self._pages[block.page].member, self._scans[block.page]
-                place = line.locate()
+                place = line.locate(True)
                 self.locations.append(
                     place._replace(start=at, end=at + len(line.text), member=member or place.member, page=scan)
                 )

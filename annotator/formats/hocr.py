@@ -10,16 +10,17 @@ from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.layout import Block, Line, PageLayout, Role, in_order, raised, spans_of
 from annotator.formats.safe_xml import MAX_DEPTH, file_line
 from annotator.formats.source import Source
-from annotator.formats.source_map import Location, SourcePage, Word, box_around
+from annotator.formats.source_map import Location, SourceMap, SourcePage, Word, box_around
 from annotator.formats.transcript import Transcript
 
 _ABOVE_WORDS = re.compile(r"\bocrx?_(?!word|cinfo|glyph)")
 _LINE = re.compile(r"\bocrx?_line\b")
 _PROPERTY = re.compile(r"""\s*(\w+)\s+(?:"([^"]*)"|'([^']*)'|([^;]*))[^;]*""")
+_ORDER = re.compile(r"(?:^|; *)order +(\d{1,9})")
 _ROLES = {
     "ocr_header": Role.HEADER,
     "ocr_footer": Role.FOOTER,
@@ -32,11 +33,16 @@ _ROLES = {
 }
 # Tesseract calls the lines of a paragraph so where it guesses at a heading, a pull-out or a caption.
 _GUESSES = {"ocr_header", "ocr_textfloat", "ocr_caption"}
+_TYPED = re.compile(rf"\b(?:{'|'.join(_ROLES)})\b")
 _BREAK = "\u2028"
 
 
 def read_hocr(source: Source) -> Transcript:
     return transcribe_layouts(layouts(source))
+
+
+def map_hocr(source: Source) -> SourceMap:
+    return map_layouts(layouts(source))
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
@@ -67,7 +73,7 @@ def _properties(element: _Element) -> dict[str, str]:
 def _blocks(page: _Element) -> list[Block]:
     parts = [element for element in page.iter("*") if _ABOVE_WORDS.search(element.get("class", ""))]
     titles = (part.get("title", "") for part in parts)
-    ranks = {title: int(found[1]) for title in titles if (found := re.search(r"(?:^|; *)order +(\d{1,9})", title))}
+    ranks = {title: int(found[1]) for title in titles if "order" in title and (found := _ORDER.search(title))}
     lines = (line for line, _ in in_order(_lines(parts), ranks, "title"))
     blocks = []
     for (holder, own), alike in groupby(lines, key=lambda line: (line.getparent(), _role(line))):
@@ -90,12 +96,11 @@ def _lines(parts: list[_Element]) -> list[_Element]:
 
 
 def _role(element: _Element) -> Role | None:
-    for name in element.get("class", "").split():
-        if name in _ROLES:
-            holder = element.getparent()
-            is_guess = name in _GUESSES and holder is not None and "ocr_par" in holder.get("class", "").split()
-            return Role.INSET if is_guess else _ROLES[name]
-    return None
+    if not (found := _TYPED.search(element.get("class", ""))):
+        return None
+    holder = element.getparent()
+    is_guess = found[0] in _GUESSES and holder is not None and "ocr_par" in holder.get("class", "").split()
+    return Role.INSET if is_guess else _ROLES[found[0]]
 
 
 def _line(line: _Element) -> Iterator[Line]:
@@ -121,8 +126,8 @@ def _text(element: _Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
-def _locate(line: _Element, text: str, offset: int) -> Location:
-    elements = [word for word in line.iter("span") if "_word" in word.get("class", "")]
+def _locate(line: _Element, text: str, offset: int, with_words: bool) -> Location:
+    elements = [word for word in line.iter("span") if with_words and "_word" in word.get("class", "")]
     spans = spans_of((" ".join(_text(word).split()) for word in elements), text)
     words = [
         Word(*span, box_around(_properties(word).get("bbox", "")), word.get("id", ""), file_line(word))

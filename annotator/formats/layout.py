@@ -70,18 +70,19 @@ NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²�
 class Line:
     """The offsets of `tags` count in `text`. `role` is given where the line has a type of its own.
 
-    `locate` says where the line stands in its file. It is called only for a source map, or to place an initial.
+    `locate` says where the line stands in its file and, if it is given True, where its words do.
+    It is called only for a source map, or to place an initial or a marginal note.
     """
 
     text: str
-    locate: Callable[[], Location] | None = None
+    locate: Callable[[bool], Location] | None = None
     tags: Sequence[Tag] = ()
     role: Role | None = None
     end: str = "\n"
 
     @property
     def box(self) -> Box | None:
-        return self.locate().line_box if self.locate else None
+        return self.locate(False).line_box if self.locate else None
 
 
 @dataclass(slots=True)
@@ -154,13 +155,12 @@ def in_order(elements: Iterable["_Element"], ranks: Mapping[str, int], key: str)
     return [(element, is_left_out) for _, element, is_left_out in ranked]
 
 
-def blocks_of(text: str, locate: Callable[[int, int, str], Location] | None = None) -> list[Block]:
-    """The paragraphs of a bare text. `locate` is given a line's number from 1, its offset in `text`, and the line."""
+def blocks_of(text: str, locate: Callable[[int, int, str, bool], Location]) -> list[Block]:
+    """The paragraphs of a bare text. `locate` is first given a line's number, its offset in `text`, and the line."""
     blocks, offset = [Block([])], 0
     for number, whole in enumerate(text.splitlines(keepends=True), 1):
         if line := whole.rstrip():
-            where = partial(locate, number, offset, line) if locate else partial(Location, file_line=number)
-            blocks[-1].lines.append(Line(line, where))
+            blocks[-1].lines.append(Line(line, partial(locate, number, offset, line)))
         elif blocks[-1].lines:
             blocks.append(Block([]))
         offset += len(whole)

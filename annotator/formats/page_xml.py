@@ -1,25 +1,33 @@
 """PAGE XML, with the tags of Transkribus."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from lxml.etree import _Element
 
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.layout import Block, Line, PageLayout, Role, in_order, raised, role_of, spans_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Box, Location, SourcePage, Word, box_around
+from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, box_around
 from annotator.formats.transcript import Transcript
-from annotator.formats.transkribus import custom_entries, tags_in, whole_number
+from annotator.formats.transkribus import tags_in, whole_number
 
+_INDEX = re.compile(r"readingOrder\s*\{(?:[^{}]*;)?\s*index\s*:([^;{}]*)")
+_STRUCTURE = re.compile(r"structure\s*\{(?:[^{}]*;)?\s*type\s*:([^;{}]*)")
 _HOLDERS = {"TableRegion": Role.CELL} | dict.fromkeys(
     ("ChartRegion", "GraphicRegion", "ImageRegion", "LineDrawingRegion", "MapRegion"), Role.FLOAT
 )
+_HOLDER_TAGS = [f"{{*}}{name}" for name in _HOLDERS]
 
 
 def read_page_xml(source: Source) -> Transcript:
     return transcribe_layouts(layouts(source))
+
+
+def map_page_xml(source: Source) -> SourceMap:
+    return map_layouts(layouts(source))
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
@@ -46,20 +54,24 @@ def _ordered(group: _Element | None) -> Iterator[str]:
         yield from _ordered(member)
 
 
-def _custom(element: _Element, name: str, key: str) -> str:
-    custom = element.get("custom", "")
-    return dict(custom_entries(custom)).get(name, {}).get(key, "") if name in custom else ""
+def _custom(element: _Element, pattern: re.Pattern[str]) -> str:
+    found = pattern.search(element.get("custom", ""))
+    return found[1].strip() if found else ""
 
 
 def _index(element: _Element) -> int:
-    return whole_number(element.get("index") or _custom(element, "readingOrder", "index"))
+    return whole_number(element.get("index") or _custom(element, _INDEX))
 
 
 def _unicode(element: _Element) -> _Element | None:
     """The element that holds the text. Of several readings, the one with the lowest index is the main one."""
-    reading = min(element.iterchildren("{*}TextEquiv"), key=_index, default=None)
-    holders = () if reading is None else (*reading.iterchildren("{*}Unicode"), *reading.iterchildren("{*}PlainText"))
-    return next((holder for holder in holders if holder.text), None)
+    readings = list(element.iterchildren("{*}TextEquiv"))
+    for reading in [min(readings, key=_index)] if len(readings) > 1 else readings:
+        # The schema has PlainText before Unicode.
+        for holder in reading.iterchildren("{*}Unicode", "{*}PlainText", reversed=True):
+            if holder.text:
+                return holder
+    return None
 
 
 def _text(element: _Element) -> str:
@@ -69,8 +81,8 @@ def _text(element: _Element) -> str:
 
 def _role(region: _Element) -> Role | None:
     """The region's own, or that of the nearest region around it that has one."""
-    for holder in (region, *region.iterancestors()):
-        role = role_of(_custom(holder, "structure", "type")) or _HOLDERS.get(holder.tag.rpartition("}")[2])
+    for holder in (region, *region.iterancestors("{*}TextRegion", *_HOLDER_TAGS)):
+        role = role_of(_custom(holder, _STRUCTURE)) or _HOLDERS.get(holder.tag.rpartition("}")[2])
         own = role_of(holder.get("type", ""))
         # Transkribus leaves the type "paragraph" on a region that is given another structure.
         if (role := role if own in (None, Role.TEXT) else own) not in (None, Role.TEXT):
@@ -81,7 +93,7 @@ def _role(region: _Element) -> Role | None:
 def _block(region: _Element, is_left_out: bool) -> Block:
     indexed = [(_index(line), _line(line)) for line in region.iterchildren("{*}TextLine")]
     lines = [line for _, line in sorted(indexed, key=lambda pair: pair[0])]
-    if not any(index for index, _ in indexed):
+    if len(lines) > 1 and not any(index for index, _ in indexed):
         lines = _as_in_region(lines, _text(region))
     if not any(line.text for line in lines) and region.find("{*}TextRegion") is None:
         lines, offset = [], 0
@@ -105,17 +117,17 @@ def _line(line: _Element) -> Line:
     for tag in tags:
         if "superscript" in tag.attributes.get("rend", ""):
             text = text[: tag.start] + raised(text[tag.start : tag.end]) + text[tag.end :]
-    return Line(text, partial(_locate, line, text), tags, role_of(_custom(line, "structure", "type")))
+    return Line(text, partial(_locate, line, text), tags, role_of(_custom(line, _STRUCTURE)))
 
 
-def _locate(line: _Element, text: str) -> Location:
-    elements = list(line.iterchildren("{*}Word"))
+def _locate(line: _Element, text: str, with_words: bool) -> Location:
+    elements = list(line.iterchildren("{*}Word")) if with_words else []
     spans = spans_of(map(_text, elements), text)
     words = [Word(*span, _box(word), word.get("id", "")) for span, word in zip(spans, elements, strict=True)]
     return Location(file_line=_text_line(line), line_id=line.get("id", ""), line_box=_box(line), words=words)
 
 
-def _locate_in_region(region: _Element, count: int, offset: int) -> Location:
+def _locate_in_region(region: _Element, count: int, offset: int, _: bool) -> Location:
     """A region that has text but no lines counts as one line."""
     number = _text_line(region) + count
     return Location(file_line=number, line_id=region.get("id", ""), offset=offset, line_box=_box(region))

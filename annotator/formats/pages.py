@@ -9,12 +9,14 @@ from typing import NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.folders import PAGE_NUMBER
 from annotator.formats.layout import PageLayout, blocks_of
 from annotator.formats.plain import transcribe_pages
+from annotator.formats.plain_map import map_lines
 from annotator.formats.registry import recognise
 from annotator.formats.source import Source
+from annotator.formats.source_map import Location, SourceMap
 from annotator.formats.transcript import Transcript
 
 _MODULES = {"page": "page_xml", "alto": "alto", "hocr": "hocr"}
@@ -37,6 +39,13 @@ def read_pages(source: Source) -> Transcript:
     if all(file.is_text for file in files):
         return transcribe_pages((file.number, _lines(_text(source, file))) for file in files)
     return transcribe_layouts(_layouts(source, files))
+
+
+def map_pages(source: Source) -> SourceMap:
+    files = _files(source)
+    if all(file.is_text for file in files):
+        return map_lines(read_pages(source), ((file.name, _text(source, file)) for file in files))
+    return map_layouts(_layouts(source, files))
 
 
 def _files(source: Source) -> list[_File]:
@@ -62,11 +71,15 @@ def _lines(text: str) -> str:
 
 def _layouts(volume: Source, files: list[_File]) -> Iterator[PageLayout]:
     for file in files:
-        pages = [PageLayout(blocks_of(_text(volume, file)))] if file.is_text else _marked_up(volume, file)
+        pages = [PageLayout(blocks_of(_text(volume, file), _locate))] if file.is_text else _marked_up(volume, file)
         for count, page in enumerate(pages, 1):
             page.member = file.name
             page.scan = page.scan._replace(number=file.number if len(pages) == 1 else str(count))
             yield page
+
+
+def _locate(number: int, *_: object) -> Location:
+    return Location(file_line=number)
 
 
 def _marked_up(volume: Source, file: _File) -> list[PageLayout]:

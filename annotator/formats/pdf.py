@@ -9,10 +9,10 @@ import pypdfium2
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import check_ratio
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.layout import PageLayout, blocks_of
 from annotator.formats.source import Source, check_size
-from annotator.formats.source_map import Box, Location, SourcePage, Word, enclosing
+from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, enclosing
 from annotator.formats.transcript import Transcript
 
 MAX_PAGES = 20_000
@@ -27,7 +27,11 @@ def read_pdf(source: Source) -> Transcript:
     return transcribe_layouts(layouts(source, has_boxes=False))
 
 
-def layouts(source: Source, has_boxes: bool = True) -> list[PageLayout]:
+def map_pdf(source: Source) -> SourceMap:
+    return map_layouts(layouts(source, has_boxes=True))
+
+
+def layouts(source: Source, has_boxes: bool) -> list[PageLayout]:
     """Boxes can be had only while the file is open, and take several times as long as the text."""
     _check_streams(source)
     try:
@@ -54,7 +58,7 @@ def _page(pdf: pypdfium2.PdfDocument, index: int, has_boxes: bool) -> PageLayout
         left, bottom, right, top = page.get_bbox()
         boxes = _boxes(layer, text, left, top) if has_boxes else []
 
-    def locate(number: int, offset: int, line: str) -> Location:
+    def locate(number: int, offset: int, line: str, _: bool) -> Location:
         spans = (word.span() for word in re.finditer(r"\S+", line))
         words = [Word(start, end, enclosing(boxes[offset + start : offset + end])) for start, end in spans]
         return Location(line_id=str(number), line_box=enclosing(word.box for word in words), words=words)

@@ -2,7 +2,26 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from pkgutil import resolve_name
 from typing import NamedTuple
+
+from annotator.errors import AnnotatorError
+from annotator.formats.source import Source
+
+# For each format of the registry, "module:function" from a source to its map.
+_MAPPERS = {
+    "tei": "tei.source_map:map_tei",
+    "page": "page_xml:map_page_xml",
+    "alto": "alto:map_alto",
+    "hocr": "hocr:map_hocr",
+    "docx": "word:map_docx",
+    "pdf": "pdf:map_pdf",
+    "hipe": "conll:map_hipe",
+    "conll": "conll:map_conll",
+    "pages": "pages:map_pages",
+    "text": "plain_map:map_plain",
+    "verbatim": "plain_map:map_verbatim",
+}
 
 
 class Box(NamedTuple):
@@ -17,7 +36,8 @@ class Box(NamedTuple):
 class SourcePage(NamedTuple):
     """`number` is that of `Document.pages`. `image` is as the source names it, and may be a path or an address.
 
-    `extent` is the whole page, in `unit`: "pixel", ALTO's "mm10" or "inch1200", or a PDF's "point".
+    `extent` is the whole page, in `unit`:
+    "pixel", ALTO's "mm10" or "inch1200", a PDF's "point", or "" for TEI's own grid.
     `rank` counts the pages of the page's own file from 0.
     """
 
@@ -90,6 +110,15 @@ class SourceMap:
         """Where a span stands: at least one location for each line that it touches."""
         touched = self.locations[bisect_right(self._ends, start) : bisect_right(self._ends, end) + 1]
         return [location.cut(start, end) for location in touched if max(start, location.start) < end]
+
+
+def source_map(source: Source) -> SourceMap:
+    """The map of the text that `read` gives for `source`. Raises `AnnotatorError` if the source cannot be read."""
+    if source.format not in _MAPPERS:
+        raise AnnotatorError(
+            f"{source.name} is in the format {source.format!r} of a later release; update the program."
+        )
+    return resolve_name(f"annotator.formats.{_MAPPERS[source.format]}")(source)
 
 
 def enclosing(boxes: Iterable[Box | None]) -> Box | None:

@@ -21,11 +21,14 @@ _UNSET = ("", "0", "0.0", "false", "null")
 _LEAP_YEAR = 2000
 
 
-def custom_entries(custom: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each entry's name and properties."""
-    for name, body in _TAG.findall(custom):
-        pairs = (pair.partition(":") for pair in body.split(";"))
-        yield name, {key.strip(): _ESCAPES.sub(_unescaped, value.strip()) for key, _, value in pairs}
+def _properties(body: str) -> dict[str, str]:
+    """Those that are set."""
+    properties = {}
+    for pair in body.split(";"):
+        key, _, value = pair.partition(":")
+        if (value := value.strip()) not in _UNSET and (key := key.strip()):
+            properties[key] = _ESCAPES.sub(_unescaped, value) if "\\" in value else value
+    return properties
 
 
 def _unescaped(escapes: re.Match[str]) -> str:
@@ -41,14 +44,14 @@ def tags_in(custom: str, text: str) -> Iterator[Tag]:
     """The tags of a line with this `text`."""
     # Transkribus is written in Java, and counts UTF-16 units.
     units = text.encode("utf-16-le")
-    for name, properties in custom_entries(custom):
-        if "offset" not in properties:
+    for name, body in _TAG.findall(custom):
+        if "offset" not in body:
             continue
-        offset, length = whole_number(properties.pop("offset")), whole_number(properties.pop("length", ""))
+        properties = _properties(body)
+        offset, length = whole_number(properties.pop("offset", "")), whole_number(properties.pop("length", ""))
         edges = (len(units[: 2 * edge].decode("utf-16-le", "ignore")) for edge in (offset, offset + length))
         start, end = trimmed(text, *edges)
         chain = name if properties.pop("continued", "") == "true" else ""
-        properties = {key: value for key, value in properties.items() if key and value not in _UNSET}
         if name in _ELEMENTS or start == end:
             element = _ELEMENTS.get(name, "seg") if start < end else "gap" if name == "gap" else "anchor"
             attributes = _element_attributes(name, element, properties)

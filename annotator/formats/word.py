@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
 
 from lxml import etree
@@ -10,12 +9,12 @@ from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
-from annotator.formats.flow import transcribe_layouts
+from annotator.formats.flow import map_layouts, transcribe_layouts
 from annotator.formats.labels import label_for, link_to
 from annotator.formats.layout import Block, Line, PageLayout, Role, raised
 from annotator.formats.safe_xml import parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Location
+from annotator.formats.source_map import Location, SourceMap
 from annotator.formats.transcript import Tag, Transcript
 from annotator.text import LABELS
 
@@ -24,6 +23,7 @@ _NOTES = {"footnote": Role.FOOTNOTE, "endnote": Role.ENDNOTE}
 _MARK_STYLES = ("footnote reference", "endnote reference")
 # A longer run in the style of a note's mark is text that was typed on after one.
 _LONGEST_MARK = 4
+_PROPERTIES = ("pStyle", "rStyle", "framePr", "rPr", "vanish", "vertAlign")
 _OFF = ("0", "false", "off", "none")
 # TEI Publisher's way to tag in Word: a character style named tei:placeName, on "Ulm" or "Ulm<key=value;key=value>".
 _ATTRIBUTES = re.compile(r"<([^<>]*)>(?=\s*$)")
@@ -31,6 +31,10 @@ _ATTRIBUTES = re.compile(r"<([^<>]*)>(?=\s*$)")
 
 def read_docx(source: Source) -> Transcript:
     return transcribe_layouts(layouts(source))
+
+
+def map_docx(source: Source) -> SourceMap:
+    return map_layouts(layouts(source))
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
@@ -61,6 +65,7 @@ class _Reader:
         # Strict and transitional files differ in their namespace.
         self.w = w = body.tag[: body.tag.find("}") + 1]
         self.signs = {w + tag: sign for tag, sign in _SIGNS.items()}
+        self.wanted = {w + name: name for name in _PROPERTIES}
         styles = [style for root in roots.values() for style in root.iterchildren(w + "style")]
         self.styles = {style.get(w + "styleId", ""): style for style in styles}
         self.style_names = {
@@ -73,6 +78,12 @@ class _Reader:
         }
         self.cells = {
             paragraph: number for number, cell in enumerate(body.iter(w + "tc"), 1) for paragraph in cell.iter(w + "p")
+        }
+        self.boxes = {
+            paragraph: box
+            for root in roots.values()
+            for box in root.iter(w + "txbxContent")
+            for paragraph in box.iter(w + "p")
         }
         self.places = {
             paragraph: (member, number)
@@ -110,11 +121,9 @@ class _Reader:
 
     def _paragraphs(self, holder: _Element) -> Iterator[_Element]:
         """Not those of text boxes, which stand inside other paragraphs."""
-        for child in holder:
-            if child.tag == self.w + "p":
-                yield child
-            else:
-                yield from self._paragraphs(child)
+        w = self.w
+        box = holder if holder.tag == w + "txbxContent" else None
+        return (paragraph for paragraph in holder.iter(w + "p") if self.boxes.get(paragraph) is box)
 
     def _aside(self, part: _Element, paragraph: _Element) -> Iterator[Block]:
         w = self.w
@@ -157,22 +166,24 @@ class _Reader:
         """The name of the style of a paragraph ("p") or run ("r"), and the properties that both give, by name."""
         w = self.w
         own = next(element.iterchildren(f"{w}{level}Pr"), None)
-        if own is None:
-            return "", {}
-        named = next(own.iterchildren(f"{w}{level}Style"), None)
+        properties = {} if own is None else {self.wanted[part.tag]: part for part in own if part.tag in self.wanted}
+        named = properties.get(f"{level}Style")
         style = None if named is None else self.styles.get(named.get(w + "val", ""))
-        holders = [own] if style is None else [*style.iterchildren(own.tag), own]
-        properties = {part.tag.removeprefix(w): part for holder in holders for part in holder.iterchildren(w + "*")}
-        return "" if style is None else self.style_names.get(style, ""), properties
+        if style is None:
+            return "", properties
+        given = (part for holder in style.iterchildren(f"{w}{level}Pr") for part in holder)
+        inherited = {self.wanted[part.tag]: part for part in given if part.tag in self.wanted}
+        return self.style_names.get(style, ""), inherited | properties
 
     def _pieces(self, paragraph: _Element) -> Iterator[tuple[str, str]]:
         """The style and the text of each run, but for hidden text and the marks of notes."""
         w, awaits_mark = self.w, False
+        references = (w + "footnoteReference", w + "endnoteReference")
         for run in self._runs(paragraph):
             style, properties = self._properties(run, "r")
             text = ""
             for part in run:
-                if part.tag in (w + "footnoteReference", w + "endnoteReference"):
+                if part.tag in references:
                     awaits_mark = part.get(w + "customMarkFollows", "0") not in _OFF
                 elif piece := self._text(part):
                     text += "" if awaits_mark else piece
@@ -197,7 +208,7 @@ class _Reader:
                     tags.append(Tag(start, start + len(name), label, *_attributes(said[1] if said else "")))
             text += piece
         member, number = self.places[paragraph]
-        return Line(text, partial(Location, member=member, line_id=str(number)), tags)
+        return Line(text, lambda _: Location(member=member, line_id=str(number)), tags)
 
     def _text(self, part: _Element) -> str:
         if part.tag == self.w + "t":

@@ -189,7 +189,7 @@ class _Text:
             for line_end in _LINE_END.finditer(text, start, end):
                 hyphen, at = line_end.start() - 1, line_end.end()
                 is_broken = text[hyphen] in HYPHENS and breaks_word(
-                    text[hyphen - 1 : hyphen], text[at : at + WORD_AHEAD]
+                    text[max(0, hyphen - WORD_AHEAD) : hyphen], text[at : at + WORD_AHEAD], self._transcript.language
                 )
                 yield at, '<lb break="no"/>' if is_broken else "<lb/>"
 
