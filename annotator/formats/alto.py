@@ -36,7 +36,7 @@ def map_alto(source: Source) -> SourceMap:
 
 def layouts(source: Source) -> Iterator[PageLayout]:
     root = parse_xml(source.name, source.data)
-    reader = _Reader(root)
+    reader = _Reader(root, source.data)
     image = root.findtext("{*}Description/{*}sourceImageInformation/{*}fileName", "").strip()
     # Tenths of a millimetre were the default as long as the unit could be left out.
     unit = root.findtext("{*}Description/{*}MeasurementUnit", "").strip() or "mm10"
@@ -47,8 +47,11 @@ def layouts(source: Source) -> Iterator[PageLayout]:
 
 
 class _Reader:
-    def __init__(self, root: _Element) -> None:
-        self._tags = AltoTags(root)
+    def __init__(self, root: _Element, data: bytes) -> None:
+        # Few files have these, and the bytes tell sooner than every word does. UTF-16 has zeros between its letters.
+        letters = data.replace(b"\0", b"")
+        self._is_styled = b"superscript" in letters
+        self._tags = AltoTags(root, has_abbreviations=b"Abbreviation" in letters)
         self._ranks: dict[str, int] = {}
         # The reading order may itself say what its members are.
         self._roles: dict[str, Role | None] = {}
@@ -67,7 +70,6 @@ class _Reader:
         self._raised = {
             style.get("ID") for style in root.iterfind("{*}Styles/*") if "superscript" in style.get("FONTSTYLE", "")
         }
-        self._is_styled = bool(self._raised) or bool(root.xpath("//*/@STYLE[contains(., 'superscript')]"))
 
     def blocks(self, page: _Element) -> list[Block]:
         lines = (line for block in _chained(page) for line in block.iterchildren("{*}TextLine"))

@@ -23,7 +23,7 @@ class _Entity(NamedTuple):
 
 
 class AltoTags:
-    def __init__(self, root: _Element) -> None:
+    def __init__(self, root: _Element, has_abbreviations: bool) -> None:
         self._roles: dict[str, Role] = {}
         self._entities: dict[str, _Entity] = {}
         for tag in root.iterfind("{*}Tags/{*}*"):
@@ -31,7 +31,7 @@ class AltoTags:
                 self._entities[tag.get("ID", "")] = _entity(tag)
             elif role := role_of(tag.get("LABEL", "")) or role_of(tag.get("TYPE", "")):
                 self._roles[tag.get("ID", "")] = role
-        self._has_abbreviations = bool(root.xpath("//*/@SUBS_TYPE[. = 'Abbreviation']"))
+        self._has_abbreviations = has_abbreviations
 
     def role(self, element: _Element) -> Role | None:
         return next((self._roles[name] for name in element.get("TAGREFS", "").split() if name in self._roles), None)

@@ -10,7 +10,7 @@ import pypdfium2
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import check_ratio
 from annotator.formats.flow import map_layouts, transcribe_layouts
-from annotator.formats.layout import PageLayout, blocks_of
+from annotator.formats.layout import PageLayout, blocks_of, raised
 from annotator.formats.source import Source, check_size
 from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, enclosing
 from annotator.formats.transcript import Transcript
@@ -21,6 +21,10 @@ MAX_PAGES = 20_000
 _PDFIUM = threading.Lock()
 _STREAM = re.compile(rb"stream\r?\n")
 _CHUNK = 1 << 12
+# Digits that are stuck to a word, a sign or a year.
+_STUCK_DIGITS = re.compile(r"[0-9](?:(?<=[^\s0-9].)|(?<=[0-9]{5}))[0-9]{0,2}\b")
+# A note's mark stands higher than the letter before it by at least this share of that letter's height.
+_RISE = 0.2
 
 
 def read_pdf(source: Source) -> Transcript:
@@ -54,7 +58,7 @@ def layouts(source: Source, has_boxes: bool) -> list[PageLayout]:
 
 def _page(pdf: pypdfium2.PdfDocument, index: int, has_boxes: bool) -> PageLayout:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
-        text = layer.get_text_range()
+        text = _with_raised_digits(layer, layer.get_text_range())
         left, bottom, right, top = page.get_bbox()
         boxes = _boxes(layer, text, left, top) if has_boxes else []
 
@@ -69,16 +73,33 @@ def _page(pdf: pypdfium2.PdfDocument, index: int, has_boxes: bool) -> PageLayout
     return PageLayout(blocks_of(text, locate), pdf.get_page_label(index) or str(index + 1), scan)
 
 
+def _with_raised_digits(layer: pypdfium2.PdfTextPage, text: str) -> str:
+    def as_printed(digits: re.Match[str]) -> str:
+        units = len(text[: digits.start()].encode("utf-16-le", "surrogatepass")) // 2
+        before, own = (_character_box(layer, unit) for unit in (units - 1, units))
+        if not before or not own:
+            return digits[0]
+        height = before.bottom - before.top
+        return raised(digits[0]) if _RISE * height < before.bottom - own.bottom < height else digits[0]
+
+    return _STUCK_DIGITS.sub(as_printed, text)
+
+
+def _character_box(layer: pypdfium2.PdfTextPage, unit: int, x: float = 0, y: float = 0) -> Box | None:
+    """The box of the character at a UTF-16 unit of the text, as high as its font, from the corner `x`, `y`."""
+    index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(layer, unit)
+    if index < 0:
+        return None
+    left, bottom, right, top = layer.get_charbox(index, loose=True)
+    return Box(left - x, y - top, right - x, y - bottom)
+
+
 def _boxes(layer: pypdfium2.PdfTextPage, text: str, x: float, y: float) -> list[Box | None]:
     """A box for each character of the text, from the corner `x`, `y`. A hyphen that hides a line end counts as two."""
     boxes: list[Box | None] = []
     units = 0
     for character in text:
-        index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(layer, units)
-        box = None
-        if index >= 0 and not character.isspace():
-            left, bottom, right, top = layer.get_charbox(index, loose=True)
-            box = Box(left - x, y - top, right - x, y - bottom)
+        box = None if character.isspace() else _character_box(layer, units, x, y)
         boxes += [box] * (2 if character in "\ufffe\x02" else 1)
         units += 1 + (character > "\uffff")
     return boxes

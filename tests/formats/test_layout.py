@@ -18,6 +18,7 @@ from tests.formats.samples import (
     opened,
     page,
     page_block,
+    pdf,
     region,
     run,
     text_block,
@@ -227,11 +228,17 @@ RAISED = '<r><rPr><vertAlign w:val="superscript"/></rPr><t>12</t></r>'
         ),
         hocr_page(hocr_block("<span class='ocrx_word'>Gent<sup>12</sup></span>")),
         docx(f"<p>{run('Gent')}{RAISED}</p>"),
+        pdf("Gent) Tj /F 7 Tf 5 Ts (12"),
     ],
-    ids=["page", "alto", "hocr", "docx"],
+    ids=["page", "alto", "hocr", "docx", "pdf"],
 )
 def test_raised_digits_stay_raised(data):
     assert paragraphs(data) == ["Gent¹²"]
+
+
+def test_a_pdf_has_only_those_digits_raised_that_stand_higher():
+    data = pdf("A4 and 125000 in 1650) Tj /F 7 Tf 5 Ts (3")
+    assert paragraphs(data) == ["A4 and 125000 in 1650³"]
 
 
 @pytest.mark.parametrize(
