@@ -31,16 +31,15 @@ if TYPE_CHECKING:
     from annotator.gui.window import Window
 
 _SHOW_EVERY_MS = 700
-_DETAIL_LINES = 4
+_DETAIL_LINES = 5
 _CONTRADICTED, _PROPOSED, _NOT_UNDERSTOOD = "contradicted", "year proposed", "not understood"
 _COLUMNS: "list[Column[Row]]" = [
     Column("Volume", lambda volume: volume.file, 140),
-    Column("Year", lambda volume: volume.year, 60),
-    Column("80% range", year_range, 100, order=lambda volume: volume.earliest),
+    Column("Year", lambda volume: volume.year, 55),
+    Column("80% range", year_range, 90, order=lambda volume: volume.earliest),
     Column("Chronon", lambda volume: volume.chronon, 100),
-    Column("Language", lambda volume: LANGUAGES.get(volume.language, volume.language), 85),
-    Column("Evidence, or why there is no year", lambda volume: volume.problem or volume.evidence),
-    Column("To check", lambda volume: volume.warning, 110),
+    Column("Language", lambda volume: LANGUAGES.get(volume.language, volume.language), 80),
+    Column("Evidence or problem", lambda volume: volume.problem or _to_check(volume) or volume.evidence),
     Column("Title", lambda volume: volume.title),
     Column("Catalogue", lambda volume: volume.catalogue, 90),
     Column(
@@ -53,8 +52,8 @@ _COLUMNS: "list[Column[Row]]" = [
         ),
     ),
 ]
-_WARNING_COLUMN = 6
-_TITLE_COLUMN = 7  # and after it those that only a catalogue fills
+_CHRONON_COLUMN = 3
+_TITLE_COLUMN = 6  # and after it those that only a catalogue fills
 
 
 class Library(QObject):
@@ -85,6 +84,7 @@ class LibraryView(Panel):
         super().__init__(window)
         self.library = library_of(window)
         self.table = Table("Volumes", _COLUMNS)
+        self._row_height = self.table.verticalHeader().defaultSectionSize()
         self.table.opened.connect(self._open)
         self.timeline = Timeline(self.table, lambda volume: volume.year, lambda volume: volume.verdict == _CONTRADICTED)
         self.summary, self.details = label(style="quiet", wrap=True), label(wrap=True)
@@ -109,13 +109,20 @@ class LibraryView(Panel):
         self.table.set_rows(rows)
         for number in range(_TITLE_COLUMN + 1, len(_COLUMNS)):
             self.table.setColumnHidden(number, not library.catalogue)
-        self.table.setColumnHidden(_WARNING_COLUMN, not any(volume.warning for volume in rows))
-        self.table.setColumnHidden(_TITLE_COLUMN, not any(volume.title for volume in rows))
+        self._make_room_for_titles(any(volume.title for volume in rows))
         if not self.table.current or self.table.current.file != followed:
             self.table.selectRow(next((n for n, volume in enumerate(self.table.rows) if volume.file == followed), 0))
         self.summary.setText(self._summary(rows))
         if library.task in self.host.tasks.running:
             self._next_rows.start()
+
+    def _make_room_for_titles(self, has_titles: bool) -> None:
+        """Titles get a second line, and the place of the chronon, which follows from the year."""
+        self.table.setColumnHidden(_TITLE_COLUMN, not has_titles)
+        self.table.setColumnHidden(_CHRONON_COLUMN, has_titles)
+        self.table.setWordWrap(has_titles)
+        second_line = self.table.fontMetrics().lineSpacing() * has_titles
+        self.table.verticalHeader().setDefaultSectionSize(self._row_height + second_line)
 
     def _summary(self, rows: "list[Row]") -> str:
         library = self.library
@@ -140,10 +147,14 @@ class LibraryView(Panel):
             self.host.open(self.library.folder / volume.file)
 
 
+def _to_check(volume: "Row") -> str:
+    return volume.warning and f"To check: {volume.warning}"
+
+
 def _details(volume: "Row") -> str:
     """What the table has no room for."""
     why = volume.problem or f"Evidence: {volume.evidence or 'its spelling and wording alone'}."
-    return "\n".join(filter(None, (volume.title or volume.file, volume.warning, why)))
+    return "\n".join(filter(None, (volume.title or volume.file, _to_check(volume), why)))
 
 
 def _runs(window: "Window") -> bool:
