@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from math import inf
 from pathlib import Path
@@ -143,7 +144,7 @@ def _from_table(name: str, table: Table) -> Iterator[Record]:
             )
         birth, death = read_life(author)
         born, died = table.value(row, "birth"), table.value(row, "death")
-        if ids or written:
+        if ids or any(read_years(written)) or _warning(written):
             yield Record(
                 ids,
                 table.value(row, "title"),
@@ -171,6 +172,7 @@ def _written_year(table: Table, row: Row) -> str:
     return start if end in ("", start) else f"{start}-{end}"
 
 
+@lru_cache(maxsize=1 << 12)
 def _warning(*dates: str) -> str:
     """What is not understood of a record's date, and of its author's birth and death."""
     warnings = []

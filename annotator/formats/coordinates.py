@@ -75,6 +75,8 @@ def centre(where: str, positions: Sequence[tuple[float, float]]) -> Point:
     """The middle of the box around positions, each of which has its longitude first. It may cross the antimeridian."""
     if not positions:
         return Point()
+    if len(positions) == 1 and is_on_earth(*(point := positions[0][::-1])):
+        return Point(*point)
     lons, lats = zip(*positions, strict=True)
     west, east = min(lons), max(lons)
     if west < 0 and 180 < east - west <= 360:
@@ -86,6 +88,8 @@ def centre(where: str, positions: Sequence[tuple[float, float]]) -> Point:
 
 
 def _degrees(where: str, written: str, axis: str, limit: int) -> float | None:
+    if not written:
+        return None
     with suppress(ValueError):
         if abs(value := float(written)) <= limit:
             return value

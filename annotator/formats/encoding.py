@@ -6,11 +6,16 @@ from contextlib import suppress
 from annotator.errors import AnnotatorError
 from annotator.formats.safe_xml import root_name
 
-# The commonest signs of UTF-8: accented Latin letters, long s, marks above a small letter, dashes and quotes, a byte
-# order mark, and Greek, Cyrillic, Hebrew or Arabic words. In 8 bits these would be nonsense such as "Ã¼".
+# Bytes that are a sign in UTF-8 and nonsense such as "Ã¼" in 8 bits. Those that may also be a word's last letter and a
+# quotation mark, as in PÅ” and está…», are left out.
 UTF8_SIGN = re.compile(
-    rb"[\xc2-\xc5][\x80-\xbf]|[a-z][\xc6-\xcd][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf"
-    rb"|(?:[\xce-\xd1\xd7-\xd9][\x80-\xbf]){2}|[\xe1\xea\xee\xef][\x80-\xbf]{2}|(?:[\xe0-\xe9][\x80-\xbf]{2}){2}"
+    rb"""[\xc2\xc3](?<![A-Z]{2}.)[\x80-\xbf]                          # Latin-1
+      | [\xc4-\xcd](?:(?<=[a-z].)[\x80-\xbf]|[\x80-\xbf][a-z])        # other Latin letters, long s, marks above
+      | (?:[\xce-\xd1\xd7-\xd9][\x80-\xbf]){2}                        # Greek, Cyrillic, Hebrew, Arabic
+      | (?:\xe2[\x80-\x84]|\xe1[\xb8-\xba]|\xea[\x9c-\x9f])[\x80-\xbf]  # dashes, quotes, medieval letters
+      | (?:[\xe0-\xef][\x80-\xbf]{2}){2} | \xef[\xac\xbb\xbf][\x80-\xbf]  # other scripts, ligatures, byte order mark
+    """,
+    re.VERBOSE,
 )
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*?\sencoding|meta[^>]*?\bcharset)\s*=\s*["']?(?!utf)([\w.-]+)""")
 _DECLARATION_WITHIN = 4096

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import islice, pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -127,12 +128,17 @@ def _are_whole_texts(files: list[Node], is_text: bool) -> bool:
 
 def page_stem(name: str) -> str:
     """What the files of one page share: 0001.page.xml, 0001.alto.xml.gz and 0001.jpg are all page 0001."""
-    return re.sub(r"(?i)(?:\.(?:page|alto|hocr))?\.[^.]*$", "", plain_name(name))
+    return _split_name(name)[0]
 
 
 def _split(file: Node) -> tuple[str, str]:
-    _, dot, suffix = plain_name(file.name).rpartition(".")
-    return page_stem(file.name), suffix.lower() if dot else ""
+    return _split_name(file.name)
+
+
+@lru_cache(maxsize=1 << 12)
+def _split_name(name: str) -> tuple[str, str]:
+    stem, dot, suffix = plain_name(name).rpartition(".")
+    return (re.sub(r"(?i)\.(?:page|alto|hocr)$", "", stem), suffix.lower()) if dot else (suffix, "")
 
 
 def _kind(file: Node) -> str:

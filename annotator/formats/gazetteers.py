@@ -61,6 +61,7 @@ _DUMPS = {
 _GEONAMES_URL = "https://sws.geonames.org/{}/"
 _LANGUAGE_TAG = re.compile(r"@(?:[a-zA-Z]{1,8}(?:[-_][a-zA-Z\d]{1,8})*)?\s*$")
 _COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
+_NO_GROUPING = str.maketrans("", "", ",.' ")
 
 # For each thing that is wrong with some entries, where they are.
 _Doubts = defaultdict[str, list[str]]
@@ -109,7 +110,7 @@ def _entries(name: str, text: str, doubts: _Doubts) -> Iterable[GazetteerEntry]:
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
-    untagged = (_LANGUAGE_TAG.sub("", name) if "@" in name else name for name in names)
+    untagged = [_LANGUAGE_TAG.sub("", name) if "@" in name else name for name in names if name]
     return tuple(dict.fromkeys(filter(None, map(tidy, untagged))))
 
 
@@ -140,7 +141,7 @@ def _headed_table(name: str, table: Table, doubts: _Doubts) -> Iterator[Gazettee
 def _entry(
     name: str, place: str, table: Table, row: Row, doubts: _Doubts, toponyms: Iterable[str] = ()
 ) -> GazetteerEntry:
-    variants = re.split(r"[;|]", ";".join(table.values(row, "variants")))
+    variants = ";".join(table.values(row, "variants")).replace("|", ";").split(";")
     # Among GeoNames' other names are the codes of airports.
     others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
     if not (names := _names([table.value(row, "name"), *toponyms, *variants, *others])):
@@ -148,9 +149,9 @@ def _entry(
     if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
         doubts["half a position was left out"].append(place)
         point = Point()
-    numbers = [re.sub(r"\.0+$|\D", "", number) for number in table.values(row, "geonames")]
+    numbers = [each if each.isdecimal() else re.sub(r"\.0+$|\D", "", each) for each in table.values(row, "geonames")]
     population = table.value(row, "population")
-    if not (count := _COUNT.fullmatch(population)) and re.search(r"\d", population):
+    if not (count := _COUNT.fullmatch(population)) and any(map(str.isdigit, population)):
         doubts["a population was not understood"].append(f"{population[:20]!r} at {place}")
     return GazetteerEntry(
         names,
@@ -158,7 +159,7 @@ def _entry(
         id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
         kind=table.value(row, "kind").partition(";")[0].strip(),
         country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
-        population=int(re.sub(r"\D", "", count[1])) if count else 0,
+        population=int(count[1].translate(_NO_GROUPING)) if count else 0,
     )
 
 
@@ -178,13 +179,11 @@ def _linked_places(name: str, text: str, doubts: _Doubts) -> list[GazetteerEntry
 def _feature(name: str, place: str, feature: dict[str, Any], doubts: _Doubts) -> GazetteerEntry:
     """Its properties are read like a row of a table, and what Linked Places has beside them comes first."""
     properties = feature["properties"] or {}
-    toponyms = _names(
-        each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()
-    )
+    toponyms = [each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()]
     point = read_geometry(f"{name}, {place}", feature.get("geometry"))
     table = _properties_table(tuple(properties), point.lat is None)
     row = Row(0, [_cell(value) for value in properties.values()])
-    entry = _entry(name, place, table, row, doubts, toponyms)
+    entry = _entry(name, place, table, row, doubts, (*table.values(row, "name")[:1], *toponyms))
     return entry._replace(
         **(point._asdict() if point.lat is not None else {}),
         id=str(feature.get("@id") or feature.get("id") or entry.id),
@@ -202,5 +201,6 @@ def _properties_table(keys: tuple[str, ...], with_position: bool) -> Table:
 
 
 def _cell(value: Any) -> str:
-    parts = value if isinstance(value, list) else [value]
-    return ";".join(str(part) for part in parts if isinstance(part, str | int | float))
+    if isinstance(value, list):
+        return ";".join(map(_cell, value))
+    return "" if value is None or isinstance(value, dict) else str(value)

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from annotator.formats.containers import Node, plain_name, read_content
-from annotator.formats.folders import listing, page_stem
+from annotator.formats.containers import Node, read_content
+from annotator.formats.folders import page_stem
 from annotator.formats.safe_xml import parse_xml
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_NAME = re.compile(r"(?i)(?:.*[._-])?mets(?:[._-].*)?\.xml")
+_NAME = re.compile(r"(?i)(?![.~])(?:.*[._-])?mets(?:[._-].*)?\.xml")
 
 
 def mets_of(pages: list[Node]) -> Node | None:
     """The METS file among the pages or, as Transkribus and OCR-D have it, the mets.xml in the folder above."""
     folder = pages[0].absolute().parent if isinstance(pages[0], Path) else pages[0].parent
     assert folder
-    beside = next((file for file in listing(folder) if _NAME.fullmatch(plain_name(file.name))), None)
+    beside = min((file for file in folder.iterdir() if _NAME.fullmatch(file.name)), key=str, default=None)
     if isinstance(folder, Path):
         return beside or next(filter(Path.is_file, [folder.parent / "mets.xml"]), None)
     return beside or (folder.parent.children.get("mets.xml") if folder.parent else None)

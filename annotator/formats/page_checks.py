@@ -1,8 +1,9 @@
 """What the user should know of a folder or zip of pages that is read for the first time."""
 
+import io
 from statistics import median
+from zipfile import ZipFile
 
-from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import choose_encoding, encoding_warnings
 from annotator.formats.signatures import is_hocr
 from annotator.formats.source import Source
@@ -13,11 +14,11 @@ _LONG_PAGE_BYTES = 16_000
 
 def check_pages(source: Source) -> tuple[str, ...]:
     """Warnings on the pages' encoding and length. A page in UTF-8 with stray bytes is refused."""
-    archive = open_zip(source.name, source.data).archive
+    archive = ZipFile(io.BytesIO(source.data))
     warnings: tuple[str, ...] = ()
     sizes = []
     for info in archive.infolist():
-        name, data = f"{source.name}/{info.filename}", read_content(Member(archive, info.filename, info))
+        name, data = f"{source.name}/{info.filename}", archive.read(info)
         if is_text := name.lower().endswith(".txt"):
             sizes.append(len(data))
         if not source.options.encoding and not data.isascii() and (is_text or is_hocr(data)):

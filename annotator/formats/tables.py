@@ -33,6 +33,7 @@ _FORMULA = r"(?=[^\S\t]*[=+\-@＝＋－＠])"
 _UNGUARDED = re.compile(rf"(?:^|(?<=[;\t]))(?!-\d+(?:\.\d+)?\Z){_FORMULA}")
 _GUARD = re.compile(rf"(?:^|(?<=[;\t]))'{_FORMULA}")
 _UNSEEN = re.compile("[\0\ufeff\u200b]")
+_NO_LETTERS = re.compile(r"[\W_]+")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?total|totaal|totale|sum|summe|gesamt|somme):?\s*")
 _MAX_HEADING = 60
 _EXAMPLES = 3
@@ -52,7 +53,8 @@ class Table(NamedTuple):
     headings: Sequence[str] = ()
 
     def values(self, row: Row, wanted: str) -> list[str]:
-        return [value for place in self.columns.get(wanted, ()) if (value := tidy(row.cells[place]))]
+        places = self.columns.get(wanted)
+        return [value for place in places if (value := tidy(row.cells[place]))] if places else []
 
     def value(self, row: Row, wanted: str) -> str:
         """The cell of the best column, which may be empty."""
@@ -84,7 +86,7 @@ def tidy(cell: str) -> str:
 
 
 def heading(cell: str) -> str:
-    return re.sub(r"[\W_]+", "", tidy(cell).casefold())
+    return _NO_LETTERS.sub("", (cell if cell.isascii() else tidy(cell)).casefold())
 
 
 def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) -> Table | None:

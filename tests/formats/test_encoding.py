@@ -43,7 +43,10 @@ def test_what_a_project_has_stored_is_still_read():
         assert "GÃ¶rlitz" in transcribe(stored).text
 
 
-@pytest.mark.parametrize("words", ["„Gruß“", "«\xa0l’été\xa0»", "CAFÉ’S thé", "SÃO JOÃO", "Île", "voilà\xa0» ÉTÉ…"])
+@pytest.mark.parametrize(
+    "words",
+    ["„Gruß“", "«\xa0l’été\xa0»", "CAFÉ’S thé", "SÃO JOÃO", "“IRMÃ” é", "”PÅ” är", "«está…»", "Île", "voilà\xa0» ÉTÉ…"],
+)
 def test_windows_1252_is_not_taken_for_damaged_utf8(words):
     text = f"{FILLER} {words} {FILLER} {FILLER}"
     assert read(from_bytes("a.txt", text.encode("cp1252")), "a").text == text

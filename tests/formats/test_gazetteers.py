@@ -118,7 +118,7 @@ def feature(geometry, **properties):
         "name\twkt\nBrest\tSRID=4326;MULTIPOINT ((-4 48), (-5 +48.5))\n",
         feature({"type": "Point", "geowkt": "POINT(-4.5 48.25)"}),
         feature({"geometries": [{"geowkt": "POINT EMPTY"}, {"geowkt": "LINESTRING(-4 48, -5 48.5)"}]}),
-        feature(None, Latitude=48.25, Longitude=-4.5),
+        feature(None, title=None, Latitude=48.25, Longitude=-4.5),
     ],
 )
 def test_positions_however_they_are_given(read, text):
