@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from annotator.formats.page_turns import HEAD_LENGTH, turn_of
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 from annotator.text.folding import HYPHENS
@@ -13,7 +14,6 @@ from annotator.text.language import detect_language
 
 # A running head stands at the top of at least so many neighbouring pages.
 _REPEATS = 3
-_HEAD_LENGTH = 70
 _CATCHWORD_LENGTH = 30
 
 _SIGNATURE = re.compile(r"([A-Z](?: ?[a-zſ]){0,3}?|\):?\(|\(:\))( ?[1-8]| (?:i{1,3}j?|j|iv|v))?")
@@ -52,8 +52,13 @@ def transcribe_leaves(leaves: Sequence[Leaf]) -> Transcript:
         feet = [
             known if "catch" in dict(known[0]) else _foot(*page, True) for known, page in zip(feet, pages, strict=True)
         ]
+    texts = [text for _, text in feet]
+    for index in range(1, len(leaves)):
+        texts[index - 1], foot, top, texts[index] = turn_of(texts[index - 1], texts[index])
+        feet[index - 1][0][:0] = foot
+        tops[index][0].extend(top)
     transcript = Transcript()
-    for (leaf, _, following), (top, _), (foot, text) in zip(pages, tops, feet, strict=True):
+    for leaf, (top, _), (foot, _), text, following in zip(leaves, tops, feet, texts, [*texts[1:], ""], strict=True):
         if leaf.number is not None:
             transcript.add_page(leaf.number)
         for kind, line in [("scan", leaf.scan), *top] if leaf.scan else top:
@@ -87,10 +92,10 @@ def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
     lines: defaultdict[str, list[str]] = defaultdict(list)
     in_sentences: Counter[str] = Counter()
     for index, leaf in enumerate(leaves):
-        line, rest = _first_line(leaf.text[: 4 * _HEAD_LENGTH].lstrip())
+        line, rest = _first_line(leaf.text[: 4 * HEAD_LENGTH].lstrip())
         if _NUMBER.fullmatch(line):
             line, rest = _first_line(rest.lstrip())
-        if leaf.number is not None and len(line) <= _HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
+        if leaf.number is not None and len(line) <= HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
             key = _head_key(line, index)
             # Left and right pages may have heads of their own.
             repeats[key] += last_seen.get(key, -3) >= index - 2
@@ -106,7 +111,7 @@ def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
 
 
 def _ends_in_word(text: str) -> bool:
-    last = text[-_HEAD_LENGTH:].rstrip()[-1:]
+    last = text[-HEAD_LENGTH:].rstrip()[-1:]
     return last.islower() or last in tuple(f"{HYPHENS},")
 
 
@@ -127,7 +132,7 @@ def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]]
     text = leaf.text.strip()
     while leaf.number is not None:
         line, rest = _first_line(text)
-        if len(line) > _HEAD_LENGTH:
+        if len(line) > HEAD_LENGTH:
             break
         if "pageNum" not in found and _is_page_number(line, leaf):
             found["pageNum"] = line

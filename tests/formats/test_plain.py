@@ -159,3 +159,26 @@ def test_what_opens_an_entry_on_each_page_is_text(line):
 def test_a_date_in_the_middle_of_sentences_is_a_running_head():
     _, document = opened("\f".join(["June 3, 1790.\nand so we came to\n"] * 5))
     assert "June" not in document.text
+
+
+@pytest.mark.parametrize(
+    ("foot", "top"),
+    [("\n\n58", ""), ("\n- 58 -", "REISE\n"), ("", "59\n\nDie Reise\n\n"), ("", "Die Reise 59\n")],
+)
+def test_what_stands_inside_a_broken_word_is_furniture(foot, top):
+    source, document = opened(f"Wir kamen gen Lin-{foot}\n\f{top}dau am See.")
+    assert document.text == "Wir kamen gen Lin-\ndau am See.\n"
+    kept = "".join(body(source, document)[0].itertext())
+    assert "".join(kept.split()) == "".join(f"Wir kamen gen Lin-{foot}{top}dau am See.".split())
+
+
+@pytest.mark.parametrize("note", ["* Eine Insel.", "1) Eine\nInsel.", "¹ Eine Insel.", "1 Insel.", "___\n* Insel"])
+def test_a_footnote_does_not_split_a_word(note):
+    _, document = opened(f"Es war Tag.\nWir kamen gen Lin-\n\n{note}\n\n58\n\fdau am See.")
+    assert document.text == f"Es war Tag.\n\n{note}\n\nWir kamen gen Lin-\ndau am See.\n"
+    assert document.page_at(document.text.index("Insel")) == "1"
+
+
+@pytest.mark.parametrize("pages", [("gen Neu-", "Ulm und\nweiter"), ("gen Lin-\ndau.\n\n* Insel", "und weiter")])
+def test_pages_with_no_broken_word_stay(pages):
+    assert opened("\f".join(pages))[1].text == "\n".join(pages) + "\n"

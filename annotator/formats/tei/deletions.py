@@ -26,6 +26,11 @@ def find_deletions(outline: Outline) -> tuple[set[int], dict[int, int]]:
     }
 
 
+def crossing_tags(outline: Outline, first: int, last: int) -> list[int]:
+    """The tags in a passage whose element is not wholly in it."""
+    return [tag for tag in range(first + 1, last + 1) if not first < outline.partners[tag] <= last]
+
+
 def _deletes(outline: Outline, element: int) -> bool:
     tag = outline.tags[element]
     return tag.name != "mod" or tag.get("type").lower().startswith("del")

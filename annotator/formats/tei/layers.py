@@ -3,11 +3,14 @@
 import re
 from functools import cached_property
 
-from annotator.formats.tei.outline import Outline
+from annotator.formats.layout import ASIDES, Role, role_of
+from annotator.formats.tei.outline import Outline, Tag
 from annotator.formats.tei.vocabulary import COMMENTARY, EDITORS_DIVISIONS, EDITORS_NOTES
 
 LAYERED = COMMENTARY | {"back", "div", "div1", "div2", "front", "note", "rdg"}
 
+# An editor may call a letterhead a header, so it is read.
+_BESIDE = ASIDES | {Role.HEADER, Role.FOOTER}
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
 _BREAK = re.compile(r"[<:]([lp])b\b", re.IGNORECASE)
 _LONGEST_LINE = 300
@@ -17,6 +20,21 @@ _NOTES_ARE_EDITORS = re.compile(
     r"|(?:editorial|editor's|editors') (?:foot)?notes",
     re.IGNORECASE,
 )
+
+
+def is_furniture(tag: Tag) -> bool:
+    return tag.name == "fw" or _role(tag) in (Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD)
+
+
+def is_beside_text(tag: Tag) -> bool:
+    """Whether an element is in the layer around it, but no part of its running text."""
+    is_marginal = tag.name == "label" and "margin" in tag.get("place")
+    return is_marginal or tag.name in ("figure", "rt") or _role(tag) in _BESIDE
+
+
+def _role(tag: Tag) -> Role | None:
+    """Handwriting recognition exports each region of a page with its type."""
+    return role_of(tag.get("type")) if tag.name in ("ab", "zone") else None
 
 
 class Layers:

@@ -2,34 +2,30 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
-from annotator.formats.hyphens import WORD_AHEAD, breaks_word, without_repeated_hyphen
+from annotator.formats.hyphens import WORD_AHEAD, without_repeated_hyphen
 from annotator.formats.tei import vocabulary
-from annotator.formats.tei.deletions import find_deletions
-from annotator.formats.tei.layers import LAYERED, Layers
+from annotator.formats.tei.alternatives import chosen_branch, glyph_letters
+from annotator.formats.tei.deletions import crossing_tags, find_deletions
+from annotator.formats.tei.layers import LAYERED, Layers, is_beside_text, is_furniture
+from annotator.formats.tei.line_ends import LineEnds
 from annotator.formats.tei.note_marks import is_note_mark, may_be_note_mark
 from annotator.formats.tei.outline import Outline, Tag
+from annotator.formats.tei.tokenised import follows_token
 from annotator.text.folding import HYPHENS, is_own_hyphen
-from annotator.text.language import code_of, detect_language
 from annotator.text.spans import trimmed
-from annotator.text.suspension import may_be_suspended
 
 UNREAD = -1
 
 # What is owed before the next words. The stronger wins.
 _NOTHING, _SPACE, _LINE, _JOIN, _BLOCK, _PARAGRAPH = range(6)
 _SEPARATORS = ("", " ", "\n", "", "\n", "\n\n")
+_ANY_HYPHEN = tuple(HYPHENS)
 _WIDE_GAP = re.compile(r"word|line|page|para|span", re.IGNORECASE)
 _IN_A_WORD = re.compile(r"in-?word|worddiv|nobreak|hyphen", re.IGNORECASE)
-_NO_LETTERS = re.compile(r"U\+|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a code point, or a font's private sign
 _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
-_TOKENS = ("num", "pc", "w")
-_NOT_RUNNING = vocabulary.UNREAD | vocabulary.COMMENTARY | {"figure", "note", "rdg"}
-_ZONES = vocabulary.FURNITURE_ZONES | vocabulary.MARGIN_ZONES
-# How many tags may stand between the two halves of a word.
-_TAGS_AHEAD = 200
 
 # Given the number of a tag, it may return that of a later one to go on from.
 Rule = Callable[[int], int | None]
@@ -51,6 +47,7 @@ class Reading:
     """
 
     def __init__(self, outline: Outline, layers: Collection[str]) -> None:
+        outline.entities.read_markup(partial(_entity_text, layers))
         self.outline = outline
         self.positions = [UNREAD] * len(outline.tags)
         self.runs: list[str] = []
@@ -75,8 +72,9 @@ class Reading:
         self._waiting: list[_Aside] = []
         rules = {tag: self._rule_for(tag) for tag in outline.distinct.values()}
         self._rules = list(map(rules.__getitem__, outline.tags))
-        self._deleted, passages = find_deletions(outline)
-        for element in self._deleted:
+        deleted, passages = find_deletions(outline)
+        self._line_ends = LineEnds(outline, self._texts, deleted)
+        for element in deleted:
             self._rules[element] = self._deletion
         for first, last in passages.items():
             self._rules[first] = partial(self._deleted_passage, self._rules[first], last)
@@ -137,11 +135,12 @@ class Reading:
         stated, self._break_at = self.outline.tags[self._break_at].get("break"), 0
         if self._owed > _JOIN or not self._ends_in_hyphen():
             return run
+        following = self._line_ends.words_from(slot, self._end)
         if self._owed == _JOIN:
             before = self._tail()
-            if is_own_hyphen(before[-2:-1], before[-1], without_repeated_hyphen(self._words_from(slot))[:1]):
+            if is_own_hyphen(before[-2:-1], before[-1], without_repeated_hyphen(following)[:1]):
                 return run
-        elif not self._breaks_word(slot):
+        elif not self._line_ends.breaks_word(self._tail()[:-1], following, slot):
             return run
         elif stated == "yes":
             self._owed = _SPACE  # After a line feed, the two would be one token.
@@ -154,7 +153,6 @@ class Reading:
             if self.page_turns[turn][0] <= self._length:
                 break
             self.page_turns[turn] = self._length, self.page_turns[turn][1]
-        following = self._words_from(slot)
         repeated = len(following) - len(without_repeated_hyphen(following))
         if 0 < repeated < len(run):
             self.skipped[len(self.runs)] = repeated
@@ -168,40 +166,20 @@ class Reading:
     def _tail(self) -> str:
         return "".join(piece[-WORD_AHEAD:] for piece in self._pieces[-WORD_AHEAD // 4 :])
 
-    def _breaks_word(self, slot: int) -> bool:
-        """Whether the hyphen that was read last breaks a word, which goes on after the tag `slot`."""
-        following, language = self._words_from(slot), ""
-        if may_be_suspended(following):
-            language = code_of(self.outline.stated_language(self.outline.holders[slot])) or self._detected_language
-        return breaks_word(self._tail()[:-1], following, language)
-
-    @cached_property
-    def _detected_language(self) -> str:
-        outline = self.outline
-        return detect_language(outline.content(next(iter(outline.find("body", "sourcedoc")), 0)))
-
-    def _words_from(self, first: int) -> str:
-        """The next few words of the running text, roughly: a line's end in them is a space."""
-        outline, words, slot = self.outline, "", first
-        for _ in range(_TAGS_AHEAD):
-            words = (words + outline.decoded(self._texts[slot], slot)).lstrip()
-            if len(words) >= WORD_AHEAD or (slot := slot + 1) >= self._end:
-                break
-            tag = outline.tags[slot]
-            if tag.step > 0 and (tag.name in _NOT_RUNNING or slot in self._deleted or _zone(tag) in _ZONES):
-                slot = outline.partners[slot]
-            elif tag.name in vocabulary.BREAKS or tag.name in vocabulary.LINES:
-                words += " "
-        return words
+    def _word_goes_on(self, slot: int) -> bool:
+        """Whether a broken word was read last, and its other half stands after the tag `slot`."""
+        if not self._ends_in_hyphen():
+            return False
+        return self._line_ends.breaks_word(self._tail()[:-1], self._line_ends.words_from(slot, self._end), slot)
 
     def _rule_for(self, tag: Tag) -> Rule | None:
         name = tag.name
         if tag.step >= 0:
             if name == "gap" and _WIDE_GAP.search(tag.get("extent") + tag.get("unit")):
                 return self._skip_words
-            if name == "fw" or _zone(tag) in vocabulary.FURNITURE_ZONES:
+            if is_furniture(tag):
                 return self._interrupt
-            if name in ("figure", "rt") or _zone(tag) in vocabulary.MARGIN_ZONES or _is_marginal_label(tag):
+            if is_beside_text(tag):
                 return self._beside
             if name in vocabulary.UNREAD or (name == "sourcedoc" and self.outline.has_text):
                 return self._skip
@@ -215,7 +193,7 @@ class Reading:
                 return self._skip_hyphen
             if name == "g" and tag.get("ref"):
                 return self._glyph
-            if name in _TOKENS and name != "pc":
+            if name in ("num", "w"):
                 return self._word
             if name == "expan":
                 return self._expansion
@@ -258,14 +236,7 @@ class Reading:
         return self._skip(element)
 
     def _glyph(self, element: int) -> None:
-        """An empty one reads as the first letters that the header maps it to."""
-        outline = self.outline
-        declared = outline.target(ref := outline.tags[element].get("ref")) or outline.ids.get(ref.rpartition("#")[2])
-        if not declared or outline.partners[element] != element:
-            return
-        mappings = (outline.texts[mapping].strip() for mapping in outline.children(declared, "mapping"))
-        legible = (raw for raw in mappings if raw and not _NO_LETTERS.search(outline.entities.expand(raw)))
-        if letters := next(legible, ""):
+        if letters := glyph_letters(self.outline, element):
             first_run, following = len(self.runs), self._texts[element]
             self._texts[element] = letters
             self._walk(element, element + 1)
@@ -277,22 +248,12 @@ class Reading:
         stated = tag.get("break")
         if not self._break_at or stated:
             self._break_at = element
-        joins = stated == "no" or (
-            not stated
-            and (
-                _IN_A_WORD.search(tag.get("type") + " " + tag.get("rend")) or (self.slots and self._is_in_word(element))
-            )
-        )
+        joins = stated == "no" if stated else _IN_A_WORD.search(tag.get("type") + " " + tag.get("rend"))
+        if self.slots and not stated and not joins:
+            joins = self._line_ends.is_in_word(element, self.slots[-1])
         self._owe(_JOIN if joins else _LINE if tag.name == "lb" else _SPACE)
         if tag.name == "pb":
             self.page_turns.append((self._length, tag.get("n")))
-
-    def _is_in_word(self, element: int) -> bool:
-        """Whether it stands in a `w`, with letters of that on both sides."""
-        outline, word = self.outline, self.outline.holders[element]
-        if outline.tags[word].name != "w" or self.slots[-1] < word:
-            return False
-        return any(map(str.strip, self._texts[element : min(outline.partners[word], element + _TAGS_AHEAD)]))
 
     def _note_mark(self, element: int) -> int | None:
         before = "" if self._owed else self._tail()
@@ -315,8 +276,7 @@ class Reading:
             return
         readings = () if outline.name(element) == "choice" else ("lem", "rdg", "rdggrp")
         branches = outline.children(element, *readings)
-        preferred = (branch for name in vocabulary.PREFERRED for branch in branches if outline.name(branch) == name)
-        chosen = next(preferred, None) or next(filter(self._holds_lemma, branches), None) or next(iter(branches), None)
+        chosen = chosen_branch(outline, branches)
         # An entry that points at its words repeats them.
         is_apart = bool(outline.tags[element].get("from"))
         for branch in branches:
@@ -324,10 +284,6 @@ class Reading:
                 self._rules[branch] = partial(self._set_aside, "variants") if readings else self._skip
             elif outline.name(branch) == "rdg":
                 self._rules[branch] = None
-
-    def _holds_lemma(self, element: int) -> bool:
-        name = self.outline.name(element)
-        return name == "lem" or (name == "rdggrp" and any(map(self._holds_lemma, self.outline.children(element))))
 
     def _ignore_indentation(self, element: int) -> None:
         for slot in range(element, self.outline.partners[element]):
@@ -341,22 +297,10 @@ class Reading:
     def _word(self, element: int) -> None:
         """Tokenised editions may leave out the spaces between words, and may indent the parts of one."""
         outline = self.outline
-        own = outline.tags[element]
-        if own.name == "w" and outline.partners[element] > element + 1:
+        if outline.name(element) == "w" and outline.partners[element] > element + 1:
             self._ignore_indentation(element)
-        if self._owed or not self.runs:
-            return
-        before = outline.holders[self.slots[-1]]
-        while before > 0 and outline.tags[before].name not in _TOKENS:
-            before = outline.parent(before)
-        while outline.name(outer := outline.parent(before)) == "w":
-            before = outer
-        previous = outline.tags[before]
-        if before <= 0 or outline.partners[before] > element or "w" not in (own.name, previous.name):
-            return
-        joined = own.get("join") in ("left", "both") or previous.get("join") in ("right", "both")
-        joined = joined or own.get("part") in ("M", "F") or previous.get("part") in ("I", "M")
-        if not joined and self.runs[-1][-1:] not in f"'’([{HYPHENS}":
+        is_open = self._owed or not self.runs or self.runs[-1][-1:] in f"'’([{HYPHENS}"
+        if not is_open and follows_token(outline, element, self.slots[-1]):
             self._owed = _SPACE
 
     def _deletion(self, element: int) -> int:
@@ -369,7 +313,7 @@ class Reading:
             return end
         last, page = min(last, self._end), self._page
         end = self._pass_deleted(first, last)
-        for tag in self._crossing(first, last):
+        for tag in crossing_tags(self.outline, first, last):
             self.positions[tag] = self._length
             if tag < self._end and (rule := self._rules[tag]) and (skipped_to := rule(tag)):
                 last, end = tag, skipped_to  # It ends in a note or the like, which is set aside by itself.
@@ -378,11 +322,6 @@ class Reading:
         if "deletions" in self._chosen:
             self._waiting.append(_Aside(first, last, page))
         return end
-
-    def _crossing(self, first: int, last: int) -> list[int]:
-        """The tags in a passage whose element is not wholly in it."""
-        partners = self.outline.partners
-        return [tag for tag in range(first + 1, last + 1) if not first < partners[tag] <= last]
 
     def _pass_deleted(self, first: int, last: int) -> int:
         """Pages turn in a deletion too, and one with a space at both ends parts the words around it."""
@@ -419,7 +358,7 @@ class Reading:
 
     def _end_paragraph(self, tag: int) -> None:
         """A word that is broken at its end, as at the foot of a page, keeps it open."""
-        if self._owed != _PARAGRAPH and 0 < tag < self._end and self._ends_in_hyphen() and self._breaks_word(tag):
+        if self._owed != _PARAGRAPH and 0 < tag < self._end and self._word_goes_on(tag):
             self._owed = _BLOCK
             return
         self._owed = _PARAGRAPH
@@ -441,10 +380,10 @@ class Reading:
         self._muted = muted
 
     def _ends_in_hyphen(self) -> bool:
-        return bool(self.runs) and self.runs[-1].endswith(tuple(HYPHENS))
+        return bool(self.runs) and self.runs[-1].endswith(_ANY_HYPHEN)
 
     def _walk_passage(self, first: int, last: int) -> None:
-        crossing = self._crossing(first, last)
+        crossing = crossing_tags(self.outline, first, last)
         kept = {tag: self.positions[tag] for tag in (first, *crossing)}
         for tag in crossing:
             name = self.outline.name(tag)
@@ -458,9 +397,9 @@ class Reading:
             self.positions[tag] = position
 
 
-def _zone(tag: Tag) -> str:
-    return tag.get("type").lower().partition(":")[0] if tag.name in ("ab", "zone") else ""
-
-
-def _is_marginal_label(tag: Tag) -> bool:
-    return tag.name == "label" and "margin" in tag.get("place")
+def _entity_text(layers: Collection[str], markup: str) -> str:
+    """The reading text of an entity's markup, with the spaces at its edges and its references to others."""
+    edge = "\ufffc"
+    outline = Outline("entity", f"<TEI>{edge}{markup.replace('&', '&amp;')}{edge}</TEI>")
+    text, _, asides = Reading(outline, {"text", *layers}).text[1:].rpartition(edge)
+    return f"{text} {asides.strip()} " if asides else text

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from html.entities import html5
 from xml.parsers import expat
 
@@ -50,6 +52,14 @@ class Entities:
             self._declared.setdefault(name, value)
         elif file and not is_parameter:
             self.external.setdefault(name, file)
+
+    def read_markup(self, read: Callable[[str], str]) -> None:
+        """Let `read` say what the entities that hold markup stand for. One that is malformed only loses its tags."""
+        if marked := {name: value for name, value in self._declared.items() if "<" in value}:
+            self._resolved, self._spent = {}, 0
+        for name, value in marked.items():
+            with suppress(AnnotatorError):
+                self._declared[name] = read(value)
 
     def check_expansion(self, xml: str) -> None:
         if self._declared:

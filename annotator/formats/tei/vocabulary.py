@@ -30,9 +30,6 @@ UNREAD = _names(
     interpgrp listevent listnym listobject listorg listperson listplace listrelation listwit location math metamark
     msdesc respons respstmt standoff svg teiheader temphead wit"""
 )
-# The types of `ab` and `zone` in which handwriting recognition keeps what is not running text.
-FURNITURE_ZONES = _names("catch-word numberingzone page-number quiremarkszone runningtitlezone signature-mark")
-MARGIN_ZONES = _names("footnote footnote-continued marginalia margintextzone")
 COMMENTARY = _names("desc figdesc listapp listbibl witdetail")
 # Beginnings of the types of `note` and `div` that only editors write.
 EDITORS_DIVISIONS = ("abstract", "apparat", "bibliogra", "editor", "regest")

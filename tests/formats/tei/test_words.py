@@ -108,3 +108,13 @@ def test_a_pointer_with_a_prefix_gives_the_label(edition):
     pointers = ["p:3", "p:1 #p.2", "p:1 p:3", "far:1"]
     opened = edition.of("<p>" + " ".join(f'<rs ref="{each}">x</rs>' for each in pointers) + "</p>", header=header)
     assert [label for _, label in opened.names] == ["place", "person", "name", "name"]
+
+
+def test_the_markup_of_an_entity_is_read(edition):
+    opened = edition(
+        '<!DOCTYPE TEI [<!ENTITY n "<lb/>"><!ENTITY t "t"><!ENTITY unused "<hi>">'
+        '<!ENTITY St "<choice><abbr>S.</abbr><expan>Sank&t;</expan></choice>">]>'
+        "<TEI><text><p>zu&n;&St; Gallen</p></text></TEI>"
+    )
+    assert opened.text == "zu\nSankt Gallen"
+    assert b"&n;<placeName>&St; Gallen</placeName>" in opened.export(opened.accept("Sankt Gallen"))
