@@ -100,12 +100,12 @@ def keys(window: Window, path: Path, count: int = 150) -> str:
     """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
     open_whole(window, path)
     card, chance, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
-    wait(lambda: card.hand)
-    while card.hand and len(delays) < count:
+    wait(lambda: card.card_state)
+    while card.card_state and len(delays) < count:
         due = time.perf_counter() + chance.uniform(0.15, 0.35)
         wait(lambda due=due: time.perf_counter() >= due)
         learning += window.learner.busy
-        press(window, "A" if card.hand.card.confidence > 0.7 else "Shift+R")
+        press(window, "A" if card.card_state.card.confidence > 0.7 else "Shift+R")
         breathe()
         delays.append(1000 * (time.perf_counter() - due))
     cuts = statistics.quantiles(delays, n=100, method="inclusive")
@@ -130,7 +130,7 @@ def features(window: Window, path: Path) -> str:
 
     steps = {
         "open": lambda: open_whole(window, path),
-        "first card": lambda: wait(lambda: window.panel(CardPanel).hand),
+        "first card": lambda: wait(lambda: window.panel(CardPanel).card_state),
         "50 cards and a cycle": lambda: (
             [press(window, "A") for _ in range(50)],
             wait(lambda: not window.learner.busy),

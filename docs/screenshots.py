@@ -30,7 +30,7 @@ def take(window: Window, folder: Path) -> None:
 
     open_and_wait(window, sample("franconia.txt"))
     card, text = window.panel(CardPanel), window.panel(TextPanel)
-    wait(lambda: card.hand)
+    wait(lambda: card.card_state)
     save(card, "card")
 
     window.preferences.knows_keys = True

@@ -19,6 +19,7 @@ BORDER = "\0"
 LONGEST_ENTRY = 6  # tokens of a dictionary's name
 LOWER, TITLE, UPPER, INITIAL, NUMBER, MARK = range(6)
 
+_PLACE_BITS = 20  # for a token's place in a span
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
@@ -52,6 +53,7 @@ class Spans(NamedTuple):
 
     @staticmethod
     def chain(parts: Iterable["Spans"]) -> "Spans":
+        """All spans of the parts, one part after the other."""
         return Spans(*np.hstack([np.zeros((2, 0), np.int64), *map(np.array, parts)]))
 
     @staticmethod
@@ -107,24 +109,25 @@ class Corpus:
         self._derived: dict[Hashable, Any] = {}
 
     def derived(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
-        """`compute(self, *arguments)`, worked out once for these texts."""
+        """Return `compute(self, *arguments)`, worked out once for these texts."""
         if (compute, arguments) not in self._derived:
             self._derived[compute, arguments] = compute(self, *arguments)
         return self._derived[compute, arguments]
 
     def among(self, folded: Iterable[str]) -> Flags:
-        """Which tokens are one of these folded words."""
+        """Return for each token whether it is one of these folded words."""
         wanted = frozenset(folded)
         return np.array([word in wanted for word in self.words])[self.word]
 
     def among_by_language(self, folded: Callable[[str], Iterable[str]]) -> Flags:
+        """Like `among`, with the words that `folded` returns for each token's language."""
         found = np.zeros(self.size, bool)
         for index, language in enumerate(self.languages):
             found |= self.among(folded(language)) & (self.language == index)
         return found
 
     def by_word(self, describe: Callable[[str], Hashable]) -> Ints:
-        """For each token a number that stands for `describe(its folded word)`; -1 where that is None."""
+        """Return for each token a number that stands for `describe(its folded word)`; -1 where that is None."""
         keys, numbers = numbered(map(describe, self.words))
         return np.where(np.array([key is None for key in keys])[numbers], -1, numbers)[self.word]
 
@@ -152,10 +155,12 @@ class Corpus:
         """A hash of each span that is equal for equal spellings."""
         owners, tokens = ranges(*spans)
         place = tokens - spans.first[owners]
-        parts = hashed((self.spelling[tokens].astype(np.int64) * 2 + (self.glued[tokens] & (place > 0))) << 20 | place)
+        with_joint = self.spelling[tokens].astype(np.int64) * 2 + (self.glued[tokens] & (place > 0))
+        parts = hashed(with_joint << _PLACE_BITS | place)
         running = np.concatenate([np.zeros(1, np.uint64), (parts * MIX).cumsum()])
-        ends = (spans.stop - spans.first).cumsum()
-        return (running[ends] - running[ends - (spans.stop - spans.first)]).view(np.int64)
+        lengths = spans.stop - spans.first
+        ends = lengths.cumsum()
+        return (running[ends] - running[ends - lengths]).view(np.int64)
 
     def repeats(self, spans: Spans) -> Spans:
         """Every span that is spelt like one of `spans`."""
@@ -164,6 +169,7 @@ class Corpus:
         found = []
         for length in np.unique(lengths):
             these = spans.take(lengths == length)
+            # Narrow down by the first and the last token, which is cheap, before whole spans are hashed.
             first = possible[possible + length < self.size]
             first = first[np.isin(self.spelling[first], self.spelling[these.first], kind="table")]
             first = first[np.isin(self.spelling[first + length - 1], self.spelling[these.stop - 1], kind="table")]

@@ -25,6 +25,8 @@ Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 
 _Role = Qt.ItemDataRole
+_ROW_HEIGHT, _LEAST_WIDTH = 26, 60
+_USUAL_DIGITS = 76  # pixels that ten digits take in the typeface that the widths were chosen for
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,10 @@ class Table(QTableView, Generic[Row]):
         self.setItemDelegate(_Delegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(26)
+        self.verticalHeader().setDefaultSectionSize(self._scaled(_ROW_HEIGHT))
         header = self.horizontalHeader()
+        header.setMinimumSectionSize(_LEAST_WIDTH)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setHighlightSections(False)
         header.setSectionsClickable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -76,7 +80,9 @@ class Table(QTableView, Generic[Row]):
         header.sortIndicatorChanged.connect(lambda: self._arrange(asked=True))
         for number, each in enumerate(columns):
             if each.width:
-                header.resizeSection(number, max(each.width, self.fontMetrics().horizontalAdvance(f"{each.title}MM")))
+                header.resizeSection(
+                    number, max(self._scaled(each.width), self.fontMetrics().horizontalAdvance(f"{each.title}MM"))
+                )
             else:
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().currentRowChanged.connect(self._announce_move)
@@ -105,6 +111,9 @@ class Table(QTableView, Generic[Row]):
         self._all = list(rows)
         self._arrange()
 
+    def set_width(self, column: int, width: int) -> None:
+        self.setColumnWidth(column, self._scaled(width))
+
     def set_filter(self, wanted: str) -> None:
         """Keep the rows that have `wanted` in a cell of a filtered column, in whatever spelling."""
         self._wanted = fold(wanted)
@@ -127,6 +136,10 @@ class Table(QTableView, Generic[Row]):
         self.selectRow(max(0, position))
         if position >= 0:
             self._announce_move(self.currentIndex())
+
+    def _scaled(self, pixels: int) -> int:
+        """Larger where the system's typeface is."""
+        return max(pixels, pixels * self.fontMetrics().horizontalAdvance("0" * 10) // _USUAL_DIGITS)
 
     def _arrange(self, asked: bool = False) -> None:
         """`asked` is for the user's own filtering and sorting."""

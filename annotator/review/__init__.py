@@ -4,7 +4,7 @@ Unless a comment says otherwise, the tuned numbers in this package were set by h
 in docs/proposals.md in view. None was fitted.
 """
 
-from annotator.review.card_state import CardState, Line
+from annotator.review.card_state import CardLine, CardState
 from annotator.review.cards import Card
 from annotator.review.cycle import SimilarWord, learn, learn_quickly, read_texts, similar_words
 from annotator.review.lessons import load_lessons, save_lessons
@@ -18,8 +18,8 @@ from annotator.review.undecided import sparing, to_decide
 
 __all__ = [
     "Card",
+    "CardLine",
     "CardState",
-    "Line",
     "Review",
     "ReviewSettings",
     "Round",

@@ -26,10 +26,10 @@ class AcceptedSpellings:
     def update(self, change: Change) -> None:
         if any(topic == LESSONS for topic, _ in change.records):
             self._read_lessons()
-        replaced = set(change.documents)
-        in_replaced = [mention for mention in self._of_mention if mention.document in replaced] if replaced else []
-        for mention in (*in_replaced, *(name.mention for name in (*change.forget, *change.decide))):
-            self._read(mention)
+        in_new_texts = (name for document in change.documents for name in self._ledger.decided_in(document))
+        for name in (*change.forget, *change.decide, *in_new_texts):
+            if name.label == self._label:
+                self._read(name.mention)
 
     def _read(self, mention: Mention) -> None:
         if mention in self._of_mention:

@@ -14,7 +14,7 @@ _ALIKE = 85  # per cent, set by hand: street goes with streete, but der not with
 
 
 @dataclass(eq=False)
-class Line:
+class CardLine:
     """`mention` is the `proposed` span with its edges as the user has moved them."""
 
     proposed: Mention
@@ -27,14 +27,14 @@ class CardState:
 
     def __init__(self, ledger: Ledger, label: str, card: Card) -> None:
         self.card, self.label = card, label
-        self.lines = [Line(mention, mention, True) for mention in card.mentions]
-        self.lines += [Line(mention, mention, False) for mention in card.unticked]
+        self.lines = [CardLine(mention, mention, True) for mention in card.mentions]
+        self.lines += [CardLine(mention, mention, False) for mention in card.unticked]
         self._ledger, self._all_lines = ledger, self.lines
         # A card that the user asked for may hold names of other labels, and keeps them.
         self._other_names = accepted_under(ledger, ledger.labels(), {line.proposed for line in self.lines})
 
     @property
-    def ticked(self) -> list[Line]:
+    def ticked(self) -> list[CardLine]:
         return [line for line in self.lines if line.ticked]
 
     def follow(self, change: Change) -> None:
@@ -45,7 +45,7 @@ class CardState:
         left -= accepted_under(ledger, ledger.labels(), left - self._other_names)
         self.lines = [line for line in self._all_lines if line.proposed in left]
 
-    def accept(self, lines: Sequence[Line], label: str) -> None:
+    def accept(self, lines: Sequence[CardLine], label: str) -> None:
         """Accept the lines under a label, as one step. A span that was proposed otherwise is rejected."""
         ledger, is_same = self._ledger, label == self.label
         accepted = [decision(ledger, line.mention, label, State.ACCEPTED) for line in lines]
@@ -55,12 +55,12 @@ class CardState:
         rejected = [decision(ledger, mention, self.label, State.REJECTED) for mention in wrong]
         record(ledger, "Accept", accepted, "" if is_same else f" as {label}", rejected)
 
-    def reject(self, lines: Sequence[Line]) -> None:
+    def reject(self, lines: Sequence[CardLine]) -> None:
         """Reject the spans that were proposed, as one step."""
         ledger = self._ledger
         record(ledger, "Reject", [decision(ledger, line.proposed, self.label, State.REJECTED) for line in lines])
 
-    def move_edge(self, line: Line, end: bool, step: int) -> None:
+    def move_edge(self, line: CardLine, end: bool, step: int) -> None:
         """Move its start or its end by one word or sign, and that of every line with much the same word there."""
         from rapidfuzz.fuzz import ratio
 
@@ -77,7 +77,8 @@ class CardState:
     def _moved(self, mention: Mention, end: bool, step: int) -> Mention:
         name, first, last = mention
         origin = max(0, first - _REACH)
-        _, starts, ends = tokenize(self._ledger.documents[name].text[origin : last + _REACH])
+        document = self._ledger.documents[name]
+        _, starts, ends = tokenize(document.text[origin : last + _REACH], document.language)
         edges, edge = ((ends if end else starts) + origin).tolist(), last if end else first
         beyond = [each for each in edges[::step] if (each - edge) * step > 0]
         moved = mention._replace(**{"end" if end else "start": beyond[0]}) if beyond else mention

@@ -96,12 +96,13 @@ class Review:
         """Return the card with ticks and edges that can be changed before it is answered."""
         return CardState(self.ledger, self.label, card)
 
-    def explained_anew(self, card: Card) -> Card:
-        """Return the card with the same lines, and the reasons and the confidence that its spelling has now."""
-        now = self.card_for(card.spelling)
+    def explain_anew(self, state: CardState) -> None:
+        """Give a card that has lines left the reasons and the confidence that its spelling has now."""
+        card, now = state.card, self.card_for(self.ledger.written(state.lines[0].proposed))
         if now and now.confidence:
-            return replace(card, reasons=now.reasons, confidence=now.confidence)
-        return replace(card, reasons=[ASKED_FOR] if ASKED_FOR in card.reasons else [NO_SIGN], confidence=0.0)
+            state.card = replace(card, reasons=now.reasons, confidence=now.confidence)
+        elif ASKED_FOR not in card.reasons:
+            state.card = replace(card, reasons=[NO_SIGN], confidence=0.0)
 
     def skip(self, card: Card) -> None:
         """Keep the card's mentions from `next_card` until `unskip`. Nothing is stored."""

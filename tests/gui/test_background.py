@@ -39,14 +39,14 @@ def test_ten_quick_decisions_queue_one_cycle_and_the_card_stays(user, franconia,
         user.press("A")
         user.wait(lambda: cycles)
         user.press(*"AARAARAARA", "Space")
-        hand = user.card.hand
+        state = user.card.card_state
     finally:
         gate.set()
     user.settle()
     assert len(cycles) == 2
     assert len(cycles[1].accepted) == len(user.confirmed())
-    assert user.card.hand is hand
-    assert not hand.lines[0].ticked
+    assert user.card.card_state is state
+    assert not state.lines[0].ticked
 
 
 def test_long_work_shows_progress_and_is_cancelled_by_key(user):
@@ -113,7 +113,7 @@ def test_cards_come_and_learning_goes_on_while_a_slow_scorer_reads(slow_scorer, 
     user.wait(lambda: [task for task in user.window.tasks.shown if task.done])
     user.press("A")
     user.wait(lambda: not user.window.learner.busy)
-    assert user.card.hand
+    assert user.card.card_state
     assert "slow" not in review.weights
     brake.unlink()
     user.wait(lambda: "slow" in review.weights)

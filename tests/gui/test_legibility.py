@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QApplication, QLabel, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QStyleOptionViewItem
 
 from annotator.dating import Estimate
 from annotator.gui.dating.panel import DatePanel
@@ -65,6 +65,29 @@ def test_long_explanations_get_the_height_that_they_need(letters):
     wrapped = [label for label in letters.window.findChildren(QLabel) if label.wordWrap() and label.isVisible()]
     assert {panel.range, letters.card.why} <= set(wrapped)
     assert [label.text() for label in wrapped if not fits(label)] == []
+
+
+@pytest.fixture
+def large_type(qapp):
+    usual, large = qapp.font(), qapp.font()
+    large.setPointSize(13)
+    qapp.setFont(large)
+    yield
+    qapp.setFont(usual)
+
+
+def test_buttons_and_columns_grow_with_the_systems_typeface(large_type, letters):
+    letters.card.ask_about("gen")
+    QApplication.processEvents()
+    buttons = letters.card.findChildren(QPushButton)
+    assert "Only this (O)" in [button.text() for button in buttons]
+    assert [b.text() for b in buttons if b.fontMetrics().horizontalAdvance(b.text()) + 8 > b.width()] == []
+    letters.press("Shift+A")
+    register = letters.window.show_panel(RegisterView)
+    letters.wait(lambda: register.table.rows)
+    register.register.confirm(register.table.rows[0].entity)
+    letters.wait(lambda: shown_in(register.table, 3))
+    assert shown_in(register.table, 3) == "confirmed"
 
 
 def test_the_register_shows_the_end_of_a_files_name_and_the_doubt_of_a_link(letters):

@@ -16,8 +16,8 @@ def states(user, label="place"):
 def card_for(user, written):
     user.select(written)
     user.press("C")
-    user.card.lines.set_ticked(user.card.hand.lines, True)
-    return [line.mention for line in user.card.hand.lines]
+    user.card.lines.set_ticked(user.card.card_state.lines, True)
+    return [line.mention for line in user.card.card_state.lines]
 
 
 def test_from_opening_to_export_by_keys_alone(user, franconia, tmp_path):
@@ -26,7 +26,7 @@ def test_from_opening_to_export_by_keys_alone(user, franconia, tmp_path):
     user.settle()
     accepted = []
     for key in "AARSA":
-        ticked = [line.mention for line in user.card.hand.ticked]
+        ticked = [line.mention for line in user.card.card_state.ticked]
         accepted += ticked if key == "A" else []
         user.press(key)
     user.ask("Ctrl+E", tmp_path / "out.xml")
@@ -51,7 +51,7 @@ def test_lines_are_decided_one_by_one(user, letter):
     user.press("O", "X")
     decided = user.project.ledger.decisions("place")
     assert {mention: name.state for mention, name in decided.items()} == {first: "accepted", second: "rejected"}
-    assert [line.mention for line in user.card.hand.lines] == [third]
+    assert [line.mention for line in user.card.card_state.lines] == [third]
 
 
 def test_an_unticked_line_stays_undecided(user, letter):
@@ -82,36 +82,40 @@ def test_an_edge_moves_on_all_lines_that_read_alike(user, letter):
     assert states(user) == [("Bad Kiſſingen", State.ACCEPTED)] * 2 + [("Kiſſingen", State.REJECTED)] * 2
     card_for(user, "Bamberg")
     user.press("Shift+Left", "Left")
-    assert sorted(len(user.project.ledger.written(line.mention).split()) for line in user.card.hand.lines) == [1, 1, 2]
+    assert sorted(len(user.project.ledger.written(line.mention).split()) for line in user.card.card_state.lines) == [
+        1,
+        1,
+        2,
+    ]
 
 
 def test_a_card_is_accepted_under_another_label(user, letter):
     card_for(user.open(letter), "Fugger")
     user.ask("L", "2")
     assert (user.confirmed("person"), states(user)) == (["Fugger"], [("Fugger", State.REJECTED)])
-    assert user.card.hand.card.spelling != "fugger"
+    assert user.card.card_state.card.spelling != "fugger"
 
 
 def test_undo_brings_the_card_back(user, letter):
     card_for(user.open(letter), "Nürnberg")
     user.press("R", "Ctrl+Z")
-    user.wait(lambda: user.card.hand.card.spelling == "nürnberg")
+    user.wait(lambda: user.card.card_state.card.spelling == "nürnberg")
     assert states(user) == []
     user.press("Ctrl+Shift+Z")
     assert states(user) == [("Nürnberg", State.REJECTED)] * 2
 
 
 def test_a_skipped_card_can_be_brought_back(user, letter):
-    first = user.open(letter).card.hand.card
+    first = user.open(letter).card.card_state.card
     user.press("S")
-    assert user.card.hand.card.spelling != first.spelling
+    assert user.card.card_state.card.spelling != first.spelling
     user.press("Shift+S")
-    assert (user.card.hand.card, states(user)) == (first, [])
+    assert (user.card.card_state.card, states(user)) == (first, [])
 
 
 def test_the_text_follows_the_line_in_focus(user, franconia):
     user.open(franconia).press("End")
-    mention = user.card.hand.lines[-1].mention
+    mention = user.card.card_state.lines[-1].mention
     assert user.pane.pointed == mention
     assert 0 < user.pane.top() < mention.start < user.pane.bottom()
 
@@ -197,13 +201,13 @@ def test_the_reasons_on_the_card_in_hand_follow_a_decision_and_its_undoing(user,
     assert "accepted elsewhere" in user.card.why.text()
     user.press("Ctrl+Z")
     user.wait(lambda: "accepted elsewhere" not in user.card.why.text())
-    assert len(user.card.hand.lines) == 3
+    assert len(user.card.card_state.lines) == 3
 
 
 def test_a_longer_name_tagged_in_the_text_closes_its_line_on_the_card_until_it_is_undone(user, letter):
     first, second = card_for(user.open(letter), "Kiſſingen")
     user.select("Bad Kiſſingen")
     user.press("A")
-    assert [line.mention for line in user.card.hand.lines] == [second]
+    assert [line.mention for line in user.card.card_state.lines] == [second]
     user.press("Ctrl+Z")
-    assert [line.mention for line in user.card.hand.lines] == [first, second]
+    assert [line.mention for line in user.card.card_state.lines] == [first, second]

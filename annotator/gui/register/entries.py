@@ -110,7 +110,7 @@ class EntriesPanel(BackgroundPanel[Listing]):
 
     def present(self, content: Listing) -> None:
         self.listing = content
-        self.mentions.setColumnWidth(0, page_width(self.session.project.ledger))
+        self.mentions.set_width(0, page_width(self.session.project.ledger))
         self.register.adopt(content.register)
         self.list_entries()
 

@@ -109,7 +109,7 @@ class EventsView(BackgroundPanel[list[Line]]):
 
     def present(self, content: list[Line]) -> None:
         self._lines, before = content, self.table.current
-        self.table.setColumnWidth(_PAGE_COLUMN, page_width(self.session.project.ledger))
+        self.table.set_width(_PAGE_COLUMN, page_width(self.session.project.ledger))
         self.table.set_rows(line for line in content if line.event.state in _SHOWN[self.shown.currentText()])
         same = (n for n, line in enumerate(self.table.rows) if before and line.event.mentions == before.event.mentions)
         self.table.selectRow(next(same, max(0, self.table.currentIndex().row())))

@@ -22,7 +22,9 @@ _TYPING_MS = 150
 _COLUMNS: "list[Column[Candidate]]" = [
     Column("Place", lambda found: place_title(found.place), keeps_end=True),
     Column("Kind", lambda found: found.place.kind, 80),
-    Column("Nearest in your text", lambda f: f.near and f"{f.km:,.0f} km from {f.near}", order=lambda f: f.km),
+    Column(
+        "Nearest in your text", lambda f: f.near and f"{f.km:,.0f} km from {f.near}", quoted=True, order=lambda f: f.km
+    ),
     Column("Position", lambda found: position(found.place), 115),
     Column("Source", lambda found: found.place.source, 115),
 ]
@@ -44,7 +46,7 @@ class LinkForm(Form):
         self._searching = soon(self, self._start_search, _TYPING_MS)
         self.query.textChanged.connect(lambda: self._searching.start())
         self.finished.connect(self._stop_search)
-        self.resize(780, 480)
+        self.resize(860, 480)
         self._start_search()
 
     def link(self) -> None:

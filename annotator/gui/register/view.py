@@ -54,7 +54,7 @@ class RegisterView(EntriesPanel):
             [
                 Column("Spelling", lambda written: written, quoted=True),
                 Column("Mentions", lambda written: len(self._spelt.get(written, ())), 85, right=True),
-                Column("Put here by", self._grouper, 130),
+                Column("Put here by", self._grouper),
             ],
         )
         self.spellings.selectionModel().selectionChanged.connect(self._show_mentions)

@@ -10,32 +10,32 @@ from annotator.gui.reviewing.panel import CardPanel
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.review import Line
+    from annotator.review import CardLine
 
-Lines = Callable[["Window"], list["Line"]]
+Lines = Callable[["Window"], list["CardLine"]]
 
 
-def _all(window: "Window") -> list["Line"]:
+def _all(window: "Window") -> list["CardLine"]:
     return window.panel(CardPanel).lines.lines
 
 
-def _ticked(window: "Window") -> list["Line"]:
+def _ticked(window: "Window") -> list["CardLine"]:
     return [line for line in _all(window) if line.ticked]
 
 
-def _in_focus(window: "Window") -> list["Line"]:
+def _in_focus(window: "Window") -> list["CardLine"]:
     return [line] if (line := window.panel(CardPanel).lines.current) else []
 
 
 def _accept(which: Lines, window: "Window", label: str = "") -> None:
-    if hand := window.panel(CardPanel).hand:
-        hand.accept(which(window), label or hand.label)
+    if state := window.panel(CardPanel).card_state:
+        state.accept(which(window), label or state.label)
         _carry_on(window)
 
 
 def _reject(which: Lines, window: "Window") -> None:
-    if hand := window.panel(CardPanel).hand:
-        hand.reject(which(window))
+    if state := window.panel(CardPanel).card_state:
+        state.reject(which(window))
         _carry_on(window)
 
 
@@ -50,8 +50,8 @@ def _carry_on(window: "Window") -> None:
 
 def _skip(window: "Window") -> None:
     panel = window.show_panel(CardPanel)
-    if panel.hand:
-        window.session.review.skip(panel.hand.card)
+    if panel.card_state:
+        window.session.review.skip(panel.card_state.card)
     panel.draw()
 
 
@@ -67,8 +67,8 @@ def _toggle(which: Lines, window: "Window") -> None:
 
 def _move_edge(end: bool, step: int, window: "Window") -> None:
     panel = window.panel(CardPanel)
-    if panel.hand and panel.lines.current:
-        panel.hand.move_edge(panel.lines.current, end, step)
+    if panel.card_state and panel.lines.current:
+        panel.card_state.move_edge(panel.lines.current, end, step)
         panel.lines.show_edits()
 
 

@@ -14,13 +14,13 @@ from annotator.gui.wording import in_context
 from annotator.text import Ledger
 
 if TYPE_CHECKING:
-    from annotator.review import CardState, Line
+    from annotator.review import CardLine, CardState
 
 _TICK = 30  # the width of the column of ticks
 
 
 class LineList(QListView):
-    moved = Signal(object)  # to a Line
+    moved = Signal(object)  # to a CardLine
     edited = Signal()
     focus_changed = Signal()
 
@@ -28,7 +28,7 @@ class LineList(QListView):
         super().__init__(uniformItemSizes=True)
         named(self, "Mentions on the card", "lines")
         self.ledger = ledger
-        self.hand: CardState | None = None
+        self.card_state: CardState | None = None
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -36,26 +36,26 @@ class LineList(QListView):
         self.set_size(size)
 
     @property
-    def lines(self) -> "list[Line]":
+    def lines(self) -> "list[CardLine]":
         return self._model.lines
 
     @property
-    def current(self) -> "Line | None":
+    def current(self) -> "CardLine | None":
         return self.lines[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
     def set_size(self, size: int) -> None:
         self.setFont(text_font(size - 2))
 
-    def show_hand(self, hand: "CardState | None") -> None:
+    def show_card(self, state: "CardState | None") -> None:
         """On the same card the focus keeps its position."""
-        position = max(0, self.currentIndex().row()) if hand is self.hand else 0
-        self.hand = hand
-        self._model.replace(hand.lines if hand else [])
+        position = max(0, self.currentIndex().row()) if state is self.card_state else 0
+        self.card_state = state
+        self._model.replace(state.lines if state else [])
         self.blockSignals(True)
         self.setCurrentIndex(self._model.index(min(position, len(self.lines) - 1)))
         self.blockSignals(False)
 
-    def set_ticked(self, lines: "list[Line]", ticked: bool) -> None:
+    def set_ticked(self, lines: "list[CardLine]", ticked: bool) -> None:
         for line in lines:
             line.ticked = ticked
         self.show_edits()
@@ -96,9 +96,9 @@ class _Model(QAbstractListModel):
     def __init__(self, view: LineList) -> None:
         super().__init__(view)
         self._ledger = view.ledger
-        self.lines: list[Line] = []
+        self.lines: list[CardLine] = []
 
-    def replace(self, lines: "list[Line]") -> None:
+    def replace(self, lines: "list[CardLine]") -> None:
         self.beginResetModel()
         self.lines = lines
         self.endResetModel()
@@ -138,9 +138,9 @@ class _Delegate(QStyledItemDelegate):
         width = metrics.horizontalAdvance(name)
         side = (room.width() - width) // 2 - 2
         left, baseline = room.left() + side + 2, area.center().y() + (metrics.ascent() - metrics.descent()) // 2 + 2
-        if line.ticked and view.hand:
+        if line.ticked and view.card_state:
             box = QRectF(left - 2, baseline - metrics.ascent() - 2, width + 4, metrics.height() + 3)
-            paint_proposed(painter, box, view.hand.label)
+            paint_proposed(painter, box, view.card_state.label)
         before = metrics.elidedText(before, Qt.TextElideMode.ElideLeft, side)
         painter.setPen(QColor(theme.ink if line.ticked else theme.quiet))
         painter.drawText(left - 2 - metrics.horizontalAdvance(before), baseline, before)

@@ -18,7 +18,7 @@ from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
-    from annotator.review import Card, CardState, Line
+    from annotator.review import Card, CardLine, CardState
 
 _BUTTONS = {"accept": "Accept {}", "accept-line": "Only this", "reject": "Reject {}", "skip": "Skip"}
 _MORE = (
@@ -34,6 +34,8 @@ _MORE = (
     "shrink-right",
 )
 _ROOM_FOR_GUIDE = 560
+_MOST_LINES = 999  # a larger count takes the room of the key on a button
+_BUTTON_PADDING = 14
 
 
 class CardPanel(Panel):
@@ -42,7 +44,7 @@ class CardPanel(Panel):
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self.hand: CardState | None = None
+        self.card_state: CardState | None = None
         self._outdated = False  # something has changed since the cycle that gave the card its reasons
         self._taken_back = ""
         self._label = window.link("label")
@@ -70,10 +72,10 @@ class CardPanel(Panel):
         if self._taken_back and self.session.has_proposals and (card := self.session.review.card_for(self._taken_back)):
             self._hold(card)
             self._outdated = True
-        elif not self.hand:
+        elif not self.card_state:
             self.draw(follow=self.lines.hasFocus() and not self.session.resumed)
         elif self._outdated and self.session.has_proposals:
-            self.hand.card = self.session.review.explained_anew(self.hand.card)
+            self.session.review.explain_anew(self.card_state)
             self._show_heading()
             self._show_counts()
         self._taken_back = ""
@@ -90,7 +92,7 @@ class CardPanel(Panel):
 
     def carry_on(self) -> None:
         """After a decision: with the lines that are still ticked, or with the next card."""
-        if self.hand and self.hand.ticked:
+        if self.card_state and self.card_state.ticked:
             self._show_edits()
         else:
             self.draw()
@@ -101,9 +103,9 @@ class CardPanel(Panel):
         self._hold(card)
 
     def _hold(self, card: "Card | None", follow: bool = True) -> None:
-        self.hand = self.session.review.begin(card) if card else None
+        self.card_state = self.session.review.begin(card) if card else None
         self._outdated = False
-        self._show_hand()
+        self._show_card()
         if card:
             self.session.resumed = False
         if follow and self.lines.current:
@@ -113,25 +115,25 @@ class CardPanel(Panel):
         """Lines that were decided leave the card, and a decision that was taken back returns to it."""
         ledger, label = self.session.project.ledger, self.session.label
         undone = next((name.mention for name in change.forget if name.label == label), None)
-        if self.hand:
-            self.hand.follow(change)
+        if self.card_state:
+            self.card_state.follow(change)
             self._outdated = True
-            self.hand = self.hand if self.hand.lines else None
-            self._show_hand()
-        is_in_hand = self.hand and any(line.proposed == undone for line in self.hand.lines)
-        if undone and not is_in_hand and self.lines.hasFocus() and not change.documents:
+            self.card_state = self.card_state if self.card_state.lines else None
+            self._show_card()
+        is_on_card = self.card_state and any(line.proposed == undone for line in self.card_state.lines)
+        if undone and not is_on_card and self.lines.hasFocus() and not change.documents:
             self._taken_back = ledger.written(undone)
 
     def _follow_label(self) -> None:
-        if self.hand and self.hand.label != self.session.label:
+        if self.card_state and self.card_state.label != self.session.label:
             self._hold(None)
 
-    def _point_at(self, line: "Line") -> None:
+    def _point_at(self, line: "CardLine") -> None:
         self.session.point_at(line.mention)
         self._show_heading()
 
-    def _show_hand(self) -> None:
-        self.lines.show_hand(self.hand)
+    def _show_card(self) -> None:
+        self.lines.show_card(self.card_state)
         self._show_heading()
         self._show_counts()
 
@@ -142,9 +144,9 @@ class CardPanel(Panel):
             self._point_at(self.lines.current)
 
     def _show_heading(self) -> None:
-        if self.hand and (line := self.lines.current):
+        if self.card_state and (line := self.lines.current):
             heading = one_line(self.session.project.ledger.written(line.mention))
-            why = "Why: " + "; ".join(self.hand.card.reasons) if self.hand.card.reasons else ""
+            why = "Why: " + "; ".join(self.card_state.card.reasons) if self.card_state.card.reasons else ""
         elif not self.session.document:
             heading, why = "", ""
         elif self.session.has_proposals:
@@ -159,12 +161,15 @@ class CardPanel(Panel):
 
     def _show_counts(self) -> None:
         """The buttons name their keys only while those keys reach the card."""
-        lines, ticked = len(self.lines.lines), len(self.hand.ticked) if self.hand else 0
+        lines, ticked = len(self.lines.lines), len(self.card_state.ticked) if self.card_state else 0
         count = counted(lines, "mention") if ticked == lines else f"{ticked:,} of {lines:,} ticked"
-        self._count.setText(f"{count} · {likelihood(self.hand.card.confidence)}" if self.hand else "")
+        self._count.setText(f"{count} · {likelihood(self.card_state.card.confidence)}" if self.card_state else "")
         for command, button in self._buttons.items():
-            key = f" ({self.host.commands[command].shortcut().toString()})" if self.lines.hasFocus() else ""
-            button.setText(_BUTTONS[command].format(f"{ticked:,}" if ticked > 1 else "").strip() + key)
+            button.setText(self._title(command, ticked, self.lines.hasFocus()))
+
+    def _title(self, command: str, ticked: int, with_key: bool) -> str:
+        key = f" ({self.host.commands[command].shortcut().toString()})" if with_key and ticked <= _MOST_LINES else ""
+        return _BUTTONS[command].format(f"{ticked:,}" if ticked > 1 else "").strip() + key
 
     def _show_guide(self) -> None:
         self._guide.setVisible(not self.host.preferences.knows_keys and self.height() > _ROOM_FOR_GUIDE)
@@ -178,10 +183,12 @@ class CardPanel(Panel):
         self.lines.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         heading, buttons = row(self.heading, self._count), row(*self._buttons.values(), more)
         heading.setStretch(0, 1)
-        for number, (button, share) in enumerate(zip(self._buttons.values(), (23, 18, 23, 13), strict=True)):
+        # Each has room for its longest title, so that none moves from card to card.
+        for number, (command, button) in enumerate(self._buttons.items()):
+            width = button.fontMetrics().horizontalAdvance(self._title(command, _MOST_LINES, True)) + _BUTTON_PADDING
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            buttons.setStretch(number, share)
-        self._card.setMinimumWidth(480)
+            button.setMinimumWidth(width)
+            buttons.setStretch(number, width)
         self._card.setLayout(column(heading, self.why, self.lines, buttons, margin=14, spacing=8))
         top = row(self._label, None, self._tally.confirmed)
         self.setLayout(column(top, self._card, self._guide, self._tally, margin=12, spacing=10))
