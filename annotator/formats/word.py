@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import groupby
 
 from lxml import etree
@@ -85,10 +86,19 @@ class _Reader:
             for box in root.iter(w + "txbxContent")
             for paragraph in box.iter(w + "p")
         }
-        self.places = {
-            paragraph: (member, number)
-            for member, root in roots.items()
-            for number, paragraph in enumerate(root.iter(w + "p"), 1)
+        self.rubies = {ruby.getparent() for root in roots.values() for ruby in root.iter(w + "ruby")}
+        self.anchored: dict[_Element, list[_Element]] = {}
+        for root in roots.values():
+            for part in root.iter(w + "footnoteReference", w + "endnoteReference", w + "txbxContent"):
+                self.anchored.setdefault(next(part.iterancestors(w + "p"), root), []).append(part)
+        self.roots = roots
+
+    @cached_property
+    def locations(self) -> dict[_Element, Location]:
+        return {
+            paragraph: Location(member=member, line_id=str(number))
+            for member, root in self.roots.items()
+            for number, paragraph in enumerate(root.iter(self.w + "p"), 1)
         }
 
     def blocks(self, holder: _Element, role: Role | None = None) -> Iterator[Block]:
@@ -99,7 +109,7 @@ class _Reader:
         for paragraph in self._paragraphs(holder):
             name, properties = self._properties(paragraph, "p")
             line = self._line(paragraph, strips=not lines)
-            for part in paragraph.iter(w + "footnoteReference", w + "endnoteReference", w + "txbxContent"):
+            for part in self.anchored.get(paragraph, ()):
                 asides += self._aside(part, paragraph)
             frame = properties.get("framePr")
             is_initial = frame is not None and frame.get(w + "dropCap", "none") != "none"
@@ -127,8 +137,6 @@ class _Reader:
 
     def _aside(self, part: _Element, paragraph: _Element) -> Iterator[Block]:
         w = self.w
-        if next(part.iterancestors(w + "p")) is not paragraph:
-            return
         if part.tag == w + "txbxContent":
             yield from self.blocks(part, Role.FLOAT)
         elif paragraph.getroottree().getroot().tag.endswith("notes"):
@@ -157,7 +165,7 @@ class _Reader:
     def _runs(self, holder: _Element) -> Iterator[_Element]:
         """Not those of a text box, which has paragraphs of its own."""
         for child in holder:
-            if child.tag == self.w + "r" and child.find(self.w + "ruby") is None:
+            if child.tag == self.w + "r" and child not in self.rubies:
                 yield child
             elif child.tag != self.w + "pPr":
                 yield from self._runs(child)
@@ -207,8 +215,7 @@ class _Reader:
                     start = len(text) + piece.index(name)
                     tags.append(Tag(start, start + len(name), label, *_attributes(said[1] if said else "")))
             text += piece
-        member, number = self.places[paragraph]
-        return Line(text, lambda _: Location(member=member, line_id=str(number)), tags)
+        return Line(text, lambda _: self.locations[paragraph], tags)
 
     def _text(self, part: _Element) -> str:
         if part.tag == self.w + "t":
