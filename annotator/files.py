@@ -1,6 +1,8 @@
-"""Where the shipped files are, and the one way in which a file is written."""
+"""Where the shipped files are, how files are told apart, and the one way in which a file is written."""
 
+import hashlib
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -17,6 +19,28 @@ def resource(*parts: str) -> Path:
 
 def sample(name: str) -> Path:
     return Path(import_module("annotator.sample_texts").__path__[0], name)
+
+
+def file_digest(path: Path) -> str:
+    """The SHA-256 of a file, or "" if it cannot be read as one."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
+def path_key(path: str) -> str:
+    """Equal for the spellings of a path that macOS or Windows may take for one: case and Unicode form."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def is_same_file(path: Path, other: Path) -> bool:
+    """Whether two paths are spellings of one. Hard links are not, as either may be replaced on its own."""
+    try:
+        return path_key(str(path.resolve())) == path_key(str(other.resolve())) and path.samefile(other)
+    except OSError:
+        return False
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -30,3 +31,14 @@ def name_for(path: Path) -> str:
 
 def project_for(source: Path) -> Path:
     return data_folder("projects") / f"{name_for(source)}{SUFFIX}"
+
+
+def origin_of(project: Path, sources: Iterable[str]) -> Path | None:
+    """The file or folder that a project in the data folder was made for: one of its `sources`, or a folder above."""
+    tried: set[Path] = set()
+    for source in map(Path, filter(None, sources)):
+        for path in {source, *source.parents} - tried:
+            tried.add(path)
+            if project.stem.startswith(f"{path.stem[:40]}-") and project.stem == name_for(path):
+                return path
+    return None

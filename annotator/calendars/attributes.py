@@ -32,7 +32,9 @@ def with_dates(ledger: Ledger, document: str, annotations: Iterable[Annotation])
     dates = [one for one in annotations if one.label == "date" and one.state is not State.REJECTED]
     chosen = choices(ledger)
     open_dates = {
-        one.mention for one in dates if one.mention in chosen or not (has_day(one) or one.by is Decider.SOURCE)
+        one.mention
+        for one in dates
+        if one.mention in chosen or not (has_day(one) or one.by is Decider.SOURCE or one.pinned)
     }
     if not open_dates:
         return annotations

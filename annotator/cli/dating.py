@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
 from annotator.dating.own_model import dated_volumes
+from annotator.overwriting import claiming
 
 _SKIPS_SHOWN = 10
 

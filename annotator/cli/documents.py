@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from annotator import formats
-from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.formats import DEFAULT_LAYERS, LAYERS, ReadOptions
+from annotator.overwriting import claiming
 from annotator.project import OUTPUTS, Project, Unmoved, Writer
 from annotator.text import Document
 
@@ -82,24 +82,41 @@ def export(path: Path, out: Path, format: str, stored: bool, **extras: bool) -> 
     with Project.find(path) as project, progress_bar("Exporting") as progress:
         settings = replace(project.exports.settings, **{key: True for key, asked in extras.items() if asked})  # type: ignore[arg-type]
         writer = project.exports.writer(settings)
-        with claiming(*project.exports.targets(format, out)):
-            written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
+        written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
         _show_warnings(*map(project.document, project.documents))
+        if better := project.sources.better_read(project.documents):
+            click.echo(f"This release reads {better[0]} better; `annotator update` takes that reading.", err=True)
     _show_left_out(writer)
     click.echo(written[0] if len(written) == 1 else f"Wrote {len(written):,} files: {out}")
 
 
 @click.command()
 @click.argument("path", metavar="PROJECT", type=PATH)
+@click.option("--keep", type=click.Choice(["mine", "file"]), help="Settle every conflict with this version.")
 @click.option("--give-up", is_flag=True, help="Give up the decisions whose words are no longer in the text.")
-def update(path: Path, give_up: bool) -> None:
-    """Take the new version of every source of PROJECT that has changed."""
+@click.option(
+    "--layer", "layers", type=click.Choice(list(LAYERS)), multiple=True, help="Review these layers from now on."
+)
+def update(path: Path, keep: str | None, give_up: bool, layers: tuple[str, ...]) -> None:
+    """Take the new version of every source of PROJECT that has changed, and list the conflicts."""
     with Project.find(path) as project:
-        changed = [name for name in project.documents if project.sources.has_changed(name)]
+        sources = project.sources
+        sources.relocate(sources.find_moved(project.documents))
+        changed = dict.fromkeys([*sources.changed(project.documents), *sources.better_read(project.documents)])
+        if changed:
+            sources.update_all({name: sources.reread(name) for name in changed})
+        if layers:
+            changed |= dict.fromkeys(project.layers.choose(layers))
         for name in changed:
-            _show_unmoved(name, project.sources.update(name))
+            _show_unmoved(name, sources.unmoved(name))
+        for name in sources.missing(project.documents):
+            click.echo(f"{name}: its file is gone from {sources.paths(name)[-1]}; open it where it is now.", err=True)
+        if keep:
+            project.settle(project.conflicts(), keep_mine=keep == "mine")
+        for each in project.conflicts():
+            click.echo(f"{each.mention.document}: {each.cause}. Yours: {each.mine}. Now: {each.theirs}.", err=True)
         if give_up:
-            click.echo(f"Decisions given up: {project.sources.give_up_unmoved(project.documents):,}")
+            click.echo(f"Decisions given up: {sources.give_up_unmoved(project.documents):,}")
     click.echo(f"Documents updated: {len(changed):,}")
 
 
@@ -110,6 +127,8 @@ def _show_warnings(*documents: Document) -> None:
 
 
 def _show_left_out(writer: Writer) -> None:
+    for warning in writer.warnings:
+        click.echo(warning, err=True)
     for name, changes in writer.left_out.items():
         for line, action, words, _, reason in changes:
             click.echo(f"{name}, line {line}, {action} ({' '.join(words.split())}): {reason}", err=True)

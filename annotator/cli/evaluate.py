@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.outputs import claiming
 from annotator.cli.terminal import PATH, progress_bar
+from annotator.overwriting import claiming
 
 _POSITIVE = click.IntRange(min=1)
 

@@ -15,6 +15,9 @@ DEFAULT_LAYERS = ("text", "notes")
 
 MAX_BYTES = 256 << 20
 
+# Raised by a release in which any file gives another text or other names, so that projects offer the new reading.
+READERS_VERSION = 2
+
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -12,6 +12,7 @@ FEATURES = (
     "documents.safety",
     "documents.shelf",
     "documents.source",
+    "documents.conflicts",
     "lists.history",
     "reading.tagging",
     "reviewing.deciding",

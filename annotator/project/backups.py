@@ -1,5 +1,6 @@
 """Copies of a project in the user's data folder. They are found by its path, so also when it no longer opens."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -8,7 +9,8 @@ from pathlib import Path
 from annotator.errors import AnnotatorError
 from annotator.files import replacing
 from annotator.home import SUFFIX, data_folder, name_for
-from annotator.project.store import Step, Store
+from annotator.project.schema import FORMAT_VERSION
+from annotator.project.store import Store
 
 KEPT = 10
 
@@ -30,11 +32,20 @@ def list_backups(project: Path) -> list[Backup]:
 def back_up(store: Store) -> None:
     """Copy the project, unless the newest backup is up to date."""
     existing = list_backups(store.path)
-    if existing and _newest_step(existing[0].path) == store.newest_step():
+    if existing and _state_of(existing[0].path) == store.state():
         return
     store.copy_to(_new_path(store.path))
     for old in existing[KEPT - 1 :]:
         old.path.unlink(missing_ok=True)
+
+
+def migrate_after_backup(store: Store) -> None:
+    """Bring a project of an earlier format to the present one. If it cannot be written, it opens as read-only."""
+    if store.format_version < FORMAT_VERSION:
+        is_writable = os.access(store.path, os.W_OK) and os.access(store.path.parent, os.W_OK)
+        if is_writable:
+            back_up(store)
+        store.migrate(in_memory=not is_writable)
 
 
 def restore(project: Path, backup: Backup) -> None:
@@ -48,10 +59,16 @@ def restore(project: Path, backup: Backup) -> None:
     Path(f"{project}-journal").unlink(missing_ok=True)
 
 
-def _newest_step(backup: Path) -> Step | None:
+def move_backups(project: Path, new_path: Path) -> None:
+    """Let a project that is renamed keep its backups."""
+    for backup in list_backups(project):
+        backup.path.rename(_folder(new_path) / backup.path.name)
+
+
+def _state_of(backup: Path) -> object:
     try:
         with closing(Store(backup)) as store:
-            return store.newest_step()
+            return store.state()
     except AnnotatorError:
         return None
 

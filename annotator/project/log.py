@@ -1,13 +1,18 @@
 """A ledger that is replayed from the project's log. A change is on disk before anybody hears of it."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.files import path_key
+from annotator.formats import Source
 from annotator.formats.tei.collector import uncollected
 from annotator.project.store import Entry, Kind, Step, Store
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
+from annotator.text.ledger import CALENDAR, YEAR
 
 NAME = "name"
 DOCUMENT = "document"
@@ -22,13 +27,19 @@ class Edition:
     path: str = ""
     relative_path: str = ""
 
+    @cached_property
+    def path_key(self) -> str:
+        return path_key(self.path)
+
 
 class Log(Ledger):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
+        self.author = ""
         self.editions: dict[str, Edition] = {}
         self.removed: set[str] = set()
+        self.removed_paths: set[str] = set()
         self.steps: list[Step] = []
         self.undoable: list[Step] = []
         self.redoable: list[Step] = []
@@ -37,6 +48,19 @@ class Log(Ledger):
 
     def edition(self, name: str) -> Edition:
         return self.editions[self.document(name).name]
+
+    def source(self, name: str) -> Source:
+        """The stored source that a document shows."""
+        return self.store.source(self.edition(name).source)
+
+    def records_by_document(self) -> dict[str, list[tuple[str, str]]]:
+        """For each document, the topics and keys of the records that point into its text."""
+        found = defaultdict(list)
+        for topic in self.topics():
+            for key, record in self.records(topic).items():
+                for name in {mention.document for mention in mentions_in(record).values()}:
+                    found[name].append((topic, key))
+        return found
 
     @uncollected()
     def refresh(self) -> set[str]:
@@ -51,7 +75,7 @@ class Log(Ledger):
             if stale := changed_elsewhere & {name.mention.document for name in (*change.decide, *change.forget)}:
                 raise AnnotatorError(f"{min(stale)} was just changed in another window; look again and decide anew.")
             self._check(change)
-            return self.entries_of(self._keeping_source_names(change))
+            return self.entries_of(self._releasing_days(self._keeping_source_names(change)))
 
         self.write(Kind.DO, change.description, entries)
 
@@ -62,7 +86,7 @@ class Log(Ledger):
         # power failure could cost nothing but the adding.
         with self.store.transaction(durable=kind != Kind.SET_UP or bool(self.undoable or self.redoable)):
             if effective := [entry for entry in entries(self.refresh()) if entry.before != entry.after]:
-                self.store.append(kind, description, effective)
+                self.store.append(kind, description, self.author, effective)
         self.refresh()
 
     def undo(self) -> Step:
@@ -85,7 +109,7 @@ class Log(Ledger):
 
         self.write(Kind.DO, f"Reverse: {step.description}", entries)
 
-    def entries_of(self, change: Change, editions: dict[str, Edition | None] | None = None) -> list[Entry]:
+    def entries_of(self, change: Change, editions: Mapping[str, Edition | None] | None = None) -> list[Entry]:
         values: dict[tuple[str, Any], Any] = {
             **{(DOCUMENT, name): edition and asdict(edition) for name, edition in (editions or {}).items()},
             **{(NAME, (*name.mention, name.label)): None for name in change.forget},
@@ -100,7 +124,7 @@ class Log(Ledger):
             if not stack:
                 raise AnnotatorError(f"There is nothing to {kind}.")
             step = stack[-1]
-            self.store.append(kind, step.description, [turn(entry) for entry in self.store.entries(step)])
+            self.store.append(kind, step.description, self.author, list(map(turn, self.store.entries(step))))
         self.refresh()
         return step
 
@@ -112,6 +136,17 @@ class Log(Ledger):
             name for document in documents for name in document.names if (name.mention, name.label) in forgotten
         ]
         return Change(change.description, [*restored, *change.decide], change.forget, change.records)
+
+    def _releasing_days(self, change: Change) -> Change:
+        """With another year or calendar, the days that this project worked out for a document are worked out again."""
+        documents = {key for topic, key in change.records if topic in (CALENDAR, YEAR)}
+        dates = (name for document in documents for name in self.decided_in(document) if name.label == "date")
+        released = [
+            replace(date, pinned=False)
+            for date in dates
+            if date.pinned and ("resp" in date.own_attributes or not date.attributes)
+        ]
+        return replace(change, decide=[*released, *change.decide])
 
     def _value(self, topic: str, key: Any) -> Any:
         if topic == DOCUMENT:
@@ -145,6 +180,7 @@ class Log(Ledger):
             self.editions[name] = edition
             self.documents[name] = self.store.document(edition.source, name, edition.language)
         else:
+            self.removed_paths.add(self.editions[name].path)
             del self.editions[name], self.documents[name]
             self.removed.add(name)
 
@@ -165,13 +201,25 @@ def is_users(name: Annotation) -> bool:
 
 
 def annotation_of(key: list[Any], value: dict[str, Any]) -> Annotation:
-    state, by = State(value["state"]), Decider(value["by"])
-    return Annotation(Mention(*key[:3]), key[3], state, by, value.get("attributes", {}), entity=value.get("entity", ""))
+    """The decision that an entry of the log stores."""
+    return Annotation(
+        Mention(*key[:3]),
+        key[3],
+        State(value["state"]),
+        Decider(value["by"]),
+        value.get("attributes", {}),
+        entity=value.get("entity", ""),
+        pinned=value.get("pinned", False),
+        own_attributes=tuple(value.get("own", ())),
+    )
 
 
 def stored_form(name: Annotation) -> dict[str, Any]:
+    """The value under which the log stores a decision."""
     value = {"state": name.state, "by": name.by, "attributes": dict(name.attributes), "entity": name.entity}
-    return {key: part for key, part in value.items() if part}
+    return {
+        key: part for key, part in (value | {"pinned": name.pinned, "own": list(name.own_attributes)}).items() if part
+    }
 
 
 def _documents_in(entry: Entry) -> Iterable[str]:

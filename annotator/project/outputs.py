@@ -1,18 +1,17 @@
 """What a project can be written as."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from annotator import formats
-from annotator.formats import Source, TeiChange, TeiOptions, VolumeDate
+from annotator.formats import Source, TeiChange, TeiOptions
 from annotator.formats.tei.changes import LEFT_OUT
 from annotator.project.dates import Dates
-from annotator.project.log import is_users
+from annotator.project.drafts import Draft, Drafter, TeiSettings
 from annotator.project.names import Names
-from annotator.project.versions import unmoved_in
-from annotator.text import Annotation, Document, Ledger
+from annotator.project.unmoved import unmoved_in
+from annotator.text import Annotation, Document
 
 if TYPE_CHECKING:
     from annotator.register import Register
@@ -21,39 +20,31 @@ _CONTEXT = 60
 _EXAMPLES = 5
 
 
-@dataclass(frozen=True)
-class TeiSettings:
-    """What TEI gets besides the names: by default nothing. `elements` overrides the edition's habit for a label."""
-
-    elements: Mapping[str, str] = field(default_factory=dict)
-    header: bool = False
-    date: bool = False
-    stand_off: bool = False
-
-    def __post_init__(self) -> None:
-        TeiOptions(self.elements)
-
-
 class Writer:
-    """It is given a copy of the ledger, so any thread can use it while the user goes on deciding.
+    """Renders the outputs from a copy of the ledger, so any thread can use it while the user goes on deciding.
 
-    `left_out` says, for each document that has been written as TEI, what the file had no place for.
+    Once a document is written, `left_out` has what the file had no place for.
+    `old_proposals` counts the undecided proposals that the sources had, and `warnings` are sentences for the user.
     """
 
-    def __init__(
-        self, ledger: Ledger, source_of: Callable[[str], Source], settings: TeiSettings, proposals: Sequence[Annotation]
-    ) -> None:
+    def __init__(self, drafter: Drafter, settings: TeiSettings, proposals: Sequence[Annotation]) -> None:
         self.left_out: dict[str, list[TeiChange]] = {}
-        self._ledger = ledger
-        self._source_of = source_of
-        self._settings = settings
-        self._proposals = proposals
-        self._register_of = cache(self._new_register)
+        self.old_proposals = 0
+        self.warnings: list[str] = []
+        self._drafter, self._ledger, self._register_of = drafter, drafter.ledger, drafter.register_of
+        self._settings, self._proposals = settings, proposals
+        self._drafts: dict[str, Draft] = {}
+
+    def take_draft(self, name: str) -> tuple[int | None, bytes | None]:
+        """For a document that was just written as TEI, the row of its source and its packed draft."""
+        draft = self._drafts.pop(name, None)
+        return (self._drafter.rows[name], draft.packed()) if draft else (None, None)
 
     def tei(self, name: str) -> bytes:
         export = formats.TeiExport(*self._for_tei(name))
         if left_out := self._waiting(name) + export.left_out():
             self.left_out[name] = left_out
+        self.old_proposals += export.proposals
         return export.data
 
     def tei_changes(self, name: str) -> list[TeiChange]:
@@ -97,11 +88,6 @@ class Writer:
         some = ", ".join(words[:_EXAMPLES]) + ", …" * (len(words) > _EXAMPLES)
         return [TeiChange(1, LEFT_OUT, some, "", "decided on, but not in the present reading text")] if words else []
 
-    def _new_register(self, label: str) -> "Register":
-        from annotator.register import Register
-
-        return Register(self._ledger, label, self._source_of)
-
     def _registers(self) -> "list[Register]":
         return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
 
@@ -117,31 +103,9 @@ class Writer:
             yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
 
     def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
-        from annotator.calendars import with_dates
-        from annotator.formats.tei.lists import earlier_lists
-        from annotator.register import stand_off, with_edition_refs
-
-        document, source, settings = self._ledger.document(name), self._source_of(name), self._settings
-        decided = self._ledger.decided_in(name)
-        # A tag that the user has not touched stays as it is, even if its spelling has a pointer elsewhere.
-        lists, names = "", [each for each in decided if not is_users(each)]
-        names += with_edition_refs(self._ledger, [each for each in decided if is_users(each)])
-        if settings.stand_off:
-            lists, pointing = stand_off(
-                self._register_of, name, decided, formats.ids_in_use(source), earlier_lists(source)
-            )
-            names = pointing if formats.takes_lists(source) else names
-        names += [proposal for proposal in self._proposals if proposal.mention.document == name]
-        date = self._volume_date(name) if settings.date else None
-        names = with_dates(self._ledger, name, names)
-        return source, document, names, TeiOptions(settings.elements, settings.header, date, lists)
-
-    def _volume_date(self, name: str) -> VolumeDate | None:
-        dates = Dates(self._ledger)
-        if year := dates.year(name):
-            return VolumeDate(year, year, estimated=False)
-        estimate = dates.estimate(name)
-        return VolumeDate(estimate.earliest, estimate.latest) if estimate.earliest and estimate.latest else None
+        proposals = [proposal for proposal in self._proposals if proposal.mention.document == name]
+        draft = self._drafts[name] = self._drafter.draft(name, self._settings, proposals)
+        return self._drafter.source_of(name), self._ledger.document(name), list(draft.names), draft.options
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A project: documents and every decision on them, in one file."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,13 +14,19 @@ from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats import ReadOptions, TeiChange
 from annotator.home import SUFFIX, project_for
-from annotator.project.backups import back_up
+from annotator.project.backups import back_up, migrate_after_backup
+from annotator.project.conflicts import Conflict, conflicts_in, settle
 from annotator.project.dates import Dates
 from annotator.project.exports import Exports
+from annotator.project.incoming import Incoming
+from annotator.project.intake import Intake
+from annotator.project.layers import ProjectLayers
 from annotator.project.log import Log
+from annotator.project.lookup import existing_project, volumes_in
 from annotator.project.names import Names
-from annotator.project.sources import Incoming, Sources
+from annotator.project.sources import Sources
 from annotator.project.store import Step, Store
+from annotator.project.topics import CONFLICT
 from annotator.text import Annotation, Change, Document, Mention, State
 from annotator.text.ledger import REVIEWED
 
@@ -37,12 +43,14 @@ class Project:
 
     def __init__(self, store: Store) -> None:
         try:
+            migrate_after_backup(store)
             self.ledger = Log(store)
         except AnnotatorError:
             store.close()
             raise
         self.path = store.path
         self.sources = Sources(self.ledger)
+        self.layers = ProjectLayers(self.ledger, self.sources)
         self.names = Names(self.ledger)
         self.exports = Exports(self.ledger, self.sources)
         self.dates = Dates(self.ledger)
@@ -51,26 +59,31 @@ class Project:
 
     @classmethod
     def create(cls, path: StrPath) -> Self:
+        """Make an empty project at `path`. Raises `AnnotatorError` if a file is there, or none can be made."""
         return cls(Store.create(Path(path)))
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
+        """Open the project at `path`. One of an earlier format is backed up and migrated.
+
+        Raises `AnnotatorError` if the file is missing, is no project, is damaged or is of a later release.
+        """
         return cls(Store(Path(path)))
 
     @classmethod
-    def for_path(cls, source: StrPath) -> Self:
-        """The project in the user's data folder that belongs to a file or a folder; empty the first time."""
-        path = project_for(Path(source))
-        return cls.open(path) if path.exists() else cls.create(path)
+    def for_file(cls, source: StrPath, options: ReadOptions | None = None) -> Self:
+        """Open the project that the window uses for a file, also one that was moved. The first time it is made.
 
-    @classmethod
-    def for_file(cls, source: StrPath) -> Self:
-        """The same, with the file in it. A file that cannot be read leaves no project behind."""
+        With `options` the file is read anew. Raises `AnnotatorError`, and leaves no project, if it cannot be read.
+        """
         path = Path(source)
-        incoming = None if project_for(path).exists() else Incoming.from_file(path)
-        project = cls.for_path(path)
+        existing = existing_project(path)
+        incoming = Incoming.from_file(path, options=options) if options or not existing else None
+        project = cls.open(existing) if existing else cls.create(project_for(path))
         try:
-            if not project.documents:
+            if incoming and (name := project.sources.name_of(path)):
+                project.sources.update(name, incoming)
+            elif incoming or not project.documents:
                 project.sources.add(incoming or Incoming.from_file(path))
         except AnnotatorError:
             project.close()
@@ -78,11 +91,23 @@ class Project:
         return project
 
     @classmethod
+    def for_folder(cls, folder: StrPath) -> Self:
+        """The same for a folder. A new project has only its first text; `intake` brings the others."""
+        if existing := existing_project(Path(folder)):
+            return cls.open(existing)
+        if not (first := next(volumes_in(Path(folder)), None)):
+            raise AnnotatorError(f"{folder} holds no texts; choose another folder.")
+        project = cls.create(project_for(Path(folder)))
+        with suppress(AnnotatorError):  # the intake tells of it along with the other bad files
+            project.add_file(first)
+        return project
+
+    @classmethod
     def find(cls, path: StrPath) -> Self:
-        """A project by its own path, or by that of the file or folder that it was made for."""
+        """Open a project by its own path, or by that of the file or folder that it was made for."""
         path = Path(path)
-        if project_for(path).exists():
-            return cls.open(project_for(path))
+        if path.suffix.lower() != SUFFIX and (existing := existing_project(path)):
+            return cls.open(existing)
         if path.is_dir() or (path.exists() and any(path.suffix.lower() in each.suffixes for each in formats.FORMATS)):
             raise AnnotatorError(f"{path} has no project yet; open it in the window first, or give a project's path.")
         return cls.open(path)
@@ -121,11 +146,22 @@ class Project:
         return self.document(name).text
 
     def add_file(self, path: StrPath, language: str | None = None, options: ReadOptions | None = None) -> str:
-        """Gives the document's name. A file that is in the project already is not added twice."""
-        if name := self.sources.name_of(Path(path)):
-            self.sources.require_unchanged(name)
-            return name
-        return self.sources.add(Incoming.from_file(Path(path), language, options))
+        """Add a file or a folder of pages, and return the document's name. Without a `language` it is detected.
+
+        A file that the project has already, also under a former path, is not added twice.
+        Raises `AnnotatorError` if it cannot be read, or has changed since the project read it.
+        """
+        if not (name := self.sources.name_of(Path(path))):
+            incoming = Incoming.from_file(Path(path), language, options or self.layers.options)
+            if not (name := self.sources.former_name(incoming)):
+                return self.sources.add(incoming)
+            self.sources.relocate({name: Path(path)})
+        self.sources.require_unchanged(name)
+        return name
+
+    def intake(self, paths: Sequence[Path], asked: bool = True) -> Intake:
+        """Prepare to add the texts of files and folders that the project lacks."""
+        return Intake(self.ledger, self.sources, paths, self.layers.options, asked)
 
     def add_text(self, name: str, text: str, language: str | None = None) -> str:
         return self.sources.add(Incoming.of(formats.from_text(name, text), name, language))
@@ -187,6 +223,27 @@ class Project:
         from annotator.project.search import Search
 
         return Search(self.ledger)
+
+    def conflicts(self) -> list[Conflict]:
+        """The names on which the user and a new version disagree, and those whose words have changed."""
+        return conflicts_in(self.ledger)
+
+    @property
+    def has_conflicts(self) -> bool:
+        return bool(self.ledger.records(CONFLICT))
+
+    def settle(self, conflicts: Iterable[Conflict], keep_mine: bool) -> None:
+        """End conflicts, as one undo step, with the user's version or with the one that stands."""
+        settle(self.ledger, conflicts, keep_mine)
+
+    @property
+    def author(self) -> str:
+        """Who the next steps are by. It is "" until it is set."""
+        return self.ledger.author
+
+    @author.setter
+    def author(self, name: str) -> None:
+        self.ledger.author = " ".join(name.split())
 
     def undo(self) -> Step:
         return self.ledger.undo()

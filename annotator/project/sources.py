@@ -1,103 +1,84 @@
-"""Bringing sources into a project, and taking a new version of one without losing a decision."""
+"""The documents of a project: adding and removing them, and taking new versions of their sources."""
 
-import os
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.formats import ReadOptions, Source
-from annotator.project.log import Edition, Log
+from annotator.progress import Progress, unwatched
+from annotator.project.incoming import Incoming
+from annotator.project.locations import Locations
+from annotator.project.log import Edition
 from annotator.project.naming import numbered
+from annotator.project.schema import digest
 from annotator.project.store import Entry, Kind
-from annotator.project.topics import DOCUMENT_TOPICS, UNMOVED
-from annotator.project.versions import Move, Unmoved, records_into, unmoved_in
-from annotator.text import Change, Document
-from annotator.text.language import checked_code, detect_language
+from annotator.project.topics import DOCUMENT_TOPICS, LAYERS, UNMOVED
+from annotator.project.unmoved import Unmoved, unmoved_in
+from annotator.text import Change
+from annotator.text.language import checked_code
 
 
-@dataclass(frozen=True)
-class Incoming:
-    """A source that has been read but is in no project yet. Reading is the slow part, and any thread can do it."""
-
-    source: Source
-    document: Document
-    path: Path | None = None
-
-    @classmethod
-    def of(cls, source: Source, name: str, language: str | None = None, path: Path | None = None) -> "Incoming":
-        document = formats.read(source, name)
-        language = checked_code(language) if language else document.language or detect_language(document.text)
-        return cls(source, replace(document, language=language), path)
-
-    @classmethod
-    def from_file(cls, path: Path, language: str | None = None, options: ReadOptions | None = None) -> "Incoming":
-        source = formats.load(path, options or ReadOptions())
-        # A folder has no suffix, also in a zip, and HathiTrust's ids hold dots.
-        is_folder = source.format == "pages" and not source.name.lower().endswith(".zip")
-        name = path.resolve().name if is_folder else Path(source.name).stem
-        return cls.of(source, name.encode(errors="replace").decode(), language, path.resolve())
-
-    def named(self, name: str) -> Document:
-        names = (replace(each, mention=each.mention._replace(document=name)) for each in self.document.names)
-        return replace(self.document, name=name, names=tuple(names))
-
-
-class Sources:
-    def __init__(self, log: Log) -> None:
-        self._log = log
-        self._folder = log.store.path.resolve().parent
+class Sources(Locations):
+    """Methods that only look or read can run on any thread."""
 
     def stored(self, name: str) -> Source:
-        return self._log.store.source(self._log.edition(name).source)
+        return self._log.source(name)
 
     def reading(self, name: str) -> tuple[str, ReadOptions]:
         """The format's name and the options, which cost less to fetch than the source."""
         return self._log.store.reading(self._log.edition(name).source)
 
-    def paths(self, name: str) -> list[Path]:
-        """Where the source may be: as seen from the project, in case both were moved together, or where it was."""
-        edition = self._log.edition(name)
-        return [self._folder / path for path in (edition.relative_path, edition.path) if path]
-
-    def path(self, name: str) -> Path | None:
-        return next((path.resolve() for path in self.paths(name) if path.exists()), None)
-
-    def name_of(self, path: Path) -> str | None:
-        """The document that was read from `path`, if any."""
-        path = path.resolve()
-        written, relative = str(path), self._relative(path) or None
-        editions = self._log.editions.items()
-        return next((name for name, each in editions if each.path == written or each.relative_path == relative), None)
-
     def has_changed(self, name: str) -> bool:
-        if not (path := self.path(name)):
-            return False
-        stored = self.stored(name)
-        try:
-            return formats.load(path, stored.options).data != stored.data
-        except AnnotatorError:
-            return True
+        """Whether the document's file differs from the stored source. One that was moved nearby is found."""
+        return bool(self.changed([name]))
 
-    def require_unchanged(self, name: str) -> None:
-        if self.has_changed(name):
+    def changed(self, names: Iterable[str], progress: Progress = unwatched) -> list[str]:
+        """Those of the documents whose file differs from the stored source."""
+        names = [name for name in names if name in self._log.documents]
+        moved, changed = self.find_moved(names), []
+        for done, name in enumerate(names):
+            if done:
+                progress(done, len(names))
+            if (
+                name in self._log.documents
+                and (path := moved.get(name) or self.path(name))
+                and self._differs(name, path)
+            ):
+                changed.append(name)
+        return changed
+
+    def require_unchanged(self, *names: str) -> None:
+        for name in self.changed(names):
             raise AnnotatorError(
-                f"{self.path(name)} has changed since the project read it; take the new version (the window offers "
-                "it, and so does `annotator update`), or ask for the stored text."
+                f"{self._whereabouts(name)} has changed since the project read it; take the new version (the window "
+                "offers it, and so does `annotator update`), or ask for the stored text."
             )
 
+    def better_read(self, names: Iterable[str]) -> list[str]:
+        """Those of the documents that an earlier release has read, and that now give another text or other names."""
+        earlier = self._log.store.earlier_readings()
+        editions = {name: self._log.editions.get(name) for name in names}
+        return [
+            name for name, each in editions.items() if each and each.source in earlier and self._reads_otherwise(name)
+        ]
+
     def reread(self, name: str, options: ReadOptions | None = None, path: Path | None = None) -> Incoming:
-        """The file as it is now, or with `options` the stored source in another encoding or with other layers."""
-        stored, language = self.stored(name), self._log.edition(name).language
-        path = path or self.path(name)
+        """Read the file as it is now, or with `options` the stored source in another encoding or with other layers."""
+        stored, edition = self.stored(name), self._log.edition(name)
         if options:
-            return Incoming.of(replace(stored, options=options), name, language, path)
-        if not path:
-            raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
-        return Incoming.from_file(path, language, ReadOptions(self._named_encoding(stored), stored.options.layers))
+            return Incoming.of(replace(stored, options=options), name, edition.language, path or self.path(name))
+        if path := path or self._whereabouts(name):
+            return Incoming.from_file(
+                path, edition.language, ReadOptions(_named_encoding(stored), stored.options.layers)
+            )
+        if self.better_read([name]):
+            return Incoming.of(stored, name, edition.language)
+        raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
 
     def add(self, incoming: Incoming) -> str:
+        """Add a document, and return its name: that of the file, numbered if it is taken."""
         self._log.refresh()
         wanted = incoming.document.name
         if incoming.path is None and wanted in self._log.documents:
@@ -108,19 +89,27 @@ class Sources:
             if name in changed_elsewhere:
                 raise AnnotatorError(f"Another window has just added {name!r}; look for it among the documents.")
             change = Change("", decide=incoming.named(name).names)
-            return self._log.entries_of(change, {name: self._keep(incoming)})
+            return self._log.entries_of(change, {name: self._keep(incoming, Edition(0, ""))})
 
         # Undo has to take a namesake away before it can bring a removed document back.
         self._log.write(Kind.DO if name in self._log.removed else Kind.SET_UP, f"Add {name}", entries)
         return name
 
-    def remove(self, name: str) -> None:
-        def entries(_: set[str]) -> list[Entry]:
-            records = dict.fromkeys([*records_into(self._log, name), *((topic, name) for topic in DOCUMENT_TOPICS)])
-            change = Change("", forget=self._log.decided_in(name), records=records)
-            return self._log.entries_of(change, {name: None})
+    def remove(self, *names: str) -> None:
+        """Take documents out of the project with all their decisions, as one undo step. Their files stay."""
 
-        self._log.write(Kind.DO, f"Remove {name}", entries)
+        def entries(_: set[str]) -> list[Entry]:
+            pointing = self._log.records_by_document()
+            keys = [
+                key
+                for name in names
+                for key in (*pointing.get(name, ()), *((topic, name) for topic in DOCUMENT_TOPICS))
+            ]
+            decided = [each for name in names for each in self._log.decided_in(self._log.document(name).name)]
+            return self._log.entries_of(Change("", forget=decided, records=dict.fromkeys(keys)), dict.fromkeys(names))
+
+        if names:
+            self._log.write(Kind.DO, f"Remove {_listed(names)}", entries)
 
     def set_language(self, name: str, language: str) -> None:
         code = checked_code(language)
@@ -131,40 +120,69 @@ class Sources:
         self._log.write(Kind.DO, f"Set the language of {name}", entries)
 
     def update(self, name: str, incoming: Incoming | None = None) -> list[Unmoved]:
-        """Take a new version, by default the file as it is now. Gives the decisions that wait for their words."""
-        new = incoming or self.reread(name)
+        """Take a new version of a document, by default its file as it is now, and merge it with the decisions.
+
+        Returns the decisions that wait for their words. What both sides changed is in `Project.conflicts`.
+        Raises `AnnotatorError` if the file is gone or cannot be read.
+        """
+        self.update_all({name: incoming or self.reread(name)})
+        return self.unmoved(name)
+
+    def update_all(self, versions: Mapping[str, Incoming], layers: tuple[str, ...] = ()) -> None:
+        """Take new versions of several documents as one undo step. `layers` become those of later documents."""
+        from annotator.project.versions import Update
 
         def entries(_: set[str]) -> list[Entry]:
-            return self._log.entries_of(Move(self._log, new.named(name)).change, {name: self._keep(new)})
+            update = Update(self._log)
+            for name, new in versions.items():
+                update.take(new.source, new.named(name))
+            editions = {name: self._keep(new, self._log.edition(name)) for name, new in versions.items()}
+            chosen = {(LAYERS, ""): list(layers)} if layers else {}
+            return self._log.entries_of(replace(update.change, records={**update.change.records, **chosen}), editions)
 
-        self._log.write(Kind.DO, f"Read {name} anew", entries)
-        return self.unmoved(name)
+        self._log.write(Kind.DO, f"Read {_listed(tuple(versions))} anew" if versions else "Choose the layers", entries)
 
     def unmoved(self, name: str) -> list[Unmoved]:
         return unmoved_in(self._log, name)
 
     def give_up_unmoved(self, names: Iterable[str]) -> int:
-        """Stop waiting for their words to return, as one undo step. Gives the number of decisions."""
+        """Stop waiting for the words of these documents' decisions, as one undo step. Returns how many waited."""
         counts = {name: len(self.unmoved(name)) for name in names}
         records = {(UNMOVED, name): None for name in counts}
         self._log.commit(Change("Give up the decisions that could not be moved", records=records))
         return sum(counts.values())
 
-    @staticmethod
-    def _named_encoding(stored: Source) -> str:
-        """Only an encoding that the user chose holds for a new version: an editor may have saved it in another."""
+    def _whereabouts(self, name: str) -> Path | None:
+        return self.path(name) or self.find_moved([name]).get(name)
+
+    def _differs(self, name: str, path: Path) -> bool:
+        row = self._log.edition(name).source
         try:
-            chosen = formats.from_bytes(stored.name, stored.data).options.encoding
+            return digest(formats.load(path, self.reading(name)[1]).data) != self._log.store.source_digest(row)
         except AnnotatorError:
-            chosen = ""
-        return "" if chosen == stored.options.encoding else stored.options.encoding
+            return True
 
-    def _keep(self, incoming: Incoming) -> Edition:
-        edition = Edition(self._log.store.add_source(incoming.source, incoming.document), incoming.document.language)
-        if not incoming.path:
-            return edition
-        return replace(edition, path=str(incoming.path), relative_path=self._relative(incoming.path))
+    def _reads_otherwise(self, name: str) -> bool:
+        old = self._log.document(name)
+        try:
+            new = formats.read(self.stored(name), name)
+        except AnnotatorError:
+            return False
+        return (new.text, new.names) != (old.text, old.names)
 
-    def _relative(self, path: Path) -> str:
-        """There is no such path to another drive."""
-        return Path(os.path.relpath(path, self._folder)).as_posix() if path.anchor == self._folder.anchor else ""
+    def _keep(self, incoming: Incoming, former: Edition) -> Edition:
+        row = self._log.store.add_source(incoming.source, incoming.document)
+        return self.at(replace(former, source=row, language=incoming.document.language), incoming.path)
+
+
+def _named_encoding(stored: Source) -> str:
+    """Only an encoding that the user chose holds for a new version: an editor may have saved it in another."""
+    try:
+        chosen = formats.from_bytes(stored.name, stored.data).options.encoding
+    except AnnotatorError:
+        chosen = ""
+    return "" if chosen == stored.options.encoding else stored.options.encoding
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return names[0] + f" and {len(names) - 1:,} more" * (len(names) > 1)

@@ -1,8 +1,9 @@
-"""The SQLite file: the sources as they were read, and an append-only log of steps."""
+"""The SQLite file: the sources as they were read, an append-only log of steps, and what was exported."""
 
 import json
 import sqlite3
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
@@ -12,23 +13,10 @@ from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import replacing
-from annotator.formats import ReadOptions, Source
+from annotator.formats.source import READERS_VERSION, ReadOptions, Source
+from annotator.project.schema import APPLICATION_ID, FORMAT_VERSION, checksum, create_tables, digest, migrate
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
 
-FORMAT_VERSION = 1
-
-_APPLICATION_ID = int.from_bytes(b"Annt")
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE sources (
-    id INTEGER PRIMARY KEY, file_name TEXT NOT NULL, format TEXT NOT NULL, options TEXT NOT NULL,
-    structure TEXT NOT NULL, text TEXT NOT NULL, data BLOB NOT NULL
-);
-CREATE TABLE steps (
-    id INTEGER PRIMARY KEY, time TEXT NOT NULL, kind TEXT NOT NULL, description TEXT NOT NULL, entries TEXT NOT NULL
-);
-"""
 _REMEDIES = {
     "SQLITE_BUSY": "is locked by another program; close that and try again",
     "SQLITE_CANTOPEN": "cannot be opened; check the path and your right to use it",
@@ -61,10 +49,24 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
+    """One action in the history. `id` counts within this file; `uid` is the same in every copy, and unique."""
+
     id: int
     time: str
     kind: Kind
     description: str
+    uid: str
+    author: str
+
+
+class Exported(NamedTuple):
+    """A file that the project wrote. For TEI, `draft` is what it said of the text in the row `source`."""
+
+    path: str
+    digest: str
+    document: str = ""
+    source: int | None = None
+    draft: bytes | None = None
 
 
 class Store:
@@ -78,8 +80,9 @@ class Store:
         with self._guarded():
             address = f"{path.resolve().as_uri()}?mode=rw"
             self._db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+            self._db.text_factory = bytes.decode  # so that damaged text is told from other failures
         try:
-            self._check_format()
+            self.format_version = self._checked_format()
         except AnnotatorError:
             self.close()
             raise
@@ -89,12 +92,23 @@ class Store:
         if path.exists():
             raise AnnotatorError(f"{path} exists already; open it, or choose another name.")
         with replacing(path) as scratch, _explained(path), closing(sqlite3.connect(scratch)) as db:
-            db.executescript(_SCHEMA)
+            create_tables(db)
         return cls(path)
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    def migrate(self, in_memory: bool = False) -> None:
+        """Bring the file to the present format, or `in_memory` only a copy that can be read but not changed."""
+        with self._guarded():
+            if in_memory:
+                with closing(self._db) as file:
+                    self._db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                    file.backup(self._db)
+            migrate(self._db)
+            self._db.execute(f"PRAGMA query_only = {in_memory}")
+        self.format_version = FORMAT_VERSION
 
     def copy_to(self, path: Path) -> None:
         with replacing(path) as scratch, self._lock, _explained(path), closing(sqlite3.connect(scratch)) as copy:
@@ -111,45 +125,90 @@ class Store:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
-    def append(self, kind: Kind, description: str, entries: list[Entry]) -> None:
+    def append(self, kind: Kind, description: str, author: str, entries: list[Entry]) -> None:
+        written = json.dumps(entries, separators=(",", ":"))
         self._db.execute(
-            "INSERT INTO steps VALUES (NULL, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?)",
-            (kind, description, json.dumps(entries, separators=(",", ":"))),
+            "INSERT INTO steps VALUES (NULL, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?)",
+            (kind, description, written, uuid.uuid4().hex, author, checksum(written)),
         )
 
     def steps_after(self, step: int) -> list[Step]:
-        rows = self._query("SELECT id, time, kind, description FROM steps WHERE id > ? ORDER BY id", step)
-        return [Step(number, time, Kind(kind), description) for number, time, kind, description in rows]
+        rows = self._query("SELECT id, time, kind, description, uid, author FROM steps WHERE id > ? ORDER BY id", step)
+        self._require_sound({row[2] for row in rows} <= set(Kind))
+        return [Step(number, time, Kind(kind), *rest) for number, time, kind, *rest in rows]
 
-    def newest_step(self) -> Step | None:
-        [(number,)] = self._query("SELECT coalesce(max(id), 0) FROM steps")
-        return next(iter(self.steps_after(number - 1)), None)
+    def state(self) -> object:
+        """A value that is equal for two copies only if they have the same format and end in the same step."""
+        return self.format_version, self._query("SELECT * FROM steps ORDER BY id DESC LIMIT 1")
 
     def entries(self, step: Step) -> list[Entry]:
-        [(entries,)] = self._query("SELECT entries FROM steps WHERE id = ?", step.id)
-        with self._guarded():
-            return [Entry(*entry) for entry in json.loads(entries)]
+        entries, stored = self._row("SELECT entries, checksum FROM steps WHERE id = ?", step.id)
+        self._require_sound(checksum(entries) == stored)
+        return [Entry(*entry) for entry in json.loads(entries)]
+
+    def source_paths(self) -> Iterator[str]:
+        """Every path that a source has had, oldest first. It needs no replay and no migration."""
+        for (entries,) in self._query("""SELECT entries FROM steps WHERE entries LIKE '[["document",%' ORDER BY id"""):
+            with self._guarded():
+                found = [Entry(*entry) for entry in json.loads(entries)]
+            yield from (each.after["path"] for each in found if each.topic == "document" and each.after)
 
     def add_source(self, source: Source, document: Document) -> int:
+        """Store one version of a source with its reading. Returns the number of its row."""
         names = [(*name.mention[1:], name.label, dict(name.attributes)) for name in document.names]
         structure = json.dumps(
             {"pages": document.pages, "markup": document.markup, "names": names, "warnings": document.warnings}
         )
         row = (source.name, source.format, json.dumps(asdict(source.options)), structure, document.text, source.data)
-        return self._db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        checks = (READERS_VERSION, digest(source.data), checksum(structure, document.text))
+        return (
+            self._db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row + checks).lastrowid
+            or 0
+        )
 
     def source(self, number: int) -> Source:
-        [(name, data)] = self._query("SELECT file_name, data FROM sources WHERE id = ?", number)
+        name, data, stored = self._row("SELECT file_name, data, digest FROM sources WHERE id = ?", number)
+        self._require_sound(digest(data) == stored)
         return Source(name, data, *self.reading(number))
 
+    def source_digest(self, number: int) -> str:
+        return self._row("SELECT digest FROM sources WHERE id = ?", number)[0]
+
+    def holds(self, content: str) -> bool:
+        """Whether any stored version of a source has this digest."""
+        return bool(self._query("SELECT 1 FROM sources WHERE digest = ? LIMIT 1", content))
+
+    def earlier_readings(self) -> set[int]:
+        """The rows of `sources` that an earlier release has read."""
+        return {number for (number,) in self._query("SELECT id FROM sources WHERE readers < ?", READERS_VERSION)}
+
+    def add_exports(self, exports: list[Exported]) -> None:
+        with self.transaction():
+            self._db.executemany("INSERT OR REPLACE INTO exports VALUES (NULL, ?, ?, ?, ?, ?)", exports)
+
+    def exports(self) -> list[Exported]:
+        """The paths and digests of all exports, without their drafts."""
+        return [Exported(*row) for row in self._query("SELECT path, digest FROM exports")]
+
+    def tei_exports(self, document: str, source: int) -> list[Exported]:
+        """The TEI exports of a document that were made from the same bytes as the row `source`, oldest first."""
+        rows = self._query(
+            "SELECT path, exports.digest, document, source, draft FROM exports JOIN sources ON sources.id = source "
+            "WHERE document = ? AND sources.digest = ? ORDER BY exports.id",
+            document,
+            self.source_digest(source),
+        )
+        return [Exported(*row) for row in rows]
+
     def reading(self, number: int) -> tuple[str, ReadOptions]:
-        [(format, options)] = self._query("SELECT format, options FROM sources WHERE id = ?", number)
-        return format, ReadOptions(**json.loads(options))
+        format, options = self._row("SELECT format, options FROM sources WHERE id = ?", number)
+        with self._guarded():
+            return format, ReadOptions(**json.loads(options))
 
     def document(self, number: int, name: str, language: str) -> Document:
-        [(text, stored)] = self._query("SELECT text, structure FROM sources WHERE id = ?", number)
-        with self._guarded():
-            structure = json.loads(stored)
+        text, written, stored = self._row("SELECT text, structure, checksum FROM sources WHERE id = ?", number)
+        self._require_sound(checksum(written, text) == stored)
+        structure = json.loads(written)
         return Document(
             name,
             text,
@@ -163,16 +222,29 @@ class Store:
             warnings=tuple(structure.get("warnings", ())),
         )
 
-    def _check_format(self) -> None:
+    def _checked_format(self) -> int:
         [(application,)] = self._query("PRAGMA application_id")
         [(version,)] = self._query("PRAGMA user_version")
-        if application != _APPLICATION_ID:
+        if application != APPLICATION_ID or version < 1:
             raise AnnotatorError(f"{self.path} {_REMEDIES['SQLITE_NOTADB']}.")
         if version > FORMAT_VERSION:
             raise AnnotatorError(
                 f"{self.path} has project format {version} and this release reads up to {FORMAT_VERSION}; "
                 "update Chronicle Annotator to open it."
             )
+        # SQLite takes the missing end of a last page for zeros.
+        [(page_size,)] = self._query("PRAGMA page_size")
+        self._require_sound(self.path.stat().st_size % page_size == 0)
+        return version
+
+    def _require_sound(self, is_sound: bool) -> None:
+        if not is_sound:
+            raise AnnotatorError(f"{self.path} {_REMEDIES['SQLITE_CORRUPT']}.")
+
+    def _row(self, sql: str, *values: object) -> Any:
+        rows = self._query(sql, *values)
+        self._require_sound(len(rows) == 1)
+        return rows[0]
 
     def _query(self, sql: str, *values: object) -> list[Any]:
         with self._guarded():
@@ -188,10 +260,10 @@ class Store:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
-    except json.JSONDecodeError as error:
-        raise AnnotatorError(f"{path} {_REMEDIES['SQLITE_CORRUPT']}.") from error
     except UnicodeEncodeError as error:
         raise AnnotatorError(f"{path} cannot hold a name or text that is not Unicode; rename or convert it.") from error
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise AnnotatorError(f"{path} {_REMEDIES['SQLITE_CORRUPT']}.") from error
     except sqlite3.Error as error:
         otherwise = f"could not be used ({error}); check that it is open and that its disk has room"
         raise AnnotatorError(f"{path} {_REMEDIES.get(getattr(error, 'sqlite_errorname', ''), otherwise)}.") from error

@@ -3,7 +3,9 @@
 from annotator.text.ledger import CALENDAR, REVIEWED, YEAR
 
 UNMOVED = "unmoved"
+CONFLICT = "conflict"
 EXPORT = "export"
+LAYERS = "layers"
 
 # Their key is a document's name, so they go when it goes.
 DOCUMENT_TOPICS = (CALENDAR, REVIEWED, UNMOVED, YEAR)

@@ -47,7 +47,8 @@ def _groups(ledger: Ledger, homes: Homes, grouper: Grouper) -> dict[Mention, str
 def _entity(ledger: Ledger, label: str, homes: Homes, lists: EditionLists, id: str, mentions: list[Mention]) -> Entity:
     record = homes.records.get(id, {})
     spellings = by_spelling(ledger, mentions)
-    pointers = tuple(record.get("pointers", [id] if id.startswith(("ref:", "key:")) else []))
+    stated = record.get("pointers", [id] if id.startswith(("ref:", "key:")) else [])
+    pointers = tuple(dict.fromkeys([*stated, *homes.inherited.get(id, ())]))
     listed = _listed(ledger, homes, lists, pointers, mentions) if pointers else UNLISTED
     place = Place(**record["place"]) if record.get("place") else None
     return Entity(

@@ -1,7 +1,8 @@
 """Which entity a mention belongs to by the word of the user or of the edition, before the program groups any."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -27,7 +28,10 @@ def is_local(pointer: str) -> bool:
 
 
 class Homes:
-    """`sure` and `guessed` give the id of a mention's entity. `claims` gives the entities that bear a spelling."""
+    """`sure` and `guessed` give the id of a mention's entity. `claims` gives the entities that bear a spelling.
+
+    `heirs` gives the user's entity that one of the edition's pointers leads to.
+    """
 
     def __init__(self, ledger: Ledger, label: str) -> None:
         self.records: Mapping[str, Any] = ledger.records(topic_of(label))
@@ -39,16 +43,20 @@ class Homes:
         self.guessed: dict[Mention, str] = {}
         self.claims: defaultdict[str, set[str]] = defaultdict(set)
 
-        heirs = self._exported_as(label)
-        heirs |= {pointer: id for id, record in self.records.items() for pointer in record.get("pointers", ())}
+        self.heirs = self._exported_as(label)
+        self.heirs |= {pointer: id for id, record in self.records.items() for pointer in record.get("pointers", ())}
+        self._adopt_pointers()
         for id, record in self.records.items():
             for written in record.get("spellings", ()):
                 self.claims[written].add(id)
         for mention, name in self.names.items():
-            if name.entity in self.records:
+            pointer = self.pointers.get(mention)
+            # The pointer of a pinned name is more recent than its place in the register.
+            is_overruled = name.pinned and pointer and self.heirs.get(pointer) != name.entity
+            if name.entity in self.records and not is_overruled:
                 self.sure[mention] = name.entity
-            elif pointer := self.pointers.get(mention):
-                self.sure[mention] = heirs.get(pointer, pointer)
+            elif pointer:
+                self.sure[mention] = self.heirs.get(pointer, pointer)
                 self.claims[self.spellings[mention]].add(self.sure[mention])
         if label != "date":
             self._follow_spellings(label)
@@ -74,11 +82,45 @@ class Homes:
         """The pointers that the user's own entities were given in an export, which has since become the source."""
         entities = {}
         for mention, pointer in self.pointers.items():
-            record = self.records.get(id := self.names[mention].entity, {})
+            name = self.names[mention]
+            record = self.records.get(name.entity, {})
             is_own = self.spellings[mention] in record.get("spellings", ()) and not record.get("pointers")
-            if is_own and pointer.startswith(f"ref:#{label}-"):
-                entities[pointer] = id
+            if (
+                record
+                and pointer.startswith(f"ref:#{label}-")
+                and ("ref" in name.own_attributes if name.pinned else is_own)
+            ):
+                entities[pointer] = name.entity
         return entities
+
+    def _adopt_pointers(self) -> None:
+        """An entity without a pointer takes the one that a new version has given most of its names.
+
+        It does not if the edition uses that pointer only for other spellings, which may well be another place.
+        """
+        owners = set(self.heirs.values())
+        given = Counter(
+            (self.names[mention].entity, pointer)
+            for mention, pointer in self.pointers.items()
+            if self.names[mention].pinned and self.names[mention].entity in self.records
+        )
+        bearers = defaultdict(set)
+        for mention, pointer in self.pointers.items() if given else ():
+            if not self.names[mention].entity:
+                bearers[pointer].add(self.spellings[mention])
+        for (id, pointer), _ in given.most_common():
+            fits = not bearers[pointer] or not bearers[pointer].isdisjoint(self.records[id].get("spellings", ()))
+            if id not in owners and pointer not in self.heirs and fits:
+                self.heirs[pointer] = id
+                owners.add(id)
+
+    @cached_property
+    def inherited(self) -> Mapping[str, list[str]]:
+        """The pointers that lead to each of the user's entities."""
+        pointers = defaultdict(list)
+        for pointer, id in self.heirs.items():
+            pointers[id].append(pointer)
+        return pointers
 
     def _follow_spellings(self, label: str) -> None:
         """A new mention joins the bearer of its spelling; of namesakes, as a guess, the one last named before it."""

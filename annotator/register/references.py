@@ -21,7 +21,7 @@ def with_edition_refs(ledger: Ledger, names: Iterable[Annotation]) -> list[Annot
 
 def _with_change(name: Annotation, changes: Changes) -> Annotation:
     change = changes.get(name.mention)
-    return replace(name, attributes={**name.attributes, **change}) if change else name
+    return replace(name, attributes={**name.attributes, **change}) if change and not name.pinned else name
 
 
 def _current_changes(ledger: Ledger, label: str) -> Changes:
@@ -38,7 +38,7 @@ def _changes(homes: Homes) -> Changes:
     rightful = set()
     for mention, pointer in homes.pointers.items():
         home = homes.sure[mention]
-        if pointer == home or pointer in homes.records[home].get("pointers", ()):
+        if pointer == home or homes.heirs.get(pointer) == home or pointer in homes.records[home].get("pointers", ()):
             rightful.add(mention)
             attributes = {key: value for key, value in homes.names[mention].attributes.items() if key in _POINTING}
             for scope in [mention.document] if is_local(pointer) else [mention.document, ""]:

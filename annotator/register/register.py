@@ -159,7 +159,8 @@ class Register:
             records[topic, id] = _record(entity, self._own_spellings(entity, stored), stored.get(id, {}))
             settled.append(self._with(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *guests}))
         homes = {mention: entity.id for entity in settled for mention in entity.mentions}
-        decide = [replace(names[mention], entity=id) for mention, id in homes.items() if names[mention].entity != id]
+        changed = {mention: id for mention, id in homes.items() if names[mention].entity != id or names[mention].pinned}
+        decide = [replace(names[mention], entity=id, pinned=False) for mention, id in changed.items()]
         revision = self.ledger.revision
         self.ledger.commit(Change(description, decide, records=records))
         self._follow_edit(revision, homes, settled)

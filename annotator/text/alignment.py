@@ -3,6 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +17,8 @@ Span = tuple[int, int]
 Numbers = NDArray[np.int64]
 
 _UNPAIRED = -1
-_LETTER = re.compile(r"(?:\w|\S\Z)[\u0300-\u036f]*")
+_LETTER = re.compile(r"\w[\u0300-\u036f]*")
+_SIGN = re.compile(r"(?:\w|\S\Z)[\u0300-\u036f]*")  # a letter, or a punctuation mark that is a token
 # A passage that stands once in each version is the same passage, even if it has been moved.
 _ANCHOR_WORDS = 5
 _MIXER = 0x2545F4914F6CDD1D
@@ -23,36 +27,76 @@ _MAX_COMPARISONS = 25_000_000
 # A corrected word is found from an unchanged one that is at most so many words away.
 _REACH = 3
 _NUMBER = re.compile(r"\b\d+\b")
+_NUMERAL = re.compile(r"\b[ivxlcdm]+(?=[oº°]?\b)")
+
+
+class Likeness(IntEnum):
+    """How the words at a place of the new version compare with those that stood there."""
+
+    SAME = 0  # apart from layout and old spelling
+    CORRECTED = 1
+    REPLACED = 2
+
+
+class Followed(NamedTuple):
+    start: int
+    end: int
+    likeness: Likeness
 
 
 def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Span]:
-    """Where each span is now. It is absent if its words have gone, or have been more than corrected."""
-    spans = list(spans)
-    if old_text == new_text or not spans:
-        return {span: span for span in spans}
-    numbers: dict[str, int] = {}
-    old, new = _Words(old_text, numbers), _Words(new_text, numbers)
-    pairing = _Pairing(old.numbers, new.numbers)
-    carried = {}
-    for start, end in spans:
+    """Map spans of `old_text` to `new_text`. One is absent if its words are gone, or are more than corrected."""
+    alignment = Alignment(old_text, new_text)
+    followed = {span: alignment.follow(*span) for span in spans}
+    return {span: found[:2] for span, found in followed.items() if found and found.likeness < Likeness.REPLACED}
+
+
+class Alignment:
+    """Two versions of a text, paired word by word when the first span is followed."""
+
+    def __init__(self, old_text: str, new_text: str) -> None:
+        self._old_text, self._new_text = old_text, new_text
+        self._is_same = old_text == new_text
+
+    @cached_property
+    def _paired(self) -> "tuple[_Words, _Words, _Pairing]":
+        numbers: dict[str, int] = {}
+        old, new = _Words(self._old_text, numbers), _Words(self._new_text, numbers)
+        return old, new, _Pairing(old.numbers, new.numbers)
+
+    def follow(self, start: int, end: int) -> Followed | None:
+        """Where a span of the old text is in the new, or None if it has no place there."""
+        if self._is_same:
+            return Followed(start, end, Likeness.SAME)
+        old, new, pairing = self._paired
         first, last = bisect_right(old.ends, start), bisect_left(old.starts, end) - 1
         if first > last:
-            continue
+            return None
         moved = int(pairing.partners[first])
-        moved_last = moved + last - first
+        moved_last, likeness = moved + last - first, Likeness.SAME
         if moved == _UNPAIRED or not np.array_equal(old.numbers[first : last + 1], new.numbers[moved : moved_last + 1]):
-            place = pairing.place_of(first, last)
-            if not place or not _is_correction(old.written(first, last), new.written(*place)):
-                continue
+            if not (place := pairing.place_of(first, last)):
+                return None
             moved, moved_last = place
+            likeness = _likeness(old.written(first, last), new.written(*place))
         if start <= old.starts[first] and end >= old.ends[last]:
-            carried[start, end] = int(new.starts[moved]), int(new.ends[moved_last])
+            return Followed(int(new.starts[moved]), int(new.ends[moved_last]), likeness)
         # An edge inside a word is found by counting letters, as a hyphen or an accent may be written otherwise.
-        elif len(before := old.letters(first, last)) == len(now := new.letters(moved, moved_last)):
-            inside = [letter for (at, _), letter in zip(before, now, strict=True) if start <= at < end]
-            if inside:
-                carried[start, end] = inside[0][0], inside[-1][1]
-    return carried
+        for pattern in (_SIGN, _LETTER):
+            if len(before := old.letters(first, last, pattern)) == len(now := new.letters(moved, moved_last, pattern)):
+                break
+        else:
+            return None
+        inside = [letter for (at, _), letter in zip(before, now, strict=True) if start <= at < end]
+        return Followed(inside[0][0], inside[-1][1], likeness) if inside else None
+
+
+def _likeness(old: str, new: str) -> Likeness:
+    """Folding makes iij and iiij alike, so numerals are compared as they are spelt."""
+    old_numerals, new_numerals = (_NUMERAL.findall(spelling(words).replace("j", "i")) for words in (old, new))
+    if old_numerals == new_numerals and fold(old).replace(" ", "") == fold(new).replace(" ", ""):
+        return Likeness.SAME
+    return Likeness.CORRECTED if _is_correction(old, new) else Likeness.REPLACED
 
 
 def _is_correction(old: str, new: str) -> bool:
@@ -80,12 +124,12 @@ class _Words:
     def written(self, first: int, last: int) -> str:
         return self._text[self.starts[first] : self.ends[last]]
 
-    def letters(self, first: int, last: int) -> list[Span]:
-        """Those of some words, each with its marks."""
+    def letters(self, first: int, last: int, pattern: re.Pattern[str]) -> list[Span]:
+        """The spans of the letters of some words, each with its marks."""
         return [
             letter.span()
             for start, end in zip(self.starts[first : last + 1], self.ends[first : last + 1], strict=True)
-            for letter in _LETTER.finditer(self._text, start, end)
+            for letter in pattern.finditer(self._text, start, end)
         ]
 
 

@@ -12,6 +12,8 @@ from annotator.text.model import LABELS, Annotation, Document, Mention
 CALENDAR = "calendar"
 REVIEWED = "reviewed"
 YEAR = "year"
+# The days that the user has chosen for written dates, each under a key of its own.
+READING = "date-reading"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,11 @@ class Decider(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """What somebody says of a mention. `attributes` are TEI's, such as `ref` and `when`."""
+    """What somebody says of a mention. `attributes` are TEI's, such as `ref` and `when`.
+
+    It is `pinned` once the source has the tag as the user wants it: an export then works out no pointer and no day
+    for it. `own_attributes` names those of the source's attributes that came from this project's exports.
+    """
 
     mention: Mention
     label: str
@@ -40,6 +44,8 @@ class Annotation:
     attributes: Mapping[str, str] = field(default_factory=dict)
     confidence: float = 1.0
     entity: str = ""
+    pinned: bool = False
+    own_attributes: tuple[str, ...] = ()
 
 
 class Page(NamedTuple):

@@ -1,6 +1,7 @@
 import pytest
 
 from annotator import Mention, Project
+from tests.project.desks import Desk
 
 
 @pytest.fixture
@@ -19,3 +20,18 @@ def find():
         return Mention(name, start, start + len(words))
 
     return find
+
+
+@pytest.fixture
+def desk(tmp_path):
+    opened = []
+
+    def desk(xml):
+        folder = tmp_path / str(len(opened))
+        folder.mkdir()
+        opened.append(Desk(folder, xml))
+        return opened[-1]
+
+    yield desk
+    for each in opened:
+        each.project.close()

@@ -5,76 +5,18 @@ import unicodedata
 
 import pytest
 
-from annotator import Mention, Project
+from annotator import Project
 from annotator.calendars import choose_reading, read_date
-from annotator.formats import ReadOptions
 from annotator.project import TeiSettings
-from annotator.text import Annotation, Change
+from annotator.text import Change
+from tests.project.desks import P4, P5, SURFACES
 
-HEADER = (
-    "<teiHeader><fileDesc><titleStmt><title>Test</title></titleStmt><publicationStmt><p>None</p></publicationStmt>"
-    "<sourceDesc><p>None</p></sourceDesc></fileDesc></teiHeader>"
-)
-P5 = f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{HEADER}<text><body>{{}}</body></text></TEI>'
-P4 = f"<TEI.2>{HEADER}<text><body>{{}}</body></text></TEI.2>"
-SURFACES = f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{HEADER}<sourceDoc>{{}}</sourceDoc></TEI>'
 FUGGER = '<p>an <persName ref="#f"><forename>Hans</forename> <surname>Fugger</surname></persName> zu Ulm</p>'
 JOURNEY = (
     '<p>Wir zogen am ersten Tag von <placeName ref="#u" n="1">Ulm</placeName> gen Bamberg'
     '<note place="margin">Nicht weit von Coburg gelegen.</note> hinein.</p>\n'
     "<p>Darnach kamen wir mit vielen Pferden gen Zürich an den See.</p>"
 )
-
-
-class Desk:
-    """A project on one file."""
-
-    def __init__(self, folder, xml):
-        self.path, self.out = folder / "edition.xml", folder / "out.xml"
-        self.path.write_text(xml, encoding="utf-8")
-        self.project = Project.create(folder / "edition.annot")
-        self.name = self.project.add_file(self.path, language="de")
-        self.names = self.project.names
-
-    def at(self, words):
-        start = self.project.text(self.name).index(words)
-        return self.project.document(self.name).name, start, start + len(words)
-
-    def said(self, words, label="place"):
-        return Annotation(Mention(*self.at(words)), label)
-
-    def tag(self, *words, label="place"):
-        return self.names.tag([self.said(each).mention for each in words], label)
-
-    def confirmed(self):
-        return [(self.project.ledger.written(each.mention), each.label) for each in self.names.confirmed_in(self.name)]
-
-    def export(self):
-        self.left_out = self.project.export_tei(self.name, self.out)
-        return self.out.read_text(encoding="utf-8")
-
-    def take(self, xml):
-        self.path.write_text(xml, encoding="utf-8")
-        return [lost.written for lost in self.project.sources.update(self.name)]
-
-    def read_layers(self, *layers):
-        sources = self.project.sources
-        return [lost.written for lost in sources.update(self.name, sources.reread(self.name, ReadOptions("", layers)))]
-
-
-@pytest.fixture
-def desk(tmp_path):
-    opened = []
-
-    def desk(xml):
-        folder = tmp_path / str(len(opened))
-        folder.mkdir()
-        opened.append(Desk(folder, xml))
-        return opened[-1]
-
-    yield desk
-    for each in opened:
-        each.project.close()
 
 
 def test_a_pointer_is_lent_only_to_names_that_the_user_decided_on(desk):
@@ -227,7 +169,7 @@ def test_a_tag_that_the_editor_took_out_is_not_put_back(desk):
     register = at.project.register_of("place")
     register.rename(register.entities()[0], "Ulm an der Donau")
     untagged = P5.format(JOURNEY.replace('<placeName ref="#u" n="1">Ulm</placeName>', "Ulm"))
-    assert at.take(untagged) == ["Ulm"]
+    assert at.take(untagged) == []
     assert at.export() == untagged
 
 

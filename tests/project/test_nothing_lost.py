@@ -151,3 +151,22 @@ def test_what_is_no_project_is_named_and_left_alone(tmp_path, content):
     with pytest.raises(AnnotatorError, match="odd"):
         Project.open(path)
     assert (path.read_bytes() if path.exists() else None) == content
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-100],
+        lambda data: data[:-4096],
+        lambda data: data.replace(b"Bamberg", b"Bamb\0\0\0", 1),
+        lambda data: data.replace(b'"accepted"', b'"rejected"'),
+        lambda data: b"\xff\xff\xff".join(data.rsplit(b"Ulm", 1)),
+    ],
+)
+def test_damage_is_told_as_such_and_never_exported(project, find, tmp_path, damage):
+    project.add_text("long", "Wir zogen weiter gen Ulm. " * 900, language="de")
+    project.names.tag([find(project, "letter", "Ulm")], "place")
+    project.close()
+    project.path.write_bytes(damage(project.path.read_bytes()))
+    with pytest.raises(AnnotatorError, match="is damaged"), Project.open(project.path) as damaged:
+        damaged.exports.to_folder("tei", tmp_path / "out", stored=True)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from annotator.formats.source import Source
 from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.names import PROGRAM
 from annotator.formats.tei.options import TeiOptions, VolumeDate
-from annotator.formats.tei.outline import Outline
+from annotator.formats.tei.outline import Outline, Tag, outline_of
 from annotator.formats.tei.writing import REPLACEMENT, STRUCTURE, Edit, as_content, start_tag
 
 _DATE_ID = f"{PROGRAM}-date"
@@ -27,6 +28,19 @@ def p5_header(outline: Outline) -> int | None:
     return next(filter(outline.children, headers), None)
 
 
+def volume_date_in(source: Source) -> VolumeDate | None:
+    """The volume's date as an earlier export wrote it into the header, or as it has been edited since."""
+    outline = outline_of(source) if source.format == "tei" else None
+    return _volume_date(outline.tags[outline.ids[_DATE_ID]]) if outline and _DATE_ID in outline.ids else None
+
+
+def _volume_date(tag: Tag) -> VolumeDate | None:
+    earliest, latest = (tag.get("when") or tag.get(key) for key in ("notBefore", "notAfter"))
+    if not (earliest.isdecimal() and latest.isdecimal()):
+        return None
+    return VolumeDate(int(earliest), int(latest), estimated=tag.get("resp") == f"#{PROGRAM}")
+
+
 class Header:
     """`in_text` is what the export changes in the text."""
 
@@ -42,7 +56,7 @@ class Header:
         written = "".join(note.after for note in in_text if note.action != LEFT_OUT)
         pointers = " ".join(_POINTER.findall(written + options.stand_off)).split()
         targets = {pointer[1:] for pointer in pointers if pointer.startswith("#")}
-        if options.header or (options.date and options.date.estimated):
+        if options.header or (options.date and options.date.estimated and _DATE_ID not in outline.ids):
             targets.add(PROGRAM)
         missing = {target for target in targets if target not in outline.ids}
         if PROGRAM in missing:
@@ -52,7 +66,7 @@ class Header:
         ]:
             self._add_to(header, "profileDesc", f"<calendarDesc>{''.join(calendars)}</calendarDesc>")
         if options.date:
-            self._add_date(header, _orig_date(options.date))
+            self._add_date(header, options.date)
         if options.stand_off:
             self._add_lists(header, f'<standOff type="{_OWN_LISTS}">{options.stand_off}</standOff>')
 
@@ -62,11 +76,14 @@ class Header:
         else:
             self._insert_before(header, ("revisiondesc",), f"<{part}>{markup}</{part}>")
 
-    def _add_date(self, header: int, date: str) -> None:
+    def _add_date(self, header: int, volume_date: VolumeDate) -> None:
         """As deep in `msDesc/history/origin` as the header goes already, and beside what it says there."""
         outline = self._outline
-        if _DATE_ID in outline.ids:
-            self._replace(outline.ids[_DATE_ID], date)
+        date = _orig_date(volume_date)
+        if earlier := outline.ids.get(_DATE_ID):
+            # The date of an earlier export may be the user's, or may have been corrected by hand.
+            if not volume_date.estimated and _volume_date(outline.tags[earlier]) != volume_date:
+                self._replace(earlier, date)
             return
         origin = f"<origin>{date}</origin>"
         history = f"<history>{origin}</history>"

@@ -17,7 +17,12 @@ class Matching:
     """
 
     def __init__(
-        self, text: str, names: list[Tagged], annotations: Iterable[Annotation], in_address: Callable[[Tagged], bool]
+        self,
+        text: str,
+        names: list[Tagged],
+        annotations: Iterable[Annotation],
+        in_address: Callable[[Tagged], bool],
+        keep_proposals: bool,
     ) -> None:
         said = by_span(text, annotations)
         self._in_address = in_address
@@ -41,7 +46,7 @@ class Matching:
                 self.relabelled.append((name, self.new.pop(other)))
             elif is_free and not in_address(name) and (other := self._overlapping(key, name)):
                 self.moved[other] = name
-            elif is_rejected:
+            elif is_rejected or (is_free and not keep_proposals):
                 self.removed.append(name)
             else:
                 applies = annotation and meant[key] is name and (annotation.state == State.ACCEPTED or name.is_proposal)

@@ -7,7 +7,8 @@ from functools import cache, cached_property, partial
 from annotator.formats.tei.changes import LEFT_OUT, Noted
 from annotator.formats.tei.conventions import Style, habits
 from annotator.formats.tei.matching import Matching
-from annotator.formats.tei.names import UNTYPED, Tagged, find_names
+from annotator.formats.tei.names import UNTYPED, Tagged
+from annotator.formats.tei.options import TeiOptions
 from annotator.formats.tei.outline import CDATA
 from annotator.formats.tei.placement import Piece, Placer
 from annotator.formats.tei.reading import Reading
@@ -21,16 +22,19 @@ _IDS = ("id", "xml:id")
 
 
 class Tagging:
-    def __init__(self, reading: Reading, annotations: Iterable[Annotation], elements: Mapping[str, str]) -> None:
+    def __init__(
+        self, reading: Reading, names: list[Tagged], annotations: Iterable[Annotation], options: TeiOptions
+    ) -> None:
         self.edits: list[Edit] = []
         self.notes: list[Noted] = []
         self._reading = reading
         self._outline = reading.outline
         self._dissolved: set[int] = set()
         self._placer = Placer(reading, self._dissolved)
-        names = find_names(reading)
-        self._style = cache(partial(style_for, chosen=elements, habits=habits(self._outline, names)))
-        matching = Matching(reading.text, names, annotations, self._is_in_address)
+        usual = habits(self._outline, names, options.habits)
+        self._style = cache(partial(style_for, chosen=options.elements, habits=usual))
+        matching = Matching(reading.text, names, annotations, self._is_in_address, options.keep_proposals)
+        self.proposals = sum(name.is_proposal and not said for name, said in matching.kept)
         for name, said in matching.kept:
             if said and (changes := self._differences(name, said)):
                 self._retag(name, "changed", "", changes)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_folder, choose_target
-from annotator.gui.documents.source import find_changed, offer_new_versions
+from annotator.gui.documents.source import offer_new_versions
 from annotator.gui.documents.tei import report_left_out
 from annotator.gui.wording import counted
 from annotator.progress import Progress
@@ -28,8 +28,11 @@ def export(window: "Window", format: str) -> None:
         writer = project.exports.writer()
 
         def write(_: Progress) -> str:
-            project.exports.to_file(format, path, name, stored=True, writer=writer)
-            return f"Exported to {path}. It holds the confirmed names, and no proposals."
+            # The dialog has asked before it gave a file that exists.
+            project.exports.to_file(format, path, name, stored=True, writer=writer, replace_edited=True)
+            return f"Exported to {path}." + " It holds the confirmed names, and no proposals." * (
+                not writer.old_proposals
+            )
 
         _once_current(window, project.documents if output.file_name else [name], writer, write)
 
@@ -53,12 +56,14 @@ def _once_current(window: "Window", names: list[str], writer: Writer, write: Cal
     project = window.session.project
 
     def work(progress: Progress) -> list[str] | str:
-        return find_changed(project, names, progress) or write(progress)
+        return project.sources.changed(names, progress) or write(progress)
 
     def conclude(outcome: list[str] | str) -> None:
         if isinstance(outcome, str):
             window.say(outcome)
-            report_left_out(window, [change for changes in writer.left_out.values() for change in changes])
+            report_left_out(
+                window, [change for changes in writer.left_out.values() for change in changes], writer.warnings
+            )
         else:
             anyway = partial(window.tasks.run, "Exporting", write, conclude)
             offer_new_versions(window, outcome, "Nothing was exported. ", {"Export the old text": anyway})

@@ -1,7 +1,6 @@
 """Opening files, folders and projects, and adding to the open one."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,7 @@ from annotator.gui.tables import Column
 from annotator.gui.wording import counted
 from annotator.home import project_for
 from annotator.progress import Progress
-from annotator.project import SUFFIX, Incoming, Project
+from annotator.project import SUFFIX, Project
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -60,27 +59,23 @@ def open_path(window: "Window", path: Path, options: ReadOptions | None = None) 
 
 def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> None:
     """Unless the user `asked` for it, no document that they removed comes back, and the text stays where it is."""
-    session, problems, added = window.session, list[str](), list[str]()
-    sources, removed = session.project.sources, set() if asked else session.project.ledger.removed
-
-    def add(batch: list[Incoming]) -> None:
-        for incoming in batch:
-            if incoming.document.name not in removed and not (incoming.path and sources.name_of(incoming.path)):
-                added.append(sources.add(incoming))
+    session = window.session
+    sources, intake = session.project.sources, session.project.intake(paths, asked)
 
     def work(progress: Progress) -> None:
-        volumes = [volume for path in paths for volume in _volumes_in(path) if not sources.name_of(volume)]
-        read = _each_read(volumes, problems, progress)
+        window.tasks.hand_over(partial(sources.relocate, intake.find_moved()))
+        read = intake.read(progress)
         for batch in batches_of(read, lambda incoming: len(incoming.source.data), _BATCH_DOCUMENTS, _BATCH_BYTES):
-            window.tasks.hand_over(partial(add, batch))
+            window.tasks.hand_over(partial(intake.add, batch))
 
     def show(_: None) -> None:
-        if asked and paths and (name := added[0] if added else sources.name_of(paths[0])):
+        if asked and paths and (name := intake.added[0] if intake.added else sources.name_of(paths[0])):
             session.show_document(name)
-        if asked or added:
+        if asked or intake.added or intake.exports:
+            exports = f" Left out: {counted(len(intake.exports), 'export')} of its documents." if intake.exports else ""
             total = len(session.project.documents)
-            window.say(f"Added {counted(len(added), 'document')}; the project has {total:,}.")
-        _report(window, problems)
+            window.say(f"Added {counted(len(intake.added), 'document')}; the project has {total:,}.{exports}")
+        _report(window, intake.problems)
 
     window.learner.awaited = window.tasks.run("Adding documents" if asked else "Reading the folder", work, show)
 
@@ -101,44 +96,12 @@ def _is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _volumes_in(path: Path) -> Iterator[Path]:
-    from annotator.formats.volumes import find_volumes
-
-    return (volume for volume in find_volumes(path) if not _is_project(volume)) if path.is_dir() else iter([path])
-
-
 def _read(path: Path, options: ReadOptions | None) -> Opened:
     if _is_project(path):
         return Opened(Project.open(path), path.stem)
-    if options:
-        incoming = Incoming.from_file(path, options=options)
-        project = Project.for_path(path)
-        name = project.sources.name_of(path)
-        project.sources.update(name, incoming) if name else project.sources.add(incoming)
-        return Opened(project, path.name)
-    if not path.is_dir():
-        return Opened(Project.for_file(path), path.name)
-    project = Project.for_path(path) if project_for(path).exists() else _begin_with_first(path)
-    return Opened(project, path.resolve().name, growing=True)
-
-
-def _begin_with_first(folder: Path) -> Project:
-    """The user reads one text while the others follow. If it is a bad one, that is told along with theirs."""
-    if not (first := next(_volumes_in(folder), None)):
-        raise AnnotatorError(f"{folder} holds no texts; choose another folder.")
-    project = Project.for_path(folder)
-    with suppress(AnnotatorError):
-        project.add_file(first)
-    return project
-
-
-def _each_read(volumes: Sequence[Path], problems: list[str], progress: Progress) -> Iterator[Incoming]:
-    for done, volume in enumerate(volumes):
-        progress(done, len(volumes))
-        try:
-            yield Incoming.from_file(volume)
-        except AnnotatorError as error:
-            problems.append(str(error))
+    if options or not path.is_dir():
+        return Opened(Project.for_file(path, options), path.name)
+    return Opened(Project.for_folder(path), path.resolve().name, growing=True)
 
 
 def _report(window: "Window", problems: list[str]) -> None:

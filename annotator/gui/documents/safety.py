@@ -29,8 +29,7 @@ def watch_over(window: "Window") -> None:
 
     def first_look() -> None:
         back_up()
-        finding = partial(source.find_changed, session.project, session.project.documents)
-        window.tasks.run("", finding, partial(source.offer_new_versions, window))
+        source.look_for_new_versions(window)
 
     def every(seconds: int, call: Callable[[], object]) -> None:
         timer = QTimer(session, interval=1000 * seconds)

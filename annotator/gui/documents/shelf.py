@@ -6,12 +6,15 @@ from PySide6.QtCore import QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
 
+from annotator.formats import LAYERS
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.panels import Area, Panel
 from annotator.gui.session import Session
 from annotator.gui.tables import Index
+from annotator.gui.tasks import Task
 from annotator.gui.theme import colours, label_colour
 from annotator.gui.widgets import column, label, named, row, soon
+from annotator.gui.wording import counted
 
 if TYPE_CHECKING:
     from annotator.gui.window import Window
@@ -26,13 +29,18 @@ class ShelfPanel(Panel):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._names: list[str] = []
+        self._tasks = window.tasks
         self._model = QStringListModel(self)
         self._heading = label(style="heading")
         self.list = named(QListView(uniformItemSizes=True), self.title, "shelf")
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setModel(self._model)
+        self.unread = label(style="quiet", wrap=True)
+        self._layers = window.link("layers", "Choose the layers…")
+        self._counting: Task | None = None
         self.shares = _Shares(self.session)
         self.list.setItemDelegate(_Delegate(self))
         self.list.addActions([window.commands[command] for command in _MENU])
@@ -40,7 +48,9 @@ class ShelfPanel(Panel):
         self.list.selectionModel().currentChanged.connect(self._choose)
         self.setFocusProxy(self.list)
         self.setMinimumWidth(170)
-        self.setLayout(column(row(self._heading, None, window.link("add", "Add…")), self.list))
+        self.setLayout(
+            column(row(self._heading, None, window.link("add", "Add…")), self.list, self.unread, self._layers)
+        )
         self._recounting = soon(self.session, self._recount, 150)
         self.session.learned.connect(self.invalidate)
 
@@ -51,14 +61,27 @@ class ShelfPanel(Panel):
             self._names = []
             self._model.setStringList(names)
         self._names = names
-        if names:
-            self.list.setCurrentIndex(self._model.index(names.index(self.session.name)))
+        if names and (current := self._model.index(names.index(self.session.name))) != self.list.currentIndex():
+            self.list.setCurrentIndex(current)
         if not self._recounting.isActive():
             self._recounting.start()
 
+    def chosen(self) -> list[str]:
+        return [self._names[index.row()] for index in sorted(self.list.selectedIndexes())]
+
     def _recount(self) -> None:
+        self._tell_unread()
         self.shares.clear()
         self.list.viewport().update()
+
+    def _tell_unread(self) -> None:
+        layers, tasks = self.session.project.layers, self._tasks
+        if (unread := layers.unread()) is None and self._counting not in tasks.running:
+            self._counting = tasks.run("", layers.count, lambda _: self._recounting.start())
+        parts = [f"{LAYERS[layer].lower()} ({counted(words, 'word')})" for layer, words in (unread or {}).items()]
+        self.unread.setText(f"Not under review: {', '.join(parts)}." if parts else "")
+        for widget in (self.unread, self._layers):
+            widget.setVisible(bool(parts))
 
     def _choose(self, index: Index) -> None:
         if self._names and index.isValid():
@@ -66,7 +89,10 @@ class ShelfPanel(Panel):
 
 
 class _Shares(dict[str, float | None]):
-    """For each document that is seen, the part of its decided and proposed mentions that is decided."""
+    """For each document that is seen, the part of its decided and proposed mentions that is decided.
+
+    The words of a layer that is not under review count as undecided.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -77,7 +103,8 @@ class _Shares(dict[str, float | None]):
             return None
         decided = sum(each.label == session.label for each in session.project.ledger.decided_in(name))
         known = decided + session.review.count_proposed(name)
-        self[name] = decided / known if known else None
+        read = session.project.layers.share_read(name)
+        self[name] = decided / known * read if known and read is not None else None
         return self[name]
 
 
@@ -92,10 +119,10 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         shelf, name, theme = self._shelf, index.data(), colours()
         reviewed = shelf.session.project.is_reviewed(name)
-        share = 1.0 if reviewed else shelf.shares[name]
+        share = shelf.session.project.layers.share_read(name) if reviewed else shelf.shares[name]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if index == shelf.list.currentIndex():
+        if index == shelf.list.currentIndex() or shelf.list.selectionModel().isSelected(index):
             painter.setPen(QColor(theme.accent if shelf.list.hasFocus() else theme.chosen))
             painter.setBrush(QColor(theme.chosen))
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
@@ -130,9 +157,11 @@ def _switch_reviewed(window: "Window") -> None:
 
 
 def _remove(window: "Window") -> None:
-    name = window.session.name
-    window.session.project.sources.remove(name)
-    window.say(f"{name} is out of the project; its file is untouched. Undo brings it back with its decisions.")
+    shelf = window.shown(ShelfPanel)
+    names = (shelf and shelf.chosen()) or [window.session.name]
+    window.session.project.sources.remove(*names)
+    what = names[0] if len(names) == 1 else counted(len(names), "document")
+    window.say(f"Took {what} out of the project; no file is touched. Undo brings all back, with the decisions.")
 
 
 PANELS = [ShelfPanel]

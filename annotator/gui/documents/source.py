@@ -10,11 +10,12 @@ from annotator import formats
 from annotator.formats import LAYERS, ReadOptions
 from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.dialogs import Form, choose_file, show_table
+from annotator.gui.documents.conflicts import list_conflicts
 from annotator.gui.notices import Choices
 from annotator.gui.tables import Column
 from annotator.gui.wording import counted
 from annotator.progress import Progress
-from annotator.project import Incoming, Project, Unmoved
+from annotator.project import Incoming, Unmoved
 from annotator.text import one_line
 from annotator.text.language import LANGUAGES
 
@@ -36,21 +37,37 @@ ENCODINGS = {
 }
 
 
-def find_changed(project: Project, names: Sequence[str], progress: Progress) -> list[str]:
-    changed = []
-    for done, name in enumerate(names):
-        if done:
-            progress(done, len(names))
-        if name in project.ledger.documents and project.sources.has_changed(name):
-            changed.append(name)
-    return changed
+def look_for_new_versions(window: "Window") -> None:
+    """Offer the sources that have changed, or else those that this release reads better. Tell of missing ones."""
+    project = window.session.project
+    sources, names = project.sources, project.documents
+
+    def work(progress: Progress) -> tuple[list[str], list[str], list[str]]:
+        window.tasks.hand_over(partial(sources.relocate, sources.find_moved(names)))
+        return sources.changed(names, progress), sources.better_read(names), sources.missing(names)
+
+    def offer(found: tuple[list[str], list[str], list[str]]) -> None:
+        changed, better, missing = found
+        if changed:
+            offer_new_versions(window, changed)
+        elif better:
+            text = f"This release reads {_and_others(better)} better; you still see the text that you worked on."
+            window.notify(text, {"Take the new reading": partial(_reread, window, better)})
+        elif project.has_conflicts:
+            _report_merge(window, [])
+        elif missing:
+            window.say(f"The file of {_and_others(missing)} is not where it was; you see the stored text.")
+
+    window.tasks.run("", work, offer)
 
 
 def offer_new_versions(window: "Window", names: Sequence[str], outcome: str = "", more: Choices | None = None) -> None:
-    if names:
-        others = f" and of {counted(len(names) - 1, 'other')}" if len(names) > 1 else ""
-        text = f"{outcome}The file of {names[0]}{others} has changed; you still see the text that you worked on."
-        window.notify(text, {"Take the new version": partial(_reread, window, names), **(more or {})})
+    text = f"{outcome}The file of {_and_others(names, 'of ')} has changed; you still see the text that you worked on."
+    window.notify(text, {"Take the new version": partial(_reread, window, names), **(more or {})})
+
+
+def _and_others(names: Sequence[str], preposition: str = "") -> str:
+    return names[0] + (f" and {preposition}{counted(len(names) - 1, 'other')}" if len(names) > 1 else "")
 
 
 def ask_encoding(window: "Window", current: str, apply: Callable[[str], object]) -> None:
@@ -75,14 +92,26 @@ def _reread(
             read[name] = sources.reread(name, options, path)
         return read
 
-    def take(read: dict[str, Incoming]) -> None:
-        unmoved = [lost for name, incoming in read.items() for lost in sources.update(name, incoming)]
-        window.say("The text was read anew. Undo brings the former one back.")
-        if unmoved:
-            text = f"{counted(len(unmoved), 'decision')} could not follow, because the words are no longer there."
-            window.notify(text, {"Show them": partial(_list_unmoved, window, names)})
+    window.tasks.run("Reading anew", work, partial(_take, window))
 
-    window.tasks.run("Reading anew", work, take)
+
+def _take(window: "Window", read: dict[str, Incoming], layers: tuple[str, ...] = ()) -> None:
+    window.session.project.sources.update_all(read, layers)
+    window.say("The text was read anew. Undo brings the former one back.")
+    _report_merge(window, list(read))
+
+
+def _report_merge(window: "Window", names: Sequence[str]) -> None:
+    project = window.session.project
+    sentences, choices = [], dict[str, Callable[[], object]]()
+    if conflicts := len(project.conflicts()):
+        sentences.append(f"The new version leaves {counted(conflicts, 'name')} for you to decide on.")
+        choices["Decide"] = partial(list_conflicts, window)
+    if unmoved := sum(len(project.sources.unmoved(name)) for name in names):
+        sentences.append(f"{counted(unmoved, 'decision')} could not follow, because the words are no longer there.")
+        choices["Show them"] = partial(_list_unmoved, window, names)
+    if sentences:
+        window.notify(" ".join(sentences), choices)
 
 
 def _list_unmoved(window: "Window", names: Sequence[str]) -> None:
@@ -101,7 +130,8 @@ def _list_unmoved(window: "Window", names: Sequence[str]) -> None:
 
 def _take_new_version(window: "Window") -> None:
     name = window.session.name
-    if window.session.project.sources.path(name):
+    sources = window.session.project.sources
+    if sources.path(name) or sources.find_moved([name]):
         _reread(window, [name])
     elif path := choose_file(window, f"Where is the file of {name} now?"):
         _reread(window, [name], path=path)
@@ -124,23 +154,31 @@ def _choose_encoding(window: "Window") -> None:
     ask_encoding(window, options.encoding, lambda chosen: _reread(window, [name], replace(options, encoding=chosen)))
 
 
-def _choose_layers(window: "Window") -> None:
-    name = window.session.name
-    stored = window.session.project.sources.stored(name)
-    layers = {layer: LAYERS[layer] for layer in formats.layers_of(stored)}
+def choose_layers(window: "Window") -> None:
+    session = window.session
+    sources, name = session.project.sources, session.name
+    stored, is_alone = sources.stored(name), len(session.project.documents) == 1
+    layers = {layer: LAYERS[layer] for layer in (formats.layers_of(stored) if is_alone else LAYERS)}
     if len(layers) < 2:
         window.notify(f"{name} has no layers to choose from: no notes, commentary, deletions or variants in TEI.")
         return
     form = Form(window, "Layers", "Choose what to read and review. The other layers are exported as they are.")
     ticked = form.add_ticks("", layers, stored.options.layers)
-    if form.ask() and set(ticked()) != layers.keys() & stored.options.layers:
-        _reread(window, [name], replace(stored.options, layers=ticked()))
+    scope = None if is_alone else form.add_choice("In", {True: "every document", False: f"{name} only"})
+    if not form.ask():
+        return
+    chosen = ticked()
+    if scope and scope.currentData():
+        reading = partial(session.project.layers.reread, chosen)
+        window.tasks.run("Reading anew", reading, partial(_take, window, layers=chosen))
+    elif set(chosen) != layers.keys() & stored.options.layers:
+        _reread(window, [name], replace(stored.options, layers=chosen))
 
 
 COMMANDS = [
     Command("language", "Language…", "Ctrl+Shift+L", Menu.DOCUMENT, _choose_language, has_document),
     Command("encoding", "Encoding…", "Ctrl+U", Menu.DOCUMENT, _choose_encoding, has_document),
-    Command("layers", "Layers to review…", "Ctrl+Shift+Y", Menu.DOCUMENT, _choose_layers, has_document),
+    Command("layers", "Layers to review…", "Ctrl+Shift+Y", Menu.DOCUMENT, choose_layers, has_document),
     Command("new-version", "Take the new version of the file", "F5", Menu.DOCUMENT, _take_new_version, has_document),
     Command(
         "unmoved",

@@ -27,15 +27,18 @@ _EXTRAS = {
 }
 
 
-def report_left_out(window: "Window", changes: "list[TeiChange]") -> None:
+def report_left_out(window: "Window", changes: "list[TeiChange]", warnings: list[str]) -> None:
     columns: list[Column[TeiChange]] = [
         Column("Line", lambda change: change.line, 70, right=True),
         Column("Words", lambda change: one_line(change.words), 200, quoted=True),
         Column("Why", lambda change: change.after),
     ]
     if changes:
-        text = f"The export is written, but TEI has no place for {counted(len(changes), 'thing')} that you decided."
-        window.notify(text, {"Show which": partial(show_table, window, "Left out", text, columns, changes)})
+        text = f"The export is written, but it has no place for {counted(len(changes), 'thing')} that you decided."
+        show = partial(show_table, window, "Left out", text, columns, changes)
+        window.notify(" ".join([text, *warnings]), {"Show which": show})
+    elif warnings:
+        window.notify(" ".join(warnings))
 
 
 def _edit_settings(window: "Window") -> None:

@@ -35,18 +35,20 @@ class Tally(QWidget):
     def _count(self) -> None:
         standing = self._session.review.progress() if self._session.has_proposals else None
         self.confirmed.setText(f"{standing.confirmed:,} confirmed" if standing else "")
-        self.outlook.setText(_outlook(standing) if standing else "")
+        self.outlook.setText(_outlook(standing, self._session.project.layers.unread()) if standing else "")
         self._rounds.show_rounds(standing.rounds if standing else [], self._session.label)
 
 
-def _outlook(standing: "Standing") -> str:
+def _outlook(standing: "Standing", unread: dict[str, int] | None) -> str:
     unfound = standing.unfound or 0
     # More than two figures would claim to know more than an estimate does.
     left = f"Perhaps {counted(round(unfound, min(0, 2 - len(str(unfound)))), 'mention')} still to find."
+    if unread:
+        left = f"{left[:-1]}, and more in layers that are not under review."
     if not standing.rounds:
         return left
     last = standing.rounds[-1]
-    if standing.below_threshold:
+    if standing.below_threshold and unread == {}:
         return f"You could stop here: the last round found only {counted(last.mentions, 'mention')}.\n{left}"
     return f"Last round: {_found(last)}.\n{left}"
 

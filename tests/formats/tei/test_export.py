@@ -166,8 +166,8 @@ def test_the_list_of_changes(edition):
 def test_a_reading_text_that_an_earlier_release_stored(edition):
     opened, stored = edition.of("<p>zu Ulm</p>"), edition.of("<p>B 2 zu Ulm</p>")
     assert export_tei(opened.source, stored.document, [stored.accept("Ulm")]) == opened.export(opened.accept("Ulm"))
-    with pytest.raises(AnnotatorError, match="'B 2' is no longer"):
-        export_tei(opened.source, stored.document, [stored.accept("B 2")])
+    [change] = list_changes(opened.source, stored.document, [stored.accept("B 2")])
+    assert (change.action, change.words) == ("left out", "B 2")
 
 
 def test_options_survive_json_and_are_checked():

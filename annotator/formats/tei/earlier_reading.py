@@ -1,0 +1,45 @@
+"""Decisions on the reading text of an earlier release, moved onto the reading that the same source gives now."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from annotator.text import Annotation, Document, Mention, State
+from annotator.text.merging import PRESENCE, Merge, align, as_decisions, as_tagged, key_of
+
+
+class Moved(NamedTuple):
+    """`lost` are the names, as they stood in the earlier reading, whose words the present one does not have."""
+
+    annotations: list[Annotation]
+    lost: list[Annotation]
+
+
+def on_present_reading(
+    document: Document, annotations: Collection[Annotation], text: str, tags: Collection[Annotation]
+) -> Moved:
+    """Move `annotations` from `document` to `text`, in which the source has these `tags`.
+
+    Only what they change is moved, since a tag that was read otherwise must not be written a second time.
+    """
+    if text == document.text and set(map(key_of, tags)) == set(map(key_of, document.names)):
+        return Moved(list(annotations), [])
+    from annotator.text.alignment import carry
+
+    spans = carry(document.text, text, {name.mention[1:] for name in (*document.names, *annotations)})
+
+    def move(names: Iterable[Annotation]) -> list[Annotation]:
+        places = ((name, spans.get(name.mention[1:])) for name in names)
+        moved = (replace(name, mention=Mention(document.name, *at)) for name, at in places if at)
+        return list({key_of(name): name for name in moved}.values())
+
+    untouched = {key_of(tag): tag for tag in document.names}
+    changes = [name for name in annotations if name != untouched.get(key_of(name))]
+    decided = [name for name in changes if name.state != State.PROPOSED]
+    moved = move(name for name in changes if name.state != State.ACCEPTED)
+    base = move(document.names)
+    for merge in map(Merge, align(base, move(as_tagged(document.names, decided)), base, tags)):
+        if merge.by_me:
+            moved += as_decisions(merge.name({PRESENCE, *merge.by_me}), merge.sides.theirs)
+    lost = [name for name in decided if name.mention[1:] not in spans]
+    return Moved(moved, [name for name in lost if name.state == State.ACCEPTED or key_of(name) in untouched])

@@ -1,0 +1,73 @@
+"""An export loses nothing, and says truly what it holds."""
+
+import pytest
+
+from annotator import AnnotatorError
+from annotator.text import Annotation, Decider, State
+from tests.project.desks import P5
+
+
+@pytest.mark.parametrize("format", ["tei", "conll", "index"])
+def test_a_folder_of_exports_is_renewed_but_never_over_an_edit(project, tmp_path, find, format):
+    project.exports.to_folder(format, tmp_path / "out")
+    project.names.tag([find(project, "letter", "Ulm")], "place")
+    [written] = project.exports.to_folder(format, tmp_path / "out")
+    written.write_text("my afternoon's work")
+    with pytest.raises(AnnotatorError, match="was changed after"):
+        project.exports.to_folder(format, tmp_path / "out")
+    assert written.read_text() == "my afternoon's work"
+
+
+def test_an_edited_export_is_replaced_only_once_the_project_holds_it(desk):
+    at = desk(P5.format("<p>gen Ulm</p>"))
+    at.out.write_text(xml := at.export().replace("gen", "nach"), encoding="utf-8")
+    with pytest.raises(AnnotatorError, match="was changed after"):
+        at.export()
+    at.take(xml)
+    assert at.export() == xml
+
+
+def test_old_proposals_are_counted_until_the_document_is_reviewed(desk):
+    first = desk(P5.format("<p>von Ulm gen Bamberg</p>"))
+    proposals = [
+        Annotation(first.said(each).mention, "place", State.PROPOSED, Decider.PROGRAM) for each in ("Ulm", "Bamberg")
+    ]
+    at = desk(first.project.exports.writer(proposals=proposals).tei(first.name).decode())
+    at.tag("Ulm")
+    at.project.exports.to_file("tei", at.out, at.name, writer=(writer := at.project.exports.writer()))
+    assert writer.old_proposals == 1 and "still undecided" in writer.warnings[0]
+    at.project.mark_reviewed(at.name)
+    assert "<p>von <placeName>Ulm</placeName> gen Bamberg</p>" in at.export()
+
+
+@pytest.mark.parametrize("body", ["an Hans zu Ulm", "an Hans zu Ulm und <persName>Anna</persName>"])
+def test_a_file_with_few_tags_follows_the_editions_conventions(desk, body):
+    at = desk(P5.format(f"<p>{body}</p>"))
+    (other := at.path.with_name("other.xml")).write_text(P5.format('<p><rs type="pers" ref="#f">Fugger</rs></p>' * 2))
+    at.project.add_file(other)
+    at.tag("Hans", label="person")
+    at.tag("Ulm")
+    assert 'an <rs type="pers">Hans</rs> zu <rs type="place">Ulm</rs>' in at.export()
+
+
+def test_a_file_with_a_habit_of_its_own_keeps_it(desk):
+    at = desk(P5.format("<p>an Hans" + " <persName>Anna</persName>" * 3 + "</p>"))
+    (other := at.path.with_name("other.xml")).write_text(
+        P5.format("<p>" + '<rs type="person">Fugger</rs> ' * 9 + "</p>")
+    )
+    at.project.add_file(other)
+    at.tag("Hans", label="person")
+    assert "<persName>Hans</persName>" in at.export()
+
+
+def test_layers_are_counted_and_chosen_for_the_whole_project(desk):
+    at = desk(xml := P5.format('<p>von Ulm<note type="commentary">Heute Neu Ulm</note> gen Bamberg</p>'))
+    layers = at.project.layers
+    assert layers.unread() is None
+    layers.count()
+    assert (layers.unread(), layers.share_read(at.name)) == ({"commentary": 3}, 4 / 7)
+    layers.choose(("text", "commentary"))
+    (later := at.path.with_name("later.xml")).write_text(xml.replace("von", "aus"))
+    assert all("Heute" in at.project.text(name) for name in (at.name, at.project.add_file(later)))
+    layers.count()
+    assert layers.unread() == {}
