@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, QSize, QStringListModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -62,7 +62,7 @@ class ShelfPanel(Panel):
             self._model.setStringList(names)
         self._names = names
         if names and (current := self._model.index(names.index(self.session.name))) != self.list.currentIndex():
-            self.list.setCurrentIndex(current)
+            self.list.selectionModel().setCurrentIndex(current, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if not self._recounting.isActive():
             self._recounting.start()
 
