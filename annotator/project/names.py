@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
 from annotator.text.decisions import decision, describe, record
+from annotator.text.merging import POINTERS
 
 
 class Names:
@@ -61,7 +62,10 @@ class Names:
         accepted = decision(self._ledger, name.mention, name.label, State.ACCEPTED)
         # An export leaves alone what is not mentioned, and takes out what is empty.
         attributes = {**dict.fromkeys(accepted.attributes, ""), **attributes}
-        record(self._ledger, "Edit", [replace(accepted, by=Decider.USER, attributes=attributes)])
+        # A pointer that the user types holds against the one that the name's entry would lend it.
+        is_repointed = any(attributes.get(key, "") != accepted.attributes.get(key, "") for key in POINTERS)
+        pinned = accepted.pinned or (is_repointed and name.label != "date")
+        record(self._ledger, "Edit", [replace(accepted, by=Decider.USER, attributes=attributes, pinned=pinned)])
 
     def _rejected(self, names: Iterable[Annotation]) -> list[Annotation]:
         return [decision(self._ledger, name.mention, name.label, State.REJECTED) for name in names]

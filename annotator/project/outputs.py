@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from annotator import formats
 from annotator.formats import Source, TeiChange, TeiOptions
-from annotator.formats.tei.changes import LEFT_OUT
+from annotator.formats.tei.changes import LEFT_OUT, Noted, with_lines
 from annotator.project.dates import Dates
 from annotator.project.drafts import Draft, Drafter, TeiSettings
 from annotator.project.names import Names
@@ -51,9 +51,17 @@ class Writer:
         return self._waiting(name) + formats.list_changes(*self._for_tei(name))
 
     def conll(self, name: str) -> bytes:
-        from annotator.formats.conll import export_conll
+        from annotator.formats.conll import export_conll, names_left_out
 
-        return export_conll(self._ledger.document(name), self._ledger.decided_in(name))
+        document, decided = self._ledger.document(name), self._ledger.decided_in(name)
+        why = "CoNLL cannot hold a {} inside or across another name; TEI keeps both"
+        notes = (
+            Noted(each.mention.start, LEFT_OUT, self._ledger.written(each.mention), "", why.format(each.label))
+            for each in names_left_out(document, decided)
+        )
+        if left_out := self._waiting(name) + with_lines(document.text, notes):
+            self.left_out[name] = left_out
+        return export_conll(document, decided)
 
     def mentions(self) -> bytes:
         from annotator.formats.tables import csv_bytes

@@ -150,7 +150,8 @@ class Reconciliation:
         if not theirs:
             # All its attributes are stated, since no tag is left to inherit them from.
             attributes = {key: value for key, value in mine.attributes.items() if key not in derived}
-            return replace(decision, mention=name.mention, by=Decider.USER, attributes=attributes, pinned=False)
+            pinned = decision.pinned and not derived
+            return replace(decision, mention=name.mention, by=Decider.USER, attributes=attributes, pinned=pinned)
         rederived = {key for key in derived if merge.aspect_of(key) in aspects}
         theirs_own = (merge.by_them & merge.differing) - aspects
         is_unlinked = bool(theirs_own & _OF_A_LINK) and not any(map(theirs.attributes.get, POINTERS))

@@ -216,3 +216,12 @@ def test_a_source_that_moved_with_its_project_is_not_added_twice(desk, tmp_path)
     moved = shutil.copytree(at.path.parent, tmp_path / "moved")
     with Project.open(moved / "edition.annot") as project:
         assert project.add_file(moved / "edition.xml") == at.name
+
+
+def test_a_pointer_that_the_user_types_on_a_name_in_the_register_is_written(desk):
+    at = desk(P5.format("<p>zu Ulm</p>"))
+    at.tag("Ulm")
+    register = at.project.register_of("place")
+    register.set_note(register.entities()[0], "On the Danube")
+    at.names.set_attributes(at.said("Ulm"), {"ref": "LOC_7"})
+    assert at.export() == P5.format('<p>zu <placeName ref="LOC_7">Ulm</placeName></p>')

@@ -71,3 +71,11 @@ def test_layers_are_counted_and_chosen_for_the_whole_project(desk):
     assert all("Heute" in at.project.text(name) for name in (at.name, at.project.add_file(later)))
     layers.count()
     assert layers.unread() == {}
+
+
+def test_conll_tells_which_nested_names_it_lacks(desk, tmp_path):
+    at = desk(P5.format("<p>der Bischof von Ely</p>"))
+    at.tag("Bischof von Ely", label="role")
+    at.tag("Ely")
+    at.project.exports.to_folder("conll", tmp_path / "out", writer=(writer := at.project.exports.writer()))
+    assert [change.words for change in writer.left_out[at.name]] == ["Ely"]

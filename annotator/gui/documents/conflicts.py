@@ -36,13 +36,16 @@ def list_conflicts(window: "Window") -> None:
     def keep(mine: bool) -> None:
         window.perform(lambda: project.settle(table.selected(), mine))
         table.set_rows(project.conflicts())
-        if not project.conflicts():
+        if table.rows:
+            table.enter()
+        else:
             form.reject()
 
     for title, mine in (("Keep &mine", True), ("Keep what stands &now", False)):
         button = form.buttons.addButton(title, QDialogButtonBox.ButtonRole.ActionRole)
         button.clicked.connect(lambda _=False, mine=mine: keep(mine))
     form.add("", table).set_rows(project.conflicts())
+    table.enter()
     form.resize(1240, 560)
     form.ask()
 
