@@ -92,14 +92,17 @@ def _add_dictionary(window: "Window") -> None:
     from annotator.project.dictionaries import adding_dictionary
 
     ledger, label = window.session.project.ledger, window.session.label
+    warnings: list[str] = []
 
     def add(change: Change) -> None:
         ledger.commit(change)
         [dictionary] = change.records.values()
         window.say(f"Added {counted(len(dictionary['entries']), 'entry', 'entries')}; their hits are only proposed.")
+        if warnings:
+            window.notify("\n".join(warnings))
 
     if path := choose_file(window, f"Add a word list or a gazetteer: {label_title(label)}"):
-        window.tasks.run(f"Reading {path.name}", lambda _: adding_dictionary(path, label), add)
+        window.tasks.run(f"Reading {path.name}", lambda _: adding_dictionary(path, label, warnings.append), add)
 
 
 def _dictionaries(window: "Window") -> list[str]:
