@@ -124,6 +124,9 @@ class Project:
                 yield project
 
     def close(self) -> None:
+        """Close the file, and free the memory that the reviews hold."""
+        for review in self._reviews.values():
+            review.close()
         self.ledger.store.close()
 
     def __enter__(self) -> Self:

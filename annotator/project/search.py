@@ -15,7 +15,7 @@ _WILDCARD = "_"  # stands in for * while the query is cut into tokens, since it 
 class _Index:
     def __init__(self, document: Document) -> None:
         self.document = document
-        written, self._starts, self._ends = tokenize(document.text)
+        written, self._starts, self._ends = tokenize(document.text, document.language)
         self._numbers: dict[str, int] = {}
         number_of = {word: self._numbers.setdefault(fold(word), len(self._numbers)) for word in dict.fromkeys(written)}
         self._tokens = np.fromiter(map(number_of.__getitem__, written), np.int32, len(written))

@@ -74,7 +74,7 @@ class Sources(Locations):
                 path, edition.language, ReadOptions(_named_encoding(stored), stored.options.layers)
             )
         if self.better_read([name]):
-            return Incoming.of(stored, name, edition.language)
+            return Incoming.of(_as_read_now(stored), name, edition.language)
         raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
 
     def add(self, incoming: Incoming) -> str:
@@ -163,9 +163,11 @@ class Sources(Locations):
             return True
 
     def _reads_otherwise(self, name: str) -> bool:
+        if self.reading(name)[0] == "verbatim":
+            return False
         old = self._log.document(name)
         try:
-            new = formats.read(self.stored(name), name)
+            new = formats.read(_as_read_now(self.stored(name)), name)
         except AnnotatorError:
             return False
         return (new.text, new.names) != (old.text, old.names)
@@ -181,7 +183,12 @@ def _named_encoding(stored: Source) -> str:
         chosen = formats.from_bytes(stored.name, stored.data).options.encoding
     except AnnotatorError:
         chosen = ""
-    return "" if chosen == stored.options.encoding else stored.options.encoding
+    # The readers of format 1 also chose Windows-1252 for files that are now refused, or read as they declare.
+    return "" if stored.options.encoding in (chosen, "cp1252") else stored.options.encoding
+
+
+def _as_read_now(stored: Source) -> Source:
+    return formats.from_bytes(stored.name, stored.data, ReadOptions(_named_encoding(stored), stored.options.layers))
 
 
 def _listed(names: tuple[str, ...]) -> str:

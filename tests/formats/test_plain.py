@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -182,3 +183,12 @@ def test_a_footnote_does_not_split_a_word(note):
 @pytest.mark.parametrize("pages", [("gen Neu-", "Ulm und\nweiter"), ("gen Lin-\ndau.\n\n* Insel", "und weiter")])
 def test_pages_with_no_broken_word_stay(pages):
     assert opened("\f".join(pages))[1].text == "\n".join(pages) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "is_broken"),
+    [("nl", "in-\nen uitvoer", False), ("de", "Hof-\nals Landleute", False), ("en", "Edm-\nund went", True)],
+)
+def test_the_export_judges_a_hyphen_by_the_language(language, text, is_broken):
+    source, document = opened(text)
+    assert ('break="no"' in body(source, replace(document, language=language))[1]) == is_broken

@@ -188,9 +188,8 @@ class _Text:
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             for line_end in _LINE_END.finditer(text, start, end):
                 hyphen, at = line_end.start() - 1, line_end.end()
-                is_broken = text[hyphen] in HYPHENS and breaks_word(
-                    text[max(0, hyphen - WORD_AHEAD) : hyphen], text[at : at + WORD_AHEAD], self._transcript.language
-                )
+                before, following = text[max(0, hyphen - WORD_AHEAD) : hyphen], text[at : at + WORD_AHEAD]
+                is_broken = text[hyphen] in HYPHENS and breaks_word(before, following, self._transcript.language)
                 yield at, '<lb break="no"/>' if is_broken else "<lb/>"
 
 

@@ -103,6 +103,7 @@ def _spliced(source: Source, document: Document, annotations: list[Annotation], 
 
 def _composed(source: Source, document: Document, annotations: list[Annotation], options: TeiOptions) -> _Written:
     transcript = transcribe(source)
+    transcript.language = document.language
     moved = on_present_reading(document, annotations, transcript.text, transcript.document(document.name).names)
     habits = with_generic_labels({label: Style(*style) for label, style in options.habits.items()})
     # An edition's elements of its own making would not be valid in a new file.

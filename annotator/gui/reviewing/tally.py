@@ -21,8 +21,7 @@ class Tally(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.confirmed, self.outlook = label(style="quiet"), label(style="quiet", wrap=True)
-        self.outlook.setFixedHeight(2 * self.outlook.fontMetrics().lineSpacing() + 2)
+        self.confirmed, self.outlook = label(style="quiet"), label(style="quiet", lines=2)
         self._rounds = _Rounds()
         self.setLayout(row(self._rounds, self.outlook, spacing=12))
         # Counting takes a moment in a large project, so the next card goes first.
@@ -44,7 +43,7 @@ def _outlook(standing: "Standing", unread: dict[str, int] | None) -> str:
     # More than two figures would claim to know more than an estimate does.
     left = f"Perhaps {counted(round(unfound, min(0, 2 - len(str(unfound)))), 'mention')} still to find."
     if unread:
-        left = f"{left[:-1]}, and more in layers that are not under review."
+        left = f"{left[:-1]}, and more in other layers."
     if not standing.rounds:
         return left
     last = standing.rounds[-1]
