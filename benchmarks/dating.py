@@ -22,7 +22,7 @@ from annotator.dating import SHIPPED_LANGUAGES, Catalogue, Verdict, date_folder,
 from annotator.dating.catalogue import compare
 from annotator.dating.estimate import Dating
 from annotator.dating.limits import CannotTell
-from annotator.formats.catalogues import Record
+from annotator.formats.catalogues.records import Record
 from training.dating import SOURCES, read_volumes
 
 Volumes = list[dict[str, Any]]

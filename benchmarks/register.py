@@ -12,7 +12,7 @@ from sklearn.cluster import AgglomerativeClustering
 
 from annotator.lexicons import shipped_gazetteer
 from annotator.register import Linker, Register
-from annotator.register.grouping import Grouper
+from annotator.register.spellings.grouping import Grouper
 from annotator.text import Annotation, Document, Ledger, Mention
 from training.likeness import CORPORA, learn, read_edition
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from annotator import Mention, Project
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.window import Window
+from annotator.gui.shell.window import Window
 
 Call = Callable[[Project], object]
 

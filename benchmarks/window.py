@@ -19,14 +19,14 @@ from tempfile import TemporaryDirectory
 from PySide6.QtWidgets import QApplication
 
 from annotator import Project
-from annotator.gui.application import prepare_interpreter
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
-from annotator.gui.register.map import MapView
+from annotator.gui.map.panel import MapView
 from annotator.gui.register.view import RegisterView
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.window import Window
+from annotator.gui.shell.application import prepare_interpreter
+from annotator.gui.shell.window import Window
 from benchmarks.texts import SIZES, seconds, write_texts
 from benchmarks.walk import Walk, breathe, contents, open_and_wait, press, wait
 

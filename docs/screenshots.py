@@ -13,7 +13,7 @@ from annotator.files import sample
 from annotator.gui.lists.search import SearchPanel
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.window import Window
+from annotator.gui.shell.window import Window
 from benchmarks.walk import breathe, open_and_wait, press, wait
 
 

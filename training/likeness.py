@@ -13,10 +13,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from annotator.files import resource, write_whole
-from annotator.register.candidates import candidate_pairs
-from annotator.register.evidence import measures
-from annotator.register.likeness import FORMAT, Likeness
-from annotator.register.usage import Usage
+from annotator.register.spellings.candidates import candidate_pairs
+from annotator.register.spellings.evidence import measures
+from annotator.register.spellings.likeness import FORMAT, Likeness
+from annotator.register.spellings.usage import Usage
 from annotator.text import Document, Ledger, Mention, spelling
 
 # The corpora that have ids and a licence that lets a shipped model learn from them.

@@ -9,7 +9,7 @@ import shapefile
 import shapely
 
 from annotator.files import replacing, resource
-from annotator.register.outlines import STEPS_PER_DEGREE
+from annotator.register.places.outlines import STEPS_PER_DEGREE
 
 FILES = {
     "land": "physical/ne_10m_land",

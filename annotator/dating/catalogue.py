@@ -11,9 +11,9 @@ from annotator.dating.doubt import doubt_of, is_near
 from annotator.dating.estimate import Dating
 from annotator.dating.weighing import quantiles
 from annotator.files import StrPath
-from annotator.formats.catalogues import Record, id_key, read_catalogue
-from annotator.formats.volumes import find_volumes
-from annotator.formats.years import read_imprint
+from annotator.formats.catalogues.records import Record, id_key, read_catalogue
+from annotator.formats.catalogues.years import read_imprint
+from annotator.formats.volumes.finding import find_volumes
 
 
 class Verdict(StrEnum):

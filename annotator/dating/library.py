@@ -17,9 +17,9 @@ from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, load_model, s
 from annotator.dating.workers import Cluster, Crashed, Processes, Workers, cores
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.catalogues import Record
+from annotator.formats.catalogues.records import Record
 from annotator.formats.documents import read_text_and_warnings
-from annotator.formats.volumes import stamp
+from annotator.formats.volumes.finding import stamp
 from annotator.progress import Progress, unwatched
 
 _BATCH = 32

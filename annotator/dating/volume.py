@@ -5,7 +5,7 @@ from typing import NamedTuple
 from annotator.dating.cues import Cue, find_years
 from annotator.dating.notices import book_span
 from annotator.dating.terms import sample, tidy
-from annotator.formats.catalogues import Record
+from annotator.formats.catalogues.records import Record
 
 
 class Volume(NamedTuple):

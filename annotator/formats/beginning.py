@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from annotator.formats.documents import from_bytes, read
-from annotator.formats.folders import is_companion, listing
 from annotator.formats.safe_xml import root_name
+from annotator.formats.volumes.folders import is_companion, listing
 
 _HEAD = 1 << 17
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([\w:.-]++)[^<>]*?(/?)>", re.DOTALL)

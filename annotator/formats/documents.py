@@ -5,11 +5,11 @@ from dataclasses import replace
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.encoding import choose_encoding, encoding_warnings
-from annotator.formats.page_checks import check_pages
 from annotator.formats.registry import TEI, VERBATIM, recognise, transcribe
 from annotator.formats.source import ReadOptions, Source
-from annotator.formats.tei.document import read_tei, tei_layers, tei_text
-from annotator.formats.volumes import read_volume
+from annotator.formats.tei.reader.document import read_tei, tei_layers, tei_text
+from annotator.formats.volumes.finding import read_volume
+from annotator.formats.volumes.page_checks import check_pages
 from annotator.text import Document
 
 _DEFAULTS = ReadOptions()

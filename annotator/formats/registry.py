@@ -61,16 +61,18 @@ def _is_text(file: Probe) -> bool:
 # The first that recognises a file reads it.
 FORMATS = (
     Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in TEI_ROOTS),
-    Format("page", "PAGE XML", (".xml",), lambda file: file.root == "PcGts", "page_xml:read_page_xml"),
-    Format("alto", "ALTO", (".xml",), lambda file: file.root == "alto", "alto:read_alto"),
-    Format("hocr", "hOCR", (".hocr", ".html"), lambda file: is_hocr(file.data), "hocr:read_hocr", bare_text=True),
-    Format("docx", "Word", (".docx",), lambda file: is_docx(file.data), "word:read_docx"),
-    Format("pdf", "PDF", (".pdf",), lambda file: is_pdf(file.data), "pdf:read_pdf"),
-    Format("hipe", "HIPE TSV", (".tsv",), lambda file: is_hipe(file.data), "conll:read_hipe", bare_text=True),
-    Format("conll", "CoNLL", (".conll",), _is_conll, "conll:read_conll", bare_text=True),
-    Format("pages", "Zip of pages", (".zip",), lambda file: file.data.endswith(PAGES_MARK), "pages:read_pages"),
-    Format("text", "Plain text", (".txt",), _is_text, "plain:read_plain", bare_text=True),
-    Format(VERBATIM, "Text from a script", (), lambda file: False, "plain:read_verbatim"),
+    Format("page", "PAGE XML", (".xml",), lambda file: file.root == "PcGts", "readers.page_xml:read_page_xml"),
+    Format("alto", "ALTO", (".xml",), lambda file: file.root == "alto", "readers.alto:read_alto"),
+    Format(
+        "hocr", "hOCR", (".hocr", ".html"), lambda file: is_hocr(file.data), "readers.hocr:read_hocr", bare_text=True
+    ),
+    Format("docx", "Word", (".docx",), lambda file: is_docx(file.data), "readers.docx:read_docx"),
+    Format("pdf", "PDF", (".pdf",), lambda file: is_pdf(file.data), "readers.pdf:read_pdf"),
+    Format("hipe", "HIPE TSV", (".tsv",), lambda file: is_hipe(file.data), "readers.conll:read_hipe", bare_text=True),
+    Format("conll", "CoNLL", (".conll",), _is_conll, "readers.conll:read_conll", bare_text=True),
+    Format("pages", "Zip of pages", (".zip",), lambda file: file.data.endswith(PAGES_MARK), "readers.pages:read_pages"),
+    Format("text", "Plain text", (".txt",), _is_text, "readers.plain:read_plain", bare_text=True),
+    Format(VERBATIM, "Text from a script", (), lambda file: False, "readers.plain:read_verbatim"),
 )
 
 

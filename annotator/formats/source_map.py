@@ -10,17 +10,17 @@ from annotator.formats.source import Source
 
 # For each format of the registry, "module:function" from a source to its map.
 _MAPPERS = {
-    "tei": "tei.source_map:map_tei",
-    "page": "page_xml:map_page_xml",
-    "alto": "alto:map_alto",
-    "hocr": "hocr:map_hocr",
-    "docx": "word:map_docx",
-    "pdf": "pdf:map_pdf",
-    "hipe": "conll:map_hipe",
-    "conll": "conll:map_conll",
-    "pages": "pages:map_pages",
-    "text": "plain_map:map_plain",
-    "verbatim": "plain_map:map_verbatim",
+    "tei": "tei.reader.source_map:map_tei",
+    "page": "readers.page_xml:map_page_xml",
+    "alto": "readers.alto:map_alto",
+    "hocr": "readers.hocr:map_hocr",
+    "docx": "readers.docx:map_docx",
+    "pdf": "readers.pdf:map_pdf",
+    "hipe": "readers.conll:map_hipe",
+    "conll": "readers.conll:map_conll",
+    "pages": "readers.pages:map_pages",
+    "text": "readers.plain_map:map_plain",
+    "verbatim": "readers.plain_map:map_verbatim",
 }
 
 

@@ -8,7 +8,7 @@ from annotator.gui.tasks import Task
 from annotator.text import Ledger
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 Content = TypeVar("Content")
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 if TYPE_CHECKING:
     from annotator.gui.panels import Panel
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 Condition = Callable[["Window"], bool]
 

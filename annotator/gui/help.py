@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu, as_shown
-from annotator.gui.dialogs import Form, show_table
+from annotator.gui.controls.dialogs import Form, show_table
+from annotator.gui.controls.tables import Column
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.tables import Column
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _INTRODUCTION = """# Shortcuts
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from annotator.gui.controls.widgets import soon
 from annotator.gui.session import Session
 from annotator.gui.tasks import Task, Tasks
-from annotator.gui.widgets import soon
 from annotator.gui.worker import Worker
 
 if TYPE_CHECKING:

@@ -1,14 +1,14 @@
 """The project file, which stores the decisions; undo; `Project`."""
 
 from annotator.home import SUFFIX
-from annotator.project.backups import Backup, list_backups, restore
-from annotator.project.conflicts import Conflict
-from annotator.project.drafts import TeiSettings
-from annotator.project.incoming import Incoming
-from annotator.project.outputs import OUTPUTS, Writer
+from annotator.project.documents.incoming import Incoming
+from annotator.project.export.drafts import TeiSettings
+from annotator.project.export.rendering import OUTPUTS, Writer
 from annotator.project.project import Project
-from annotator.project.store import Kind, Step
-from annotator.project.unmoved import Unmoved
+from annotator.project.storage.backups import Backup, list_backups, restore
+from annotator.project.storage.store import Kind, Step
+from annotator.project.versions.conflicts import Conflict
+from annotator.project.versions.unmoved import Unmoved
 
 __all__ = [
     "OUTPUTS",

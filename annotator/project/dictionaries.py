@@ -13,7 +13,7 @@ def adding_dictionary(path: StrPath, label: str, warn: Callable[[str], object] |
 
     `warn` is told what was assumed or not understood in the file. Without it, that is logged.
     """
-    from annotator.formats.gazetteers import read_gazetteer
+    from annotator.formats.gazetteers.entries import read_gazetteer
     from annotator.formats.tables import log_warning
 
     entries = [

@@ -14,19 +14,19 @@ from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats import ReadOptions, TeiChange
 from annotator.home import SUFFIX, project_for
-from annotator.project.backups import back_up, migrate_after_backup
-from annotator.project.conflicts import Conflict, conflicts_in, settle
 from annotator.project.dates import Dates
-from annotator.project.exports import Exports
-from annotator.project.incoming import Incoming
-from annotator.project.intake import Intake
-from annotator.project.layers import ProjectLayers
-from annotator.project.log import Log
-from annotator.project.lookup import existing_project, volumes_in
+from annotator.project.documents.incoming import Incoming
+from annotator.project.documents.intake import Intake
+from annotator.project.documents.layers import ProjectLayers
+from annotator.project.documents.lookup import existing_project, volumes_in
+from annotator.project.documents.sources import Sources
+from annotator.project.export.exporting import Exports
 from annotator.project.names import Names
-from annotator.project.sources import Sources
-from annotator.project.store import Step, Store
-from annotator.project.topics import CONFLICT
+from annotator.project.storage.backups import back_up, migrate_after_backup
+from annotator.project.storage.log import Log
+from annotator.project.storage.store import Step, Store
+from annotator.project.storage.topics import CONFLICT
+from annotator.project.versions.conflicts import Conflict, conflicts_in, settle
 from annotator.text import Annotation, Change, Document, Mention, State
 from annotator.text.ledger import REVIEWED
 

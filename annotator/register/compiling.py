@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from annotator.calendars import gregorian_days
-from annotator.formats.tei.collector import uncollected
+from annotator.garbage import uncollected
 from annotator.lexicons import Place, name_key, shipped_gazetteer
+from annotator.register.assignments import Homes, is_local
 from annotator.register.edition_lists import EditionLists
 from annotator.register.entity import UNLISTED, Entity, ListEntry, by_spelling
-from annotator.register.filing import alphabetical
-from annotator.register.grouping import Grouper
-from annotator.register.homes import Homes, is_local
+from annotator.register.export.filing import alphabetical
+from annotator.register.spellings.grouping import Grouper
 from annotator.text import Ledger, Mention
 
 GUESS = "guess:"

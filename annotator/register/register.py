@@ -8,12 +8,12 @@ from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.lexicons import Place
+from annotator.register.assignments import topic_of
 from annotator.register.authorities import authority_uri
 from annotator.register.compiling import GUESS, compile_entities
 from annotator.register.edition_lists import EditionLists, SourceOf
 from annotator.register.entity import Entity, by_spelling, shown
-from annotator.register.grouping import Grouper
-from annotator.register.homes import topic_of
+from annotator.register.spellings.grouping import Grouper
 from annotator.text import Change, Ledger, Mention, State, spelling
 from annotator.text.decisions import decision, describe, record
 

@@ -16,7 +16,7 @@ from annotator.dating import Catalogue, date_folder, library, ranked_contradicti
 from annotator.dating.catalogue import compare
 from annotator.dating.model import shipped_model
 from annotator.files import sample
-from annotator.formats.catalogues import Record
+from annotator.formats.catalogues.records import Record
 from annotator.progress import Cancelled
 
 

@@ -14,7 +14,7 @@ from annotator.errors import AnnotatorError
 from annotator.experiments.dating_profiles import Profiles, bags_of_terms, nearness_by_fold
 from annotator.experiments.dating_trials import Corpus, Setup
 from annotator.experiments.report import Report
-from annotator.formats.catalogues import Record
+from annotator.formats.catalogues.records import Record
 
 SENTENCE = "the king came to town and his men went by water with all their goods"
 THIRDS = read_chronons("1700,1800")

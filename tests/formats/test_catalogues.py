@@ -5,7 +5,7 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats import containers
-from annotator.formats.catalogues import Record, id_key, read_catalogue
+from annotator.formats.catalogues.records import Record, id_key, read_catalogue
 
 
 def record(dates="s1678    ", *extra):

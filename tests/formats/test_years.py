@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.formats.years import read_imprint, read_life, read_years
+from annotator.formats.catalogues.years import read_imprint, read_life, read_years
 
 YEARS = {
     (1678, 1678): [

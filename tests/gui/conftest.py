@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from annotator.files import sample
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.window import Window
+from annotator.gui.shell.window import Window
 from annotator.gui.worker import Worker
 from annotator.home import data_folder
 from annotator.text import Mention

@@ -7,10 +7,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QCheckBox
 
 from annotator import Project
-from annotator.gui.application import first_window
-from annotator.gui.documents.glimpse import Glimpse
+from annotator.gui.controls.tables import Table
 from annotator.gui.reading.panel import TextPanel
-from annotator.gui.tables import Table
+from annotator.gui.shell.application import first_window
+from annotator.gui.shell.startup_preview import Glimpse
 from annotator.project import list_backups
 
 

@@ -1,4 +1,4 @@
-from annotator.gui.tables import Table
+from annotator.gui.controls.tables import Table
 
 LETTER = "<TEI><text><body><p  n='1'>Von Bamberg gen Nürnberg.</p></body></text></TEI>"
 
@@ -45,7 +45,7 @@ def test_a_stale_text_is_exported_only_when_asked(user, tmp_path):
 
 def test_an_export_is_finished_although_the_user_quits(user, tmp_path, monkeypatch):
     tagged(user, tmp_path)
-    monkeypatch.setattr("annotator.gui.dialogs._chosen", lambda *_: [tmp_path / "out.xml"])
+    monkeypatch.setattr("annotator.gui.controls.dialogs._chosen", lambda *_: [tmp_path / "out.xml"])
     user.window.commands["export"].trigger()
     user.window.close()
     assert "<placeName>" in (tmp_path / "out.xml").read_text("utf-8")
@@ -53,7 +53,7 @@ def test_an_export_is_finished_although_the_user_quits(user, tmp_path, monkeypat
 
 def test_the_source_is_never_overwritten(user, tmp_path, monkeypatch):
     path = tagged(user, tmp_path)
-    monkeypatch.setattr("annotator.gui.dialogs._chosen", lambda *_: [path])
+    monkeypatch.setattr("annotator.gui.controls.dialogs._chosen", lambda *_: [path])
     user.press("Ctrl+E")
     user.settle()
     assert "never overwritten" in user.notice

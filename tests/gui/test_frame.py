@@ -8,7 +8,8 @@ import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QLabel, QLineEdit, QPlainTextEdit
 
-from annotator.gui import features, theme
+from annotator.gui import features
+from annotator.gui.controls import theme
 from annotator.gui.help import sheet
 from annotator.gui.preferences import Preferences
 from annotator.home import data_folder

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
 
+from annotator.gui.controls.tables import Column, Table
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
-from annotator.gui.tables import Column, Table
 
 
 def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):

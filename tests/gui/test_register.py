@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from annotator.gui.dates.panel import DatesView
+from annotator.gui.events.panel import EventsView
+from annotator.gui.map.panel import MapView
 from annotator.gui.reading.panel import TextPanel
-from annotator.gui.register.dates import DatesView
-from annotator.gui.register.events import EventsView
-from annotator.gui.register.map import MapView
 from annotator.gui.register.view import RegisterView
 
 JOURNEY = (

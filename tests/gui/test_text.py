@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtTest import QTest
 
+from annotator.gui.controls.theme import THEMES
 from annotator.gui.reading.offsets import Offsets, displayed
 from annotator.gui.reading.panel import TextPanel
-from annotator.gui.theme import THEMES
 
 AWKWARD = st.text("ab 𝔄😀\r\n\u0364\u2028\u2029\ufeff\x00\x0c\ufdd0\ufffc\t", max_size=30)
 

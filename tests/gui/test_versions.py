@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QPushButton
 
-from annotator.gui.documents.shelf import ShelfPanel
+from annotator.gui.documents.document_list import ShelfPanel
 from tests.project.desks import P5
 
 BODY = '<p>Wir zogen gen Ulm<note type="commentary">Heute die Stadt Neu Ulm</note> und {}.</p>'

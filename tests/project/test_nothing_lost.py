@@ -8,7 +8,7 @@ import pytest
 
 from annotator import AnnotatorError, Mention, Project
 from annotator.project import list_backups, restore
-from annotator.project.backups import KEPT
+from annotator.project.storage.backups import KEPT
 from annotator.text import Change
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")

@@ -10,8 +10,8 @@ import pytest
 from annotator import AnnotatorError, Project
 from annotator.formats import ReadOptions
 from annotator.project import list_backups
-from annotator.project.schema import FORMAT_VERSION
-from annotator.project.store import Store
+from annotator.project.storage.schema import FORMAT_VERSION
+from annotator.project.storage.store import Store
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 from annotator import Project
-from annotator.project.outputs import TeiSettings
+from annotator.project.export.rendering import TeiSettings
 from annotator.register import Events, Place
 
 PLAIN = "Am 3. Maij 1525 kam Hans Dürr gen Wirtzburg, dann gen Wirtzburgk, Bamberg vnd Nirgendheim. Zu Wurtzburg."

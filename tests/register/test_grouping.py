@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.register import Register
-from annotator.register.pairs import best
+from annotator.register.spellings.pairs import best
 from annotator.text import Annotation, Change, Document, Ledger, Mention
 
 TABLE_1 = """Herbipolis Wirceburgum Wirciburc Wirtzburg Wirzburg Wirziaburg Würtzburg Würtzb wurtzb Wurtzburg wurtzburg

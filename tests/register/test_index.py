@@ -5,7 +5,7 @@ from lxml import html
 
 from annotator.files import sample
 from annotator.register import Place, Register, index_html, linked_places
-from annotator.register.filing import surname_first
+from annotator.register.export.filing import surname_first
 
 
 def lines(register):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from annotator.errors import AnnotatorError
-from annotator.gui.dialogs import Form, choose_file, choose_folder
-from annotator.gui.widgets import row
+from annotator.gui.controls.dialogs import Form, choose_file, choose_folder
+from annotator.gui.controls.widgets import row
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _CATALOGUES = "Catalogues (*.csv *.tsv *.txt *.mrc *.marc *.xml);;All files (*)"
 

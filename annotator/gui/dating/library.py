@@ -11,24 +11,24 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.dialogs import Form, choose_file, choose_target, show_table
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.widgets import column, label, row, soon
+from annotator.gui.controls.wording import counted
 from annotator.gui.dating.fields import PathField, catalogue_fields, folder_field, year_column_field
 from annotator.gui.dating.panel import year_range
 from annotator.gui.dating.timeline import Timeline
-from annotator.gui.dialogs import Form, choose_file, choose_target, show_table
 from annotator.gui.panels import Area, Panel
 from annotator.gui.register.passages import follow
-from annotator.gui.tables import Column, Table
 from annotator.gui.tasks import Task
-from annotator.gui.widgets import column, label, row, soon
-from annotator.gui.wording import counted
 from annotator.home import data_folder
 from annotator.progress import Progress
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
     from annotator.dating import Catalogue, Row
-    from annotator.formats.catalogues import Record
-    from annotator.gui.window import Window
+    from annotator.formats.catalogues.records import Record
+    from annotator.gui.shell.window import Window
 
 _SHOW_EVERY_MS = 700
 _DETAIL_LINES = 5

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QSpinBo
 
 from annotator.gui.background import BackgroundPanel
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form
+from annotator.gui.controls.dialogs import Form
+from annotator.gui.controls.theme import colours
+from annotator.gui.controls.widgets import column, label, row, soon, tooltip
 from annotator.gui.panels import Area
-from annotator.gui.theme import colours
-from annotator.gui.widgets import column, label, row, soon, tooltip
 from annotator.project.dates import Dates
 from annotator.text import Ledger, Mention
 
 if TYPE_CHECKING:
     from annotator.dating import Estimate, Row
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _AFTER_THE_TEXT_MS = 150
 _EVIDENCE_LINES = 5

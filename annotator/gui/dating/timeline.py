@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from annotator.gui.tables import Row, Table
-from annotator.gui.theme import colours
+from annotator.gui.controls.tables import Row, Table
+from annotator.gui.controls.theme import colours
 
 _DOT = 10
 _MARGIN = 30

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.dialogs import Form, choose_target, show_table
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.wording import counted
 from annotator.gui.dating.fields import catalogue_fields, folder_field, year_column_field
 from annotator.gui.dating.library import ask_and_date, library_of
-from annotator.gui.dialogs import Form, choose_target, show_table
-from annotator.gui.tables import Column
-from annotator.gui.wording import counted
 from annotator.progress import Progress
 
 if TYPE_CHECKING:
     from annotator.dating import Trained
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _EXPLANATION = (
     "Learns from volumes whose years you know, twenty at the least, and tells you how well it dates those that it "

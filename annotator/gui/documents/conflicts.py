@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialogButtonBox
 
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import Form
-from annotator.gui.tables import Column, Table
+from annotator.gui.controls.dialogs import Form
+from annotator.gui.controls.tables import Column, Table
 from annotator.project import Conflict
 from annotator.text import one_line
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _CONTEXT = 30  # characters on each side of the name
 _EXPLANATION = "Until you decide, the version under “Now” is exported. Choose one row or several, and keep a version."

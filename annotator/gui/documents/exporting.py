@@ -5,17 +5,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_folder, choose_target
+from annotator.gui.controls.dialogs import Form, choose_folder, choose_target
+from annotator.gui.controls.wording import counted
 from annotator.gui.documents.source import offer_new_versions
 from annotator.gui.documents.tei import report_left_out
-from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import OUTPUTS
+from annotator.project.export.rendering import Writer
 from annotator.project.naming import numbered
-from annotator.project.outputs import Writer
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 
 def export(window: "Window", format: str) -> None:

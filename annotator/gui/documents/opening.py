@@ -12,16 +12,16 @@ from annotator.errors import AnnotatorError
 from annotator.files import sample
 from annotator.formats import ReadOptions
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import choose_file, choose_files, choose_folder, choose_target, pick, show_table
-from annotator.gui.documents import safety, source
-from annotator.gui.tables import Column
-from annotator.gui.wording import counted
+from annotator.gui.controls.dialogs import choose_file, choose_files, choose_folder, choose_target, pick, show_table
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.wording import counted
+from annotator.gui.documents import backups, source
 from annotator.home import project_for
 from annotator.progress import Progress
 from annotator.project import SUFFIX, Project
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
 
@@ -48,7 +48,7 @@ def open_path(window: "Window", path: Path, options: ReadOptions | None = None) 
 
     def show(opened: Opened | AnnotatorError) -> None:
         if isinstance(opened, AnnotatorError):
-            window.notify(str(opened), safety.remedies(window, path if _is_project(path) else project_for(path)))
+            window.notify(str(opened), backups.remedies(window, path if _is_project(path) else project_for(path)))
             return
         window.show_project(opened.project, title or opened.title)
         if opened.growing:

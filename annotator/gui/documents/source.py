@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from annotator import formats
 from annotator.formats import LAYERS, ReadOptions
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_file, show_table
+from annotator.gui.controls.dialogs import Form, choose_file, show_table
+from annotator.gui.controls.notices import Choices
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.wording import counted
 from annotator.gui.documents.conflicts import list_conflicts
-from annotator.gui.notices import Choices
-from annotator.gui.tables import Column
-from annotator.gui.wording import counted
 from annotator.progress import Progress
 from annotator.project import Incoming, Unmoved
 from annotator.text import one_line
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 ENCODINGS = {
     "utf_8": "UTF-8",

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QComboBox
 
 from annotator import formats
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_file, show_table
+from annotator.gui.controls.dialogs import Form, choose_file, show_table
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.wording import counted, label_title
 from annotator.gui.reviewing.labels import known_labels
-from annotator.gui.tables import Column
-from annotator.gui.wording import counted, label_title
 from annotator.project import TeiSettings
 from annotator.text import one_line
 
 if TYPE_CHECKING:
     from annotator.formats import Problem, TeiChange
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _HABIT = "as the edition does"
 _EXTRAS = {

@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.widgets import column, row
+from annotator.gui.controls.wording import local_time
 from annotator.gui.panels import Area, Panel
-from annotator.gui.tables import Column, Table
-from annotator.gui.widgets import column, row
-from annotator.gui.wording import local_time
 from annotator.project import Kind, Step
-from annotator.project.log import NAME
+from annotator.project.storage.log import NAME
 from annotator.text import Mention
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 
 class HistoryPanel(Panel):

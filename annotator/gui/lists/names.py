@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.widgets import named
+from annotator.gui.controls.wording import counted, likelihood, standing
 from annotator.gui.lists.rows import RowsPanel
-from annotator.gui.tables import Column
-from annotator.gui.widgets import named
-from annotator.gui.wording import counted, likelihood, standing
 from annotator.text import Annotation, Document, Mention, one_line, spelling
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _STANDINGS = ("proposed", "confirmed", "tagged in the source", "rejected")
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any, Generic
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.tables import Column, Row, Table
+from annotator.gui.controls.widgets import column, label, row
+from annotator.gui.controls.wording import counted, spared
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reviewing.labels import pick_label
-from annotator.gui.tables import Column, Row, Table
 from annotator.gui.tasks import Task
-from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted, spared
 from annotator.progress import Progress
 from annotator.text import Annotation, Change, Mention, State
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _BUTTONS = {"accept-rows": "Accept", "tag-rows": "Label…", "reject-rows": "Reject", "forget-rows": "Undecide"}
 

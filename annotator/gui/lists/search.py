@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.tables import Column
+from annotator.gui.controls.widgets import soon
+from annotator.gui.controls.wording import counted, in_context, label_noun, standing
 from annotator.gui.lists.rows import RowsPanel
 from annotator.gui.reading.tagging import has_selection
-from annotator.gui.tables import Column
-from annotator.gui.widgets import soon
-from annotator.gui.wording import counted, in_context, label_noun, standing
 from annotator.text import Mention, State, one_line
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 
 class SearchPanel(RowsPanel[Mention]):

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QLineEdit
 
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form
+from annotator.gui.controls.dialogs import Form
 from annotator.gui.reading.marks import order
 from annotator.gui.reading.panel import TextPanel
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _STRIDE = 4000
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from annotator.gui.theme import colours, label_colour
+from annotator.gui.controls.theme import colours, label_colour
 
 _RADIUS = 3
 

@@ -18,13 +18,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextDocumentLayout, QPlainTextEdit, QToolTip
 
+from annotator.gui.controls.theme import TEXT_MARGIN, colours, text_font
+from annotator.gui.controls.widgets import named, tooltip
+from annotator.gui.controls.wording import label_noun, standing
 from annotator.gui.reading.marks import Marks
 from annotator.gui.reading.offsets import Offsets, displayed
 from annotator.gui.reading.painting import paint_confirmed, paint_pointed, paint_proposed
 from annotator.gui.session import Session
-from annotator.gui.theme import TEXT_MARGIN, colours, text_font
-from annotator.gui.widgets import named, tooltip
-from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Change, Document, Mention, State
 from annotator.text.spans import snapped
 

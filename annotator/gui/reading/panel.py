@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton
 
+from annotator.gui.controls.widgets import ElidedLabel, column, label, literal, named, row, soon
+from annotator.gui.controls.wording import label_noun, standing
 from annotator.gui.documents.source import ENCODINGS
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reading.pane import TextPane
-from annotator.gui.widgets import ElidedLabel, column, label, literal, named, row, soon
-from annotator.gui.wording import label_noun, standing
 from annotator.text import Annotation, Document, State
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _OFFERS = {"tag": "", "untag": "Reject", "tag-as": "Label…", "move-edges": "Move the mark here", "card-for": "All"}
 _MENU = ("tag", "tag-as", "untag", "forget", "move-edges", "card-for", "more-like", "find-selection")

@@ -11,7 +11,7 @@ from annotator.gui.reviewing.panel import CardPanel
 from annotator.text import Annotation, Decider, State
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 OfWindow = Callable[["Window"], object]
 

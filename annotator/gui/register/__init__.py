@@ -1,1 +1,1 @@
-"""The register, the map, the written dates and the events."""
+"""The register: its entries, and what the user does to them."""

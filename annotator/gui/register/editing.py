@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import Form
+from annotator.gui.controls.dialogs import Form
+from annotator.gui.controls.tables import Table
+from annotator.gui.controls.wording import counted, label_noun
 from annotator.gui.register.entries import COUNT, NAME, SPELLINGS, Entry
 from annotator.gui.register.view import RegisterView
-from annotator.gui.tables import Table
-from annotator.gui.wording import counted, label_noun
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.register import Entity
 
 _NEW_ENTRY = "Find an entry, or type the name of a new one"

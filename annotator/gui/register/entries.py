@@ -5,14 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.gui.background import BackgroundPanel
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.wording import in_context
 from annotator.gui.panels import Area
 from annotator.gui.register.passages import follow, page_of, page_width, passage, passage_label
-from annotator.gui.tables import Column, Table
-from annotator.gui.wording import in_context
 from annotator.text import Change, Ledger, Mention
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.lexicons import Place
     from annotator.register import Entity, Linker, Register
 

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QLineEdit
 
 from annotator.errors import AnnotatorError
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import Form
+from annotator.gui.controls.dialogs import Form
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.widgets import soon
 from annotator.gui.register.entries import EntriesPanel, Entry, entries_panel, place_title, position
 from annotator.gui.register.passages import passage
-from annotator.gui.tables import Column, Table
 from annotator.gui.tasks import Task
-from annotator.gui.widgets import soon
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.register import Candidate, Linker
 
 _TYPING_MS = 150

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLabel
 
-from annotator.gui.tables import Row, Table
-from annotator.gui.theme import text_font
-from annotator.gui.widgets import label
+from annotator.gui.controls.tables import Row, Table
+from annotator.gui.controls.theme import text_font
+from annotator.gui.controls.widgets import label
 from annotator.text import Ledger, Mention, one_line
 
 _AROUND = 110

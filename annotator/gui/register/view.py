@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
 from annotator.gui.commands import Command, Menu
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.theme import text_font
+from annotator.gui.controls.widgets import column, label, row
+from annotator.gui.controls.wording import counted, label_title, shorten
 from annotator.gui.register.entries import COUNT, LOCATION, NAME, SPELLINGS, EntriesPanel, Entry, place_title, position
-from annotator.gui.tables import Column, Table
-from annotator.gui.theme import text_font
-from annotator.gui.widgets import column, label, row
-from annotator.gui.wording import counted, label_title, shorten
 from annotator.text import Mention
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _SHOWN: dict[str, Callable[[Entry], bool]] = {
     "All entries": lambda entry: True,

@@ -9,7 +9,7 @@ from annotator.gui.reviewing.labels import pick_label
 from annotator.gui.reviewing.panel import CardPanel
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.review import CardLine
 
 Lines = Callable[["Window"], list["CardLine"]]

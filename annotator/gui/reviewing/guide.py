@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from annotator.gui.commands import as_shown
-from annotator.gui.widgets import column, label, named, row
+from annotator.gui.controls.widgets import column, label, named, row
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 _STEPS = {
     ("accept", "reject", "skip"): "Accept, reject or skip. Each answer teaches.",

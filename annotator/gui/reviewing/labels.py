@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from annotator.gui.commands import Command, Menu
-from annotator.gui.dialogs import Form, pick
-from annotator.gui.wording import label_title
+from annotator.gui.controls.dialogs import Form, pick
+from annotator.gui.controls.wording import label_title
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
 
 WithLabel = Callable[["Window", str], object]
 

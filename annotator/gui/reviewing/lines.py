@@ -6,11 +6,11 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from annotator.gui.controls.tables import Index
+from annotator.gui.controls.theme import colours, text_font
+from annotator.gui.controls.widgets import named
+from annotator.gui.controls.wording import in_context
 from annotator.gui.reading.painting import paint_proposed
-from annotator.gui.tables import Index
-from annotator.gui.theme import colours, text_font
-from annotator.gui.widgets import named
-from annotator.gui.wording import in_context
 from annotator.text import Ledger
 
 if TYPE_CHECKING:

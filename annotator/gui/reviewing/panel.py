@@ -7,17 +7,17 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy
 
 from annotator.errors import AnnotatorError
+from annotator.gui.controls.theme import text_font
+from annotator.gui.controls.widgets import ElidedLabel, column, label, literal, named, row
+from annotator.gui.controls.wording import counted, label_noun, label_title, likelihood
 from annotator.gui.panels import Area, Panel
 from annotator.gui.reviewing.guide import Guide
 from annotator.gui.reviewing.lines import LineList
 from annotator.gui.reviewing.tally import Tally
-from annotator.gui.theme import text_font
-from annotator.gui.widgets import ElidedLabel, column, label, literal, named, row
-from annotator.gui.wording import counted, label_noun, label_title, likelihood
 from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.review import Card, CardLine, CardState
 
 _BUTTONS = {"accept": "Accept {}", "accept-line": "Only this", "reject": "Reject {}", "skip": "Skip"}

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialogButtonBox, QDoubleSpinBox, QSpinBox
 
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form
-from annotator.gui.wording import counted, label_title
+from annotator.gui.controls.dialogs import Form
+from annotator.gui.controls.wording import counted, label_title
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.review import Review, SearchResult
 
 

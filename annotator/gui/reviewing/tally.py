@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from annotator.gui.controls.theme import label_colour
+from annotator.gui.controls.widgets import label, row, soon, tooltip
+from annotator.gui.controls.wording import counted
 from annotator.gui.session import Session
-from annotator.gui.theme import label_colour
-from annotator.gui.widgets import label, row, soon, tooltip
-from annotator.gui.wording import counted
 
 if TYPE_CHECKING:
     from annotator.review import Round, Standing

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.dialogs import Form, choose_file, choose_target, pick
+from annotator.gui.controls.dialogs import Form, choose_file, choose_target, pick
+from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.theme import text_font
+from annotator.gui.controls.widgets import named
+from annotator.gui.controls.wording import counted, label_title
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.tables import Column, Table
-from annotator.gui.theme import text_font
-from annotator.gui.widgets import named
-from annotator.gui.wording import counted, label_title
 from annotator.text import Change, one_line
 
 if TYPE_CHECKING:
-    from annotator.gui.window import Window
+    from annotator.gui.shell.window import Window
     from annotator.review import SimilarWord
 
 _LESSONS = "Lessons (*.json);;All files (*)"

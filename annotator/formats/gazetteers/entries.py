@@ -1,0 +1,206 @@
+"""The user's lists of names: word lists, CSV, GeoNames dumps and Linked Places."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from annotator.errors import AnnotatorError
+from annotator.files import StrPath
+from annotator.formats.foreign import GAZETTEER_ADVICE, identify, refuse_spreadsheet
+from annotator.formats.gazetteers.coordinates import Point
+from annotator.formats.gazetteers.linked_places import read_features, read_geometry
+from annotator.formats.gazetteers.position_columns import POSITION_COLUMNS, point_in, with_positions
+from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import is_pdf
+from annotator.formats.tables import (
+    Columns,
+    Row,
+    Table,
+    Warn,
+    find_columns,
+    find_headless_table,
+    find_table,
+    heading,
+    log_warning,
+    read_rows,
+    some_of,
+    table_text,
+    tidy,
+)
+from annotator.formats.volumes.finding import read_volume
+
+_NAMES = (
+    *("name", "title", "place name", "toponym", "ortsname", "nom", "full name", "names"),
+    *("place", "ort", "lieu", "person", "label", "term", "word"),
+)
+_COLUMNS: Columns = {
+    "name": _NAMES,
+    "variants": (
+        *("variants", "variant", "alternate names", "alternative names", "other names", "aliases", "spellings"),
+        *("varianten", "variantes"),
+    ),
+    **POSITION_COLUMNS,
+    "id": ("uri", "url", "ref", "id", "identifier"),
+    "geonames": ("geonames id", "geoname id"),
+    "kind": ("types", "type", "kind"),
+    "country": ("ccodes", "country code", "country"),
+    "population": ("population",),
+}
+# The files of GeoNames have no header: how their rows begin, and what their columns hold.
+_DUMPS = {
+    r"\d[^\t]*\t(?:[^\t]*\t){5}[A-Z]?\t[A-Z\d]*\t(?:[^\t]*\t){10}": {
+        **{"geonames": 0, "name": 1, "variants": 2, "others": 3, "lat": 4, "lon": 5},
+        **{"kind": 7, "country": 8, "population": 14},
+    },
+    r"[A-Z]{2}\.[\w.]+\t[^\t]*\t[^\t]*\t\d+\s*$": {"division": 0, "name": 1, "variants": 2, "geonames": 3},
+    r"[A-Z]{2}\t[A-Z]{3}\t\d+\t(?:[^\t]*\t){14}": {"country": 0, "name": 4, "population": 7, "geonames": 16},
+}
+_GEONAMES_URL = "https://sws.geonames.org/{}/"
+_LANGUAGE_TAG = re.compile(r"@(?:[a-zA-Z]{1,8}(?:[-_][a-zA-Z\d]{1,8})*)?\s*$")
+_COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
+_NO_GROUPING = str.maketrans("", "", ",.' ")
+
+# For each thing that is wrong with some entries, where they are.
+_Doubts = defaultdict[str, list[str]]
+
+
+class GazetteerEntry(NamedTuple):
+    """The first of `names` is the main one."""
+
+    names: tuple[str, ...]
+    lat: float | None = None
+    lon: float | None = None
+    id: str = ""
+    kind: str = ""
+    country: str = ""
+    population: int = 0
+
+
+def read_gazetteer(path: StrPath, warn: Warn = log_warning) -> list[GazetteerEntry]:
+    name, data = read_volume(path)
+    refuse_spreadsheet(name, data)
+    foreign = identify("", data)
+    if (foreign and foreign.advice != GAZETTEER_ADVICE) or root_name(data) or is_pdf(data):
+        raise AnnotatorError(
+            f"{name} is {foreign.what if foreign else 'a document'}, not a list of names; "
+            "use a word list, CSV, a GeoNames dump or Linked Places."
+        )
+    doubts: _Doubts = defaultdict(list)
+    entries = [entry for entry in _entries(name, table_text(name, data, warn), doubts) if entry.names]
+    if not entries:
+        raise AnnotatorError(f"{name} holds no names; write one on each line, or in a column headed 'name'.")
+    for doubt, cases in doubts.items():
+        warn(f"In {name}, {doubt}: {some_of(cases)}.")
+    return entries
+
+
+def _entries(name: str, text: str, doubts: _Doubts) -> Iterable[GazetteerEntry]:
+    if "json" in name.rpartition(".")[2].lower() or re.match(r'\s*(?:\{|\[\s*[{"])', text):
+        return _linked_places(name, text, doubts)
+    table = find_table(name, text, _COLUMNS, ("name",))
+    if table and table.width > 1:
+        return _headed_table(name, table, doubts)
+    for first_row, columns in _DUMPS.items():
+        if dump := find_headless_table(name, text, columns, first_row):
+            return (_entry(name, f"line {row.line}", dump, row, doubts) for row in dump.rows)
+    return _word_list(name, text)
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    untagged = [_LANGUAGE_TAG.sub("", name) if "@" in name else name for name in names if name]
+    return tuple(dict.fromkeys(filter(None, map(tidy, untagged))))
+
+
+def _word_list(name: str, text: str) -> list[GazetteerEntry]:
+    rows = [row for row in read_rows(name, text, "\t") if not row.cells[0].startswith(("#", "```", "sep="))]
+    is_sheet = name.lower().endswith((".csv", ".tsv"))
+    # A sheet of one column may have a heading, and a title set off above it.
+    for place, row in enumerate(rows[:10] if is_sheet else ()):
+        is_set_off = place == 0 or rows[place - 1].line < row.line - 1
+        if is_set_off and heading("".join(row.cells)) in map(heading, _NAMES):
+            rows = rows[place + 1 :]
+            break
+    else:
+        lines = [line.strip(" \t,;") for line in text[:4096].splitlines() if line.strip()]
+        has_columns = r'(?!"[^"]*"$).*[\t,;]' if is_sheet else r".*(?:\t|[,;] ?-?\d+\.\d)"
+        if 2 * sum(bool(re.match(has_columns, line)) for line in lines) > len(lines):
+            raise AnnotatorError(f"{name} has columns, but none is headed 'name'; add a row such as name,lat,lon.")
+    return [GazetteerEntry(_names([" ".join(row.cells).strip(" ,;")])) for row in rows]
+
+
+def _headed_table(name: str, table: Table, doubts: _Doubts) -> Iterator[GazetteerEntry]:
+    table, failures = with_positions(table)
+    if failures:
+        doubts["no positions were read"] += failures
+    return (_entry(name, f"line {row.line}", table, row, doubts) for row in table.rows)
+
+
+def _entry(
+    name: str, place: str, table: Table, row: Row, doubts: _Doubts, toponyms: Iterable[str] = ()
+) -> GazetteerEntry:
+    variants = ";".join(table.values(row, "variants")).replace("|", ";").split(";")
+    # Among GeoNames' other names are the codes of airports.
+    others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
+    if not (names := _names([table.value(row, "name"), *toponyms, *variants, *others])):
+        doubts["entries without a name were left out"].append(place)
+    if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
+        doubts["half a position was left out"].append(place)
+        point = Point()
+    numbers = [each if each.isdecimal() else re.sub(r"\.0+$|\D", "", each) for each in table.values(row, "geonames")]
+    population = table.value(row, "population")
+    if not (count := _COUNT.fullmatch(population)) and any(map(str.isdigit, population)):
+        doubts["a population was not understood"].append(f"{population[:20]!r} at {place}")
+    return GazetteerEntry(
+        names,
+        *point,
+        id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
+        kind=table.value(row, "kind").partition(";")[0].strip(),
+        country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
+        population=int(count[1].translate(_NO_GROUPING)) if count else 0,
+    )
+
+
+def _linked_places(name: str, text: str, doubts: _Doubts) -> list[GazetteerEntry]:
+    try:
+        return [_feature(name, f"feature {n}", feature, doubts) for n, feature in enumerate(read_features(text), 1)]
+    except json.JSONDecodeError as error:
+        raise AnnotatorError(
+            f"{name} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); mend it there."
+        ) from None
+    except RecursionError:
+        raise AnnotatorError(f"{name} is nested too deeply to be Linked Places; export it again.") from None
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise AnnotatorError(f"{name} is JSON, but not Linked Places or GeoJSON; convert it to CSV.") from None
+
+
+def _feature(name: str, place: str, feature: dict[str, Any], doubts: _Doubts) -> GazetteerEntry:
+    """Its properties are read like a row of a table, and what Linked Places has beside them comes first."""
+    properties = feature["properties"] or {}
+    toponyms = [each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()]
+    point = read_geometry(f"{name}, {place}", feature.get("geometry"))
+    table = _properties_table(tuple(properties), point.lat is None)
+    row = Row(0, [_cell(value) for value in properties.values()])
+    entry = _entry(name, place, table, row, doubts, (*table.values(row, "name")[:1], *toponyms))
+    return entry._replace(
+        **(point._asdict() if point.lat is not None else {}),
+        id=str(feature.get("@id") or feature.get("id") or entry.id),
+        kind=tidy((feature.get("types") or [{}])[0].get("label") or entry.kind),
+    )
+
+
+@lru_cache(maxsize=64)
+def _properties_table(keys: tuple[str, ...], with_position: bool) -> Table:
+    columns = find_columns(
+        [heading(key) for key in keys], {**_COLUMNS, "name": ("title", *_NAMES, re.compile(r"name\w*"))}
+    )
+    unwanted = () if with_position else ("lat", "lon", "shape")
+    return Table({key: places for key, places in columns.items() if key not in unwanted}, len(keys), iter(()))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return ";".join(map(_cell, value))
+    return "" if value is None or isinstance(value, dict) else str(value)

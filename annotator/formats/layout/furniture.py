@@ -1,0 +1,198 @@
+"""Telling a page's running head, number, signature and catchword from its text. In doubt, a line is text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from annotator.formats.layout.page_turns import HEAD_LENGTH, turn_of
+from annotator.formats.transcript import Transcript
+from annotator.text import fold
+from annotator.text.folding import HYPHENS
+from annotator.text.language import detect_language
+
+# A running head stands at the top of at least so many neighbouring pages.
+_REPEATS = 3
+_CATCHWORD_LENGTH = 30
+
+_SIGNATURE = re.compile(r"([A-Z](?: ?[a-zſ]){0,3}?|\):?\(|\(:\))( ?[1-8]| (?:i{1,3}j?|j|iv|v))?")
+_NUMBER = re.compile(r"[(\[]?\d{1,4}[.)\]]?")
+_EDGE_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
+_LONE_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f])+[{HYPHENS}]?")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_SENTENCE_ENDS = ".!?"
+# What stands before the number of an entry, in the languages of most editions.
+_COUNTED = re.compile(
+    r"""\b(?:n[or]?[o°º]?|num(?:ber|mer|[eé]ro)?|anno|ao|den|the|le|day|tag|jour|dag
+      |letter|lettre|lettera|brief|carta|epist\w*|[ck]h?ap(?:\.|ter|it\w+|ut)|hoofdstuk|psalm\w*|psaume|sonn?ett?o?|hymn|lied
+      |art(?:\.|i[ck]\w+)|sect\w*|scene|sermon|predigt|urkunde|entry|plate|tafel|table|fig\w*
+      |(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|diens|donners|fre[iy]|sams|sonn)tag|mittwoch|sonnabend
+      |(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|(?:maan|dins|woens|donder|vrij|zater|zon)dag)[.,]?[ ]\d{1,4}$
+    |,[ ]\w+\.?[ ]\d{1,2}$|[ ]1[4-9]\d\d$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Leaf(NamedTuple):
+    """A page. `number` is None for what stands before the first page break, and `scan` names its image."""
+
+    number: str | None
+    text: str
+    scan: str = ""
+
+
+def transcribe_leaves(leaves: Sequence[Leaf]) -> Transcript:
+    heads = _running_heads(leaves)
+    tops = [_top(leaf, index, heads) for index, leaf in enumerate(leaves)]
+    texts = [text for _, text in tops]
+    pages = list(zip(leaves, texts, [*texts[1:], ""], strict=True))
+    feet = [_foot(*page, has_catchwords=False) for page in pages]
+    if 2 * sum("catch" in dict(foot) for foot, _ in feet) > len(leaves) > 2 * _REPEATS:
+        feet = [
+            known if "catch" in dict(known[0]) else _foot(*page, True) for known, page in zip(feet, pages, strict=True)
+        ]
+    texts = [text for _, text in feet]
+    for index in range(1, len(leaves)):
+        texts[index - 1], foot, top, texts[index] = turn_of(texts[index - 1], texts[index])
+        feet[index - 1][0][:0] = foot
+        tops[index][0].extend(top)
+    transcript = Transcript()
+    for leaf, (top, _), (foot, _), text, following in zip(leaves, tops, feet, texts, [*texts[1:], ""], strict=True):
+        if leaf.number is not None:
+            transcript.add_page(leaf.number)
+        for kind, line in [("scan", leaf.scan), *top] if leaf.scan else top:
+            transcript.add_furniture(kind, line)
+        transcript.add(text)
+        for kind, line in foot:
+            transcript.add_furniture(kind, line)
+        if text:
+            # Nothing tells whether a paragraph ends with the page, but a sentence that does may end one.
+            transcript.add("\n\n" if following and text[-1] in _SENTENCE_ENDS and following[0].isupper() else "\n")
+    return transcript
+
+
+def _letters(line: str) -> str:
+    return _NOT_LETTERS.sub("", fold(line))
+
+
+def _first_line(text: str) -> tuple[str, str]:
+    line, _, rest = text.partition("\n")
+    return line.strip(), rest
+
+
+def _head_key(line: str, index: int) -> str:
+    """What the heads of several pages share: their words, and a number at the edge that goes up with the page."""
+    return "".join(filter(str.isalnum, fold(_EDGE_NUMBER.sub(lambda number: str(int(number[0]) - index), line))))
+
+
+def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
+    repeats: Counter[str] = Counter()
+    last_seen: dict[str, int] = {}
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    in_sentences: Counter[str] = Counter()
+    for index, leaf in enumerate(leaves):
+        line, rest = _first_line(leaf.text[: 4 * HEAD_LENGTH].lstrip())
+        if _NUMBER.fullmatch(line):
+            line, rest = _first_line(rest.lstrip())
+        if leaf.number is not None and len(line) <= HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
+            key = _head_key(line, index)
+            # Left and right pages may have heads of their own.
+            repeats[key] += last_seen.get(key, -3) >= index - 2
+            last_seen[key] = index
+            lines[key].append(line)
+            in_sentences[key] += rest.lstrip()[0].islower() and index > 0 and _ends_in_word(leaves[index - 1].text)
+    repeated = (key for key, count in repeats.items() if count + 1 >= _REPEATS)
+    language = cache(lambda: detect_language(" ".join(leaf.text for leaf in leaves)))
+    # Only a running head stands in the middle of a sentence on many of its pages.
+    return {
+        key for key in repeated if 3 * in_sentences[key] >= len(lines[key]) or not _open_entries(lines[key], language)
+    }
+
+
+def _ends_in_word(text: str) -> bool:
+    last = text[-HEAD_LENGTH:].rstrip()[-1:]
+    return last.islower() or last in tuple(f"{HYPHENS},")
+
+
+def _open_entries(lines: list[str], language: Callable[[], str]) -> bool:
+    """Whether lines that recur at the tops of pages are datelines, greetings or numbered headings."""
+    if lines[0].endswith((",", "!", ":")) or _COUNTED.search(lines[0]):
+        return True
+    if not any(map(str.isdigit, lines[0])):
+        return False
+    from annotator.calendars import find_dates
+
+    # A month beside a page's number looks like a date only up to page 31.
+    return all(find_dates(line, language()) for line in (lines[0], lines[-1]))
+
+
+def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
+    found: dict[str, str] = {}
+    text = leaf.text.strip()
+    while leaf.number is not None:
+        line, rest = _first_line(text)
+        if len(line) > HEAD_LENGTH:
+            break
+        if "pageNum" not in found and _is_page_number(line, leaf):
+            found["pageNum"] = line
+        elif "header" not in found and _is_head(_head_key(line, index), rest.startswith("\n"), heads):
+            found["header"] = line
+        else:
+            break
+        text = rest.lstrip()
+    return list(found.items()), text
+
+
+def _is_page_number(line: str, leaf: Leaf) -> bool:
+    return bool(_NUMBER.fullmatch(line)) and line.strip("()[].") == leaf.number
+
+
+def _is_head(key: str, is_apart: bool, heads: set[str]) -> bool:
+    """A misprinted head is one only if it is set apart."""
+    if key in heads or not (heads and is_apart and key.isalpha()):
+        return key in heads
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import extractOne
+
+    return extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // 5) is not None
+
+
+def _foot(leaf: Leaf, text: str, following: str, has_catchwords: bool) -> tuple[list[tuple[str, str]], str]:
+    found: dict[str, str] = {}
+    while True:
+        rest, _, line = text.rpartition("\n")
+        line = line.strip()
+        if not rest or len(line) > _CATCHWORD_LENGTH:
+            break
+        is_apart = rest.endswith("\n")
+        if "catch" not in found and _is_catchword(line, following, is_apart):
+            found["catch"] = line
+        elif "sig" not in found and _is_signature(line, is_apart):
+            found["sig"] = line
+        elif "pageNum" not in found and _is_page_number(line, leaf):
+            found["pageNum"] = line
+        elif "catch" not in found and has_catchwords and is_apart and following and _LONE_WORD.fullmatch(line):
+            found["catch"] = line  # Misprinted: nearly all other pages have one here.
+        else:
+            break
+        text = rest.rstrip()
+    return list(reversed(found.items())), text
+
+
+def _is_signature(line: str, is_apart: bool) -> bool:
+    """As in "B 2" or "Cc iij": one letter, which may be doubled, and perhaps a number."""
+    match = _SIGNATURE.fullmatch(line)
+    return match is not None and len(set(_letters(match[1]))) <= 1 and (is_apart or bool(match[2]))
+
+
+def _is_catchword(line: str, following: str, is_apart: bool) -> bool:
+    """It repeats the start of the next page. One that is set apart may be spelt a little otherwise."""
+    if line.count(" ") > 2:
+        return False
+    opening = following[: 2 * _CATCHWORD_LENGTH]
+    word = line.rstrip(f"{HYPHENS}/,.:; ")
+    if word and opening.startswith(word):
+        return is_apart or line[-1] in HYPHENS or not opening[len(word) : len(word) + 1].isalpha()
+    letters = _letters(line)
+    return is_apart and len(letters) > 1 and _letters(opening).startswith(letters)

@@ -1,0 +1,63 @@
+"""What stands between the halves of a word that the end of a page breaks. It is no running text, however it looks."""
+
+import re
+from typing import NamedTuple
+
+from annotator.formats.layout.blocks import NOTE_START
+from annotator.text.folding import HYPHENS
+
+# A kind of furniture, and its text.
+Lines = list[tuple[str, str]]
+
+HEAD_LENGTH = 70
+
+_NUMBER = r"(?:[-–][ ]?|[(\[])?\d{1,4}(?:[ ]?[-–]|[.)\]])?"
+_FOOT = re.compile(
+    rf"""[{HYPHENS}](?<=[\w\u0300-\u036f].)(?P<end>)[ \t]*+
+    (?:\n\s*+(?P<notes>(?:[-_—]{{3,}}+\s*+)?(?:{NOTE_START.pattern}).+?))??
+    (?:\n\s*+(?P<number>{_NUMBER}))?\Z""",
+    re.VERBOSE | re.DOTALL,
+)
+# In characters, about half a page.
+_LONGEST_FOOT = 1200
+_PAUSES = (re.compile(r"\n\s*\n"), re.compile(r"(?<=[.!?])[ \t]*\n"), re.compile(rf"(?<![{HYPHENS}\s])[ \t]*\n"))
+
+
+class Turn(NamedTuple):
+    """The text of a page and of the next, and the furniture between them."""
+
+    text: str
+    foot: Lines
+    top: Lines
+    following: str
+
+
+def turn_of(text: str, following: str) -> Turn:
+    """The two pages with the halves of a broken word side by side, or as they are if none is broken.
+
+    Footnotes stay on their page, and move in front of its last paragraph or sentence.
+    """
+    top, rest = _top(following)
+    ends_broken = text.endswith(tuple(HYPHENS)) and text[-2:-1].isalpha()
+    foot = rest[:1].islower() and _FOOT.search(text, max(0, len(text) - (1 if ends_broken else _LONGEST_FOOT)))
+    if not foot:
+        return Turn(text, [], [], following)
+    body = text[: foot.end("end")]
+    if notes := foot["notes"]:
+        start, end = next((found[-1].span() for pause in _PAUSES if (found := [*pause.finditer(body)])), (0, 0))
+        body = f"{body[:start]}\n\n{notes}\n\n{body[end:]}".lstrip()
+    return Turn(body, [("pageNum", foot["number"])] if foot["number"] else [], top, rest)
+
+
+def _top(text: str) -> tuple[Lines, str]:
+    """A page's number, and a short line that is set apart, in capitals, or numbered."""
+    found: dict[str, str] = {}
+    while not text[:1].islower():
+        line, _, rest = text.partition("\n")
+        line = line.strip()
+        is_head = rest.startswith("\n") or line.isupper() or line[:1].isdigit() or line[-1:].isdigit()
+        kind = "pageNum" if re.fullmatch(_NUMBER, line) else "other" if is_head and len(line) <= HEAD_LENGTH else ""
+        if not kind or kind in found:
+            break
+        found[kind], text = line, rest.lstrip()
+    return list(found.items()), text

@@ -1,0 +1,99 @@
+"""The tags that Transkribus keeps in PAGE's `custom` attribute, which read like: place {offset:0; length:5;}."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from annotator.formats.readers.labels import label_for, link_to
+from annotator.formats.transcript import Tag
+from annotator.text.spans import trimmed
+
+_TAG = re.compile(r"(?<![^\s}])([^\s{}]+)\s*\{([^{}]*)\}")
+_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
+# Transkribus's own tags for what is not a name, and their elements in TEI.
+_ELEMENTS = {
+    **{name: name for name in ("add", "corr", "del", "expan", "hi", "orig", "reg", "sic", "supplied", "unclear")},
+    **dict.fromkeys(("blackening", "choice", "comment", "div", "gap", "note", "regularised"), "seg"),
+    **{"abbrev": "abbr", "speech": "q", "textStyle": "hi"},
+}
+# What Transkribus writes for a property that nobody has set.
+_UNSET = ("", "0", "0.0", "false", "null")
+_LEAP_YEAR = 2000
+
+
+def _properties(body: str) -> dict[str, str]:
+    """Those that are set."""
+    properties = {}
+    for pair in body.split(";"):
+        key, _, value = pair.partition(":")
+        if (value := value.strip()) not in _UNSET and (key := key.strip()):
+            properties[key] = _ESCAPES.sub(_unescaped, value) if "\\" in value else value
+    return properties
+
+
+def _unescaped(escapes: re.Match[str]) -> str:
+    return bytes.fromhex(escapes[0].replace("\\u", "")).decode("utf-16-be", "replace")
+
+
+def whole_number(written: str) -> int:
+    """The number, or 0 if it is none."""
+    return int(written) if written.isdecimal() and len(written) < 10 else 0
+
+
+def tags_in(custom: str, text: str) -> Iterator[Tag]:
+    """The tags of a line with this `text`."""
+    # Transkribus is written in Java, and counts UTF-16 units.
+    units = text.encode("utf-16-le")
+    for name, body in _TAG.findall(custom):
+        if "offset" not in body:
+            continue
+        properties = _properties(body)
+        offset, length = whole_number(properties.pop("offset", "")), whole_number(properties.pop("length", ""))
+        edges = (len(units[: 2 * edge].decode("utf-16-le", "ignore")) for edge in (offset, offset + length))
+        start, end = trimmed(text, *edges)
+        chain = name if properties.pop("continued", "") == "true" else ""
+        if name in _ELEMENTS or start == end:
+            element = _ELEMENTS.get(name, "seg") if start < end else "gap" if name == "gap" else "anchor"
+            attributes = _element_attributes(name, element, properties)
+            if properties or attributes or element != "hi":
+                yield Tag(start, end, element, attributes, properties, False, chain)
+        else:
+            label = label_for(name)
+            attributes = _link(properties) | (_when(properties) if label == "date" else {})
+            yield Tag(start, end, label, attributes, properties, True, chain)
+
+
+def _element_attributes(name: str, element: str, properties: dict[str, str]) -> dict[str, str]:
+    """Those that TEI has attributes for are taken out of `properties`, here and below."""
+    if element in ("seg", "anchor"):
+        return {"type": name} if name.isalnum() else {}
+    taken = {"add": "place", "gap": "reason", "supplied": "reason", "unclear": "reason"}.get(element, "rend")
+    attributes = {taken: properties.pop(taken)} if properties.get(taken, "").replace(" ", "").isalnum() else {}
+    if element == "hi" and (styles := [key for key, value in properties.items() if value == "true" and key.isalnum()]):
+        attributes["rend"] = " ".join([*attributes.values(), *styles])
+        for style in styles:
+            del properties[style]
+    return attributes
+
+
+def _link(properties: dict[str, str]) -> dict[str, str]:
+    for key, value in properties.items():
+        if key.lower() in ("wikidata", "wikidataid", "ref") and (link := link_to(value)):
+            del properties[key]
+            return link
+    return {}
+
+
+def _when(properties: dict[str, str]) -> dict[str, str]:
+    """A date's year, month and day, as far as they make a day, a month or a year."""
+    year, month, day = (whole_number(properties.get(key, "")) for key in ("year", "month", "day"))
+    day = day if month or not year else 0
+    try:
+        date(year or _LEAP_YEAR, month or 1, day or 1)
+    except ValueError:
+        return {}
+    for key, value in {"year": year, "month": month, "day": day}.items():
+        if value:
+            del properties[key]
+    when = (f"{year:04}" if year else "-") + (f"-{month:02}" if month else "-" * bool(day)) + f"-{day:02}" * bool(day)
+    return {"when": when} if year or month or day else {}

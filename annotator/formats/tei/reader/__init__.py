@@ -1,0 +1,1 @@
+"""From a TEI file to its reading text and its names."""

@@ -1,0 +1,91 @@
+"""The names that a TEI file has tagged already."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from annotator.formats.tei.outline import Outline, Tag
+from annotator.formats.tei.reader.reading_text import Reading
+from annotator.formats.tei.vocabulary import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
+
+PROGRAM = "chronicle-annotator"
+UNTYPED = "name"
+
+_STRUCTURAL = ("xml:id", "id", "next", "prev")
+_ENTRIES = SYNONYMS | {"persongrp": "person"}
+
+
+class Tagged(NamedTuple):
+    """A name of the source. It has several `elements` if it is in linked fragments.
+
+    `whole` is the element of the name that it is only a part of, as a `surname` is of its `persName`, or 0.
+    """
+
+    start: int
+    end: int
+    label: str
+    elements: tuple[int, ...]
+    attributes: Mapping[str, str]
+    whole: int = 0
+
+    @property
+    def is_proposal(self) -> bool:
+        """Its `cert` is a number. Where that is a word, the program vouches only for the day of a confirmed date."""
+        is_programs = self.attributes.get("resp", "").removeprefix("#") == PROGRAM
+        return is_programs and not (self.label == "date" and self.attributes.get("cert", "").isalpha())
+
+
+def find_names(reading: Reading) -> list[Tagged]:
+    """In reading order, a name before those inside it."""
+    outline = reading.outline
+    spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
+    names: list[Tagged] = []
+    awaited: dict[int, int] = {}
+    index_of: dict[int, int] = {}
+    for element in sorted(spans, key=lambda element: spans[element][0]):
+        (start, end), tag = spans[element], outline.tags[element]
+        if start >= end:
+            continue
+        index = awaited.pop(element, None)
+        if index is None and (previous := tag.get("prev")):
+            index = index_of.get(outline.target(previous))
+        if index is not None and names[index].end <= start and not reading.text[names[index].end : start].strip():
+            names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
+        else:
+            index, name = len(names), Tagged(start, end, _label(outline, element), (element,), _stated(outline, tag))
+            if tag.name in NARROW:
+                around = (names[index_of[outer]] for outer in outline.ancestors(element) if outer in index_of)
+                name = name._replace(whole=next((whole.elements[0] for whole in around if _is_part(name, whole)), 0))
+            names.append(name)
+        index_of[element] = index
+        if following := tag.get("next"):
+            awaited[outline.target(following)] = index
+    return names
+
+
+def _is_part(name: Tagged, whole: Tagged) -> bool:
+    """The words of a note inside a name are read after it, and are no part of it."""
+    return whole.label == name.label and name.end <= whole.end and not whole.is_proposal and not whole.whole
+
+
+def _stated(outline: Outline, tag: Tag) -> dict[str, str]:
+    hidden = (*_STRUCTURAL, "type") if tag.name in GENERIC else _STRUCTURAL
+    attributes = {key: value for key, value in tag.attributes.items() if key not in hidden}
+    if outline.is_p4 and tag.name == "date" and "value" in attributes:
+        attributes.setdefault("when", attributes.pop("value"))
+    # A pointer to an entry that this program grouped and marked as its guess is no word of the editor's.
+    entry = outline.target(tag.get("ref")) if tag.get("ref") else 0
+    if entry and outline.tags[entry].get("resp") == f"#{PROGRAM}":
+        del attributes["ref"]
+    return attributes
+
+
+def _label(outline: Outline, element: int) -> str:
+    tag = outline.tags[element]
+    if tag.name not in GENERIC:
+        return NAMED[tag.name]
+    if kind := tag.get("type"):
+        return SYNONYMS.get(kind.lower()) or NARROW_TYPES.get(kind.lower(), kind)
+    if targets := set(map(outline.target, tag.get("ref").split())) - {0}:
+        labels = {_ENTRIES.get(outline.name(target), UNTYPED) for target in targets}
+        return labels.pop() if len(labels) == 1 else UNTYPED
+    return "person" if outline.children(element, "forename", "surname") else UNTYPED

@@ -1,0 +1,1 @@
+"""From decisions to TEI: spliced into a source, or composed anew."""

@@ -1,0 +1,157 @@
+"""What an export adds outside the text: the targets of its pointers, the volume's date and the lists of names."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+
+from annotator.formats.source import Source
+from annotator.formats.tei.changes import LEFT_OUT, Noted
+from annotator.formats.tei.options import TeiOptions, VolumeDate
+from annotator.formats.tei.outline import Outline, Tag, outline_of
+from annotator.formats.tei.reader.names import PROGRAM
+from annotator.formats.tei.writer.splicing import REPLACEMENT, STRUCTURE, Edit, as_content, start_tag
+
+_DATE_ID = f"{PROGRAM}-date"
+_OWN_LISTS = "annotator"
+_CALENDARS = {"julian": "The Julian calendar.", "gregorian": "The Gregorian calendar."}
+_POINTER = re.compile(r"""\s(?:resp|calendar|datingMethod)=["']([^"']*)""")
+_ELEMENT = re.compile(r"<(/?)(?=[A-Za-z])")
+
+
+def own_lists(outline: Outline) -> list[int]:
+    """The `standOff` of an earlier export, which a later one replaces."""
+    return [lists for lists in outline.children(0, "standoff") if outline.tags[lists].get("type") == _OWN_LISTS]
+
+
+def p5_header(outline: Outline) -> int | None:
+    headers = () if outline.is_p4 else outline.children(0, "teiheader")
+    return next(filter(outline.children, headers), None)
+
+
+def volume_date_in(source: Source) -> VolumeDate | None:
+    """The volume's date as an earlier export wrote it into the header, or as it has been edited since."""
+    outline = outline_of(source) if source.format == "tei" else None
+    return _volume_date(outline.tags[outline.ids[_DATE_ID]]) if outline and _DATE_ID in outline.ids else None
+
+
+def _volume_date(tag: Tag) -> VolumeDate | None:
+    earliest, latest = (tag.get("when") or tag.get(key) for key in ("notBefore", "notAfter"))
+    if not (earliest.isdecimal() and latest.isdecimal()):
+        return None
+    return VolumeDate(int(earliest), int(latest), estimated=tag.get("resp") == f"#{PROGRAM}")
+
+
+class Header:
+    """`in_text` is what the export changes in the text."""
+
+    def __init__(self, outline: Outline, in_text: Iterable[Noted], options: TeiOptions) -> None:
+        self.edits: list[Edit] = []
+        self.notes: list[Noted] = []
+        self._outline = outline
+        header = p5_header(outline)
+        if header is None:
+            asked = {"the program": options.header, "the date": options.date, "the lists": options.stand_off}
+            self.notes = [Noted(0, LEFT_OUT, what, "", "the file has no P5 header") for what in asked if asked[what]]
+            return
+        written = "".join(note.after for note in in_text if note.action != LEFT_OUT)
+        pointers = " ".join(_POINTER.findall(written + options.stand_off)).split()
+        targets = {pointer[1:] for pointer in pointers if pointer.startswith("#")}
+        if options.header or (options.date and options.date.estimated and _DATE_ID not in outline.ids):
+            targets.add(PROGRAM)
+        missing = {target for target in targets if target not in outline.ids}
+        if PROGRAM in missing:
+            self._add_to(header, "encodingDesc", _application())
+        if calendars := [
+            f'<calendar xml:id="{id}"><p>{_CALENDARS[id]}</p></calendar>' for id in _CALENDARS if id in missing
+        ]:
+            self._add_to(header, "profileDesc", f"<calendarDesc>{''.join(calendars)}</calendarDesc>")
+        if options.date:
+            self._add_date(header, options.date)
+        if options.stand_off:
+            self._add_lists(header, f'<standOff type="{_OWN_LISTS}">{options.stand_off}</standOff>')
+
+    def _add_to(self, header: int, part: str, markup: str) -> None:
+        if found := self._outline.children(header, part.lower()):
+            self._append(found[0], markup)
+        else:
+            self._insert_before(header, ("revisiondesc",), f"<{part}>{markup}</{part}>")
+
+    def _add_date(self, header: int, volume_date: VolumeDate) -> None:
+        """As deep in `msDesc/history/origin` as the header goes already, and beside what it says there."""
+        outline = self._outline
+        date = _orig_date(volume_date)
+        if earlier := outline.ids.get(_DATE_ID):
+            # The date of an earlier export may be the user's, or may have been corrected by hand.
+            if not volume_date.estimated and _volume_date(outline.tags[earlier]) != volume_date:
+                self._replace(earlier, date)
+            return
+        origin = f"<origin>{date}</origin>"
+        history = f"<history>{origin}</history>"
+        holder = header
+        for name in ("filedesc", "sourcedesc", "msdesc", "history", "origin"):
+            found = outline.children(holder, name)
+            if name == "sourcedesc":
+                found = [described for described in found if outline.children(described, "msdesc")]
+            if not found:
+                break
+            holder = found[0]
+        match outline.name(holder):
+            case "origin":
+                self._append(holder, date)
+            case "msdesc" | "history" if outline.children(holder, "p", "ab"):
+                self._append(holder, f"<p>{date}</p>")
+            case "history":
+                self._insert_before(holder, ("provenance", "acquisition"), origin)
+            case "msdesc":
+                self._insert_before(holder, ("additional", "mspart", "msfrag"), history)
+            case _:
+                identifier = f"<msIdentifier><msName>{as_content(PurePath(outline.file).stem)}</msName></msIdentifier>"
+                self._append(holder, f"<sourceDesc><msDesc>{identifier}{history}</msDesc></sourceDesc>")
+
+    def _add_lists(self, header: int, lists: str) -> None:
+        if earlier := own_lists(self._outline):
+            self._replace(earlier[0], lists)
+        else:
+            end = self._outline.range(header)[1]
+            self._edit(end, end, lists)
+
+    def _insert_before(self, element: int, followers: tuple[str, ...], markup: str) -> None:
+        if found := self._outline.children(element, *followers):
+            start = self._outline.range(found[0])[0]
+            self._edit(start, start, markup)
+        else:
+            self._append(element, markup)
+
+    def _append(self, element: int, markup: str) -> None:
+        outline = self._outline
+        start, end = outline.tag_range(outline.partners[element])
+        if outline.tags[element].step:
+            self._edit(start, start, markup)
+        else:
+            self._edit(end - len("/>"), end, markup, ">", f"</{outline.tags[element].qualified}>")
+
+    def _replace(self, element: int, markup: str) -> None:
+        self._edit(*self._outline.range(element), markup)
+
+    def _edit(self, start: int, end: int, markup: str, lead: str = "", trail: str = "") -> None:
+        before, after = self._outline.xml[start:end], _ELEMENT.sub(rf"<\1{self._outline.prefix}", markup)
+        if after != before:
+            phase = REPLACEMENT if end > start else STRUCTURE
+            self.edits.append(Edit(start, phase, len(self.edits), end, lead + after + trail))
+            self.notes.append(Noted(start, "header", "", "" if lead else before, after))
+
+
+def _application() -> str:
+    from importlib.metadata import version
+
+    # TEI's pattern for a version has no room for a suffix such as ".dev3".
+    release = ".".join(re.findall(r"\d+", version(PROGRAM))[:3])
+    tag = start_tag("application", {"xml:id": PROGRAM, "ident": PROGRAM, "version": release})
+    return f"<appInfo>{tag}<label>Chronicle Annotator</label></application></appInfo>"
+
+
+def _orig_date(date: VolumeDate) -> str:
+    earliest, latest = f"{date.earliest:04}", f"{date.latest:04}"
+    years = {"when": earliest} if earliest == latest else {"notBefore": earliest, "notAfter": latest}
+    estimate = {"evidence": "internal", "cert": "medium", "resp": f"#{PROGRAM}"} if date.estimated else {}
+    return start_tag("origDate", {"xml:id": _DATE_ID, **years, **estimate})[:-1] + "/>"

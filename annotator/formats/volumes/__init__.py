@@ -1,0 +1,1 @@
+"""Finding the volumes in folders and zips, and the pages of each."""

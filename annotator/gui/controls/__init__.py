@@ -1,0 +1,1 @@
+"""The widgets, dialogs, colours and words that all features are built from."""

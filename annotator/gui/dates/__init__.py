@@ -1,0 +1,1 @@
+"""The written dates of a document."""

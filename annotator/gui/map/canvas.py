@@ -1,0 +1,233 @@
+"""Drawing the map, and moving about on it."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from annotator.gui.controls import theme
+
+_PICTURE_SCALE = 3
+_ALWAYS_SHOWN = 10
+_HALO = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_NAME_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+_ZOOMS = (1.5, 20_000)  # pixels to a degree
+_EUROPE = QRectF(-11, 35, 45, 26)
+_ARROWS = {Qt.Key.Key_Left: (60, 0), Qt.Key.Key_Right: (-60, 0), Qt.Key.Key_Up: (0, 60), Qt.Key.Key_Down: (0, -60)}
+
+
+class Inks(NamedTuple):
+    sea: str
+    land: str
+    river: str
+    border: str
+    place: str
+    text: str
+
+
+_LIGHT = Inks("#d5e3ea", "#faf6ec", "#93b7cc", "#d6cdb8", "#b8430b", "#26221c")
+_DARK = Inks("#15202a", "#2a2c30", "#3f6580", "#4a4d55", "#f0833a", "#e7e2d7")
+
+
+class Dot(NamedTuple):
+    name: str
+    at: QPointF  # longitude and latitude
+    mentions: int
+    linked: bool
+    is_town: bool
+
+
+Shapes = dict[str, list[tuple[QRectF, QPolygonF]]]
+
+
+@cache
+def shapes() -> Shapes:
+    """The lines of each layer with their bounds. Slow the first time, so not for the window's thread."""
+    from annotator.register import MAP_LAYERS, outlines
+
+    layers: Shapes = {layer: [] for layer in MAP_LAYERS}
+    for layer, lines in layers.items():
+        points = []
+        for lon, lat, continues in zip(*(part.tolist() for part in outlines(layer)), strict=True):
+            points.append(QPointF(lon, lat))
+            if not continues:
+                line, points = QPolygonF(points), []
+                lines.append((line.boundingRect(), line))
+    return layers
+
+
+class Canvas(QWidget):
+    picked = Signal(int)  # the number of a dot
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Map", focusPolicy=Qt.FocusPolicy.StrongFocus, minimumWidth=300)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.dots: list[Dot] = []
+        self.current = -1
+        self.credit = ""
+        self._centre, self._zoom, self._squeeze = _EUROPE.center(), 10.0, 0.7
+        self._moved_by_user = False
+        self._grip: QPointF | None = None
+
+    def show_dots(self, dots: list[Dot], credit: str) -> None:
+        """The commonest first, since names are written for as long as there is room."""
+        self.dots, self.credit = dots, credit
+        if not self._moved_by_user:
+            self.fit()
+        self.update()
+
+    def point_out(self, number: int) -> None:
+        self.current = number
+        if number >= 0 and not self.rect().contains(self.on_screen(self.dots[number]).toPoint()):
+            self._centre = self.dots[number].at
+        self.update()
+
+    def on_screen(self, dot: Dot) -> QPointF:
+        return self._transform().map(dot.at)
+
+    def fit(self) -> None:
+        """Show the linked places and the commonest towns, and the rest but for the farthest, which are often wrong."""
+        towns = [dot for dot in self.dots if dot.is_town]
+        sides, sure = [], [*towns[:_ALWAYS_SHOWN], *(dot for dot in self.dots if dot.linked)]
+        for axis in (QPointF.x, QPointF.y):
+            suggested = sorted(axis(dot.at) for dot in self.dots if not dot.linked)
+            cut = len(suggested) // 12
+            sides.append([*suggested[cut : len(suggested) - cut], *(axis(dot.at) for dot in sure)])
+        area = QRectF(QPointF(*map(min, sides)), QPointF(*map(max, sides))) if self.dots else _EUROPE
+        self._centre, self._squeeze = area.center(), max(0.3, math.cos(math.radians(area.center().y())))
+        across = self.width() / (max(area.width(), 2) * self._squeeze)
+        self._zoom = 0.84 * min(across, self.height() / max(area.height(), 1.5))
+        self._moved_by_user = False
+        self.update()
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        around = around or QRectF(self.rect()).center()
+        fixed = self._transform().inverted()[0].map(around)
+        self._zoom = min(max(self._zoom * factor, _ZOOMS[0]), _ZOOMS[1])
+        self._pan(around - self._transform().map(fixed))
+
+    def picture(self) -> QImage:
+        """As it is shown, but sharper, and always on light paper."""
+        image = QImage(self.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_PICTURE_SCALE)
+        with QPainter(image) as painter:
+            painter.setFont(self.font())
+            self._draw(painter, _LIGHT, -1)
+        return image
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._draw(painter, _DARK if theme.is_dark() else _LIGHT, self.current)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_dots(self.dots, self.credit)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.002 ** event.angleDelta().y(), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _ARROWS.get(Qt.Key(event.key())):
+            self._pan(QPointF(*step))
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grip = event.position()
+        gaps = [math.dist(self.on_screen(dot).toTuple(), self._grip.toTuple()) for dot in self.dots]
+        if near := [number for number, dot in enumerate(self.dots) if gaps[number] <= self._radius(dot) + 4]:
+            self.picked.emit(min(near, key=gaps.__getitem__))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip:
+            self._pan(event.position() - self._grip)
+            self._grip = event.position()
+
+    def _pan(self, pixels: QPointF) -> None:
+        self._centre = self._transform().inverted()[0].map(QRectF(self.rect()).center() - pixels)
+        self._moved_by_user = True
+        self.update()
+
+    def _transform(self) -> QTransform:
+        middle = QTransform.fromTranslate(self.width() / 2, self.height() / 2)
+        return middle.scale(self._zoom * self._squeeze, -self._zoom).translate(-self._centre.x(), -self._centre.y())
+
+    def _radius(self, dot: Dot) -> float:
+        return 2.5 + 11 * math.sqrt(dot.mentions / max(self.dots[0].mentions, 20))
+
+    def _draw(self, painter: QPainter, inks: Inks, current: int) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(self.rect(), QColor(inks.sea))
+        if self.credit:
+            self._draw_outlines(painter, inks)
+            self._draw_dots(painter, inks, current)
+            self._draw_caption(painter, inks)
+
+    def _draw_outlines(self, painter: QPainter, inks: Inks) -> None:
+        transform = self._transform()
+        seen = transform.inverted()[0].mapRect(QRectF(self.rect()))
+        fills = {"land": inks.land, "lakes": inks.sea}
+        for layer, lines in shapes().items():
+            painter.setPen(QPen(QColor(inks.border if layer == "borders" else inks.river), 0))
+            painter.setBrush(QColor(fills.get(layer, inks.land)))
+            draw = painter.drawPolygon if layer in fills else painter.drawPolyline
+            for bounds, line in lines:
+                if (bounds.width() + bounds.height()) * self._zoom > 3 and seen.intersects(bounds):
+                    draw(transform.map(line))
+
+    def _draw_dots(self, painter: QPainter, inks: Inks, current: int) -> None:
+        transform, frame, fill = self._transform(), QRectF(self.rect()), QColor(inks.place)
+        fill.setAlpha(190)
+        seen = [(dot, centre) for dot in self.dots if frame.contains(centre := transform.map(dot.at))]
+        painter.setPen(QPen(QColor(inks.place), 1))
+        for dot, centre in seen:
+            painter.setBrush(fill if dot.linked else Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(centre, self._radius(dot), self._radius(dot))
+        painter.setPen(QPen(QColor(inks.text), 2))
+        if 0 <= current < len(self.dots):
+            dot = self.dots[current]
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(transform.map(dot.at), self._radius(dot) + 3, self._radius(dot) + 3)
+            seen.sort(key=lambda each: each[0] is not dot)  # its name has the first claim to room
+        self._draw_names(painter, inks, seen)
+
+    def _draw_names(self, painter: QPainter, inks: Inks, seen: list[tuple[Dot, QPointF]]) -> None:
+        frame = QRectF(self.rect())
+        painter.save()
+        painter.setFont(theme.text_font(11))
+        taken: list[QRectF] = []
+        for dot, centre in seen[:200]:
+            size = QSizeF(painter.fontMetrics().horizontalAdvance(dot.name) + 4, 15)
+            gap = self._radius(dot) + 3
+            sides = (QRectF(centre + QPointF(shift, -8), size) for shift in (gap, -gap - size.width()))
+            if box := next((box for box in sides if frame.contains(box) and not any(map(box.intersects, taken))), None):
+                taken.append(box)
+                for colour, shift in (*((inks.land, shift) for shift in _HALO), (inks.text, (0, 0))):
+                    painter.setPen(QColor(colour))
+                    painter.drawText(box.translated(*shift), _NAME_FLAGS, dot.name)
+        painter.restore()
+
+    def _draw_caption(self, painter: QPainter, inks: Inks) -> None:
+        font = painter.font()
+        font.setPointSize(8)
+        painter.setFont(font)
+        key = "● linked   ○ only suggested   " if not all(dot.linked for dot in self.dots) else ""
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextWordWrap
+        box = painter.boundingRect(self.rect().adjusted(6, 0, -6, -2), flags, key + self.credit)
+        painter.fillRect(box.adjusted(-6, -2, 6, 2), QColor(inks.land))
+        painter.setPen(QColor(inks.text))
+        painter.drawText(box, flags, key + self.credit)

@@ -1,0 +1,1 @@
+"""The application and its main window, into which the features are put."""

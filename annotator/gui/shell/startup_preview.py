@@ -1,0 +1,61 @@
+"""A passage of the text, which is on screen at launch before the rest of the program has been loaded."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from annotator.gui.controls.theme import TEXT_MARGIN, text_font
+from annotator.gui.controls.widgets import named
+from annotator.gui.preferences import Preferences
+from annotator.gui.reading.offsets import displayed
+from annotator.home import project_for
+
+PASSAGE = 4000  # characters, which fill a screen
+
+_PATIENCE_MS = 250
+_ABOVE = 78  # pixels, for the menus, the tabs and the heading
+
+
+def passage_of(path: Path, preferences: Preferences) -> str:
+    """Where the user left off, or else the beginning. Nothing, if that would take long to read."""
+    # Opening the file in earnest will say what is wrong with it.
+    with suppress(Exception):
+        place = preferences.place_in(path) or preferences.place_in(project_for(path))
+        if passage := place.get("passage"):
+            return str(passage)
+        from annotator.formats.beginning import read_beginning
+
+        return read_beginning(path)[:PASSAGE]
+    return ""
+
+
+class Glimpse(QPlainTextEdit):
+    """Its lines stand where those of the text pane will."""
+
+    def __init__(self, passage: str, preferences: Preferences) -> None:
+        super().__init__(readOnly=True)
+        named(self, "A passage of the text", "text")
+        self._preferences = preferences
+        self._waiting = QEventLoop(self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFont(text_font(preferences.text_size))
+        self.document().setDocumentMargin(TEXT_MARGIN)
+        self.setPlainText(displayed(passage, preferences.flowing))
+
+    def wait_until_seen(self) -> None:
+        """Keys and clicks are kept for later. A window that starts minimised is never painted."""
+        QTimer.singleShot(_PATIENCE_MS, self._waiting, self._waiting.quit)
+        self._waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        (side, _), (text, card) = (self._preferences.sizes_of(splitter) for splitter in ("side", "card"))
+        top = max(0, _ABOVE - self.mapTo(self.window(), QPoint()).y())
+        self.setViewportMargins(side, top, max(0, self.width() - side) * card // (text + card), 0)
+        super().resizeEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._waiting.quit()

@@ -1,0 +1,1 @@
+"""The documents of a project, and the files that they come from."""

@@ -1,0 +1,87 @@
+"""Taking many files and folders into a project."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from annotator.errors import AnnotatorError
+from annotator.files import file_digest
+from annotator.formats import ReadOptions
+from annotator.progress import Progress, unwatched
+from annotator.project.documents.incoming import Incoming
+from annotator.project.documents.lookup import volumes_in
+from annotator.project.documents.sources import Sources
+from annotator.project.storage.log import Log
+from annotator.text.resemblance import words_of
+
+
+class Intake:
+    """`read` is the slow half, and any thread can run it. `add` changes the project.
+
+    Unless the user has `asked` for these paths, no document that they removed comes back. What is an export of the
+    project stays out, and is listed in `exports`, unless it is named by itself.
+    """
+
+    def __init__(self, log: Log, sources: Sources, paths: Sequence[Path], options: ReadOptions, asked: bool) -> None:
+        self.added: list[str] = []
+        self.problems: list[str] = []
+        self.exports: list[Path] = []
+        self._log, self._sources, self._paths, self._asked = log, sources, paths, asked
+        self._options = options
+        self._documents = dict(log.documents)
+
+    def run(self, progress: Progress = unwatched) -> None:
+        """Do all of it on this thread."""
+        self._sources.relocate(self.find_moved())
+        self.add(self.read(progress))
+
+    def find_moved(self) -> dict[str, Path]:
+        """The new paths of documents, which `Sources.relocate` must be told before the other files are read."""
+        return self._sources.find_moved(self._documents)
+
+    def read(self, progress: Progress = unwatched) -> Iterator[Incoming]:
+        """The files that the project lacks. Those that cannot be read are explained in `problems`."""
+        volumes = [each for path in self._paths for each in volumes_in(path) if self._is_wanted(each)]
+        for done, volume in enumerate(volumes):
+            progress(done, len(volumes))
+            try:
+                is_named = volume in self._paths
+                if (not is_named and self._is_recorded_export(volume)) or (
+                    self._is_tagged_copy(incoming := Incoming.from_file(volume, options=self._options)) and not is_named
+                ):
+                    self.exports.append(volume)
+                else:
+                    yield incoming
+            except AnnotatorError as error:
+                self.problems.append(str(error))
+
+    def add(self, read: Iterable[Incoming]) -> None:
+        for incoming in read:
+            assert incoming.path
+            if self._sources.name_of(incoming.path):
+                continue
+            if former := self._sources.former_name(incoming):
+                self._sources.relocate({former: incoming.path})
+            else:
+                self.added.append(self._sources.add(incoming))
+
+    def _is_wanted(self, path: Path) -> bool:
+        return not self._sources.name_of(path) and (self._asked or not self._sources.was_removed(path))
+
+    @cached_property
+    def _exported(self) -> set[str]:
+        return {mark for export in self._log.store.exports() for mark in (export.path, export.digest)}
+
+    def _is_recorded_export(self, path: Path) -> bool:
+        return bool(self._exported) and (str(path.resolve()) in self._exported or file_digest(path) in self._exported)
+
+    @cached_property
+    def _by_words(self) -> dict[int, str]:
+        return {hash(tuple(words_of(document.text))): name for name, document in self._documents.items()}
+
+    def _is_tagged_copy(self, incoming: Incoming) -> bool:
+        """Whether it is TEI with the very words of a document: an export that was renamed, edited or never recorded."""
+        if incoming.source.format != "tei" or not incoming.document.names:
+            return False
+        name = self._by_words.get(hash(tuple(words_of(incoming.document.text))))
+        return bool(name and self._sources.path(name) and self._sources.stored(name).data != incoming.source.data)

@@ -1,0 +1,129 @@
+"""Where the sources of a project are, also after they were renamed or moved."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from annotator import formats
+from annotator.errors import AnnotatorError
+from annotator.files import is_same_file, path_key
+from annotator.home import origin_of
+from annotator.project.documents.incoming import Incoming
+from annotator.project.storage.log import Edition, Log
+from annotator.project.storage.store import Entry, Kind
+from annotator.text import Change
+from annotator.text.resemblance import same_texts
+
+# A search must stay quick where a source lay in a home folder. Beyond the project's own number of documents, it
+# looks at so many files, and reads so many of them.
+_MOST_LISTED, _MOST_READ = 2000, 100
+# A text is compared with a document only if one of their ends, of this many characters, or their file name is alike.
+_END = 40
+
+
+class Locations:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._folder = log.store.path.resolve().parent
+
+    def paths(self, name: str) -> list[Path]:
+        """Where the source may be: as seen from the project, in case both were moved together, or where it was."""
+        edition = self._log.edition(name)
+        return [self._folder / path for path in (edition.relative_path, edition.path) if path]
+
+    def path(self, name: str) -> Path | None:
+        return next((path.resolve() for path in self.paths(name) if path.exists()), None)
+
+    def missing(self, names: Iterable[str]) -> list[str]:
+        """Those of the documents that were read from a file which is no longer there."""
+        return [name for name in names if self._log.edition(name).path and not self.path(name)]
+
+    def name_of(self, path: Path) -> str | None:
+        """The document that was read from `path`, however the file system lets that be spelt."""
+        path = path.resolve()
+        written, relative, key = str(path), self._relative(path) or None, path_key(str(path))
+        for name, each in list(self._log.editions.items()):
+            if each.path == written or each.relative_path == relative:
+                return name
+            if each.path_key == key and is_same_file(Path(each.path), path):
+                return name
+        return None
+
+    def was_removed(self, path: Path) -> bool:
+        """Whether the user has taken the document at this path out of the project."""
+        return str(path.resolve()) in self._log.removed_paths
+
+    def former_name(self, incoming: Incoming) -> str | None:
+        """The document whose file is gone, if `incoming` is that file under another path."""
+        text, file = incoming.document.text, incoming.source.name
+        head, tail = text[:_END], text[-_END:]
+        alike = (
+            name
+            for name, each in self._log.documents.items()
+            if each.text.startswith(head) or each.text.endswith(tail) or self._log.editions[name].path.endswith(file)
+        )
+        lost = {name: self._log.documents[name].text for name in self.missing(alike)}
+        return next(iter(same_texts(lost, [(None, text)])), None) if lost else None
+
+    def find_moved(self, names: Iterable[str]) -> dict[str, Path]:
+        """Look for the files of missing documents, by their content, in the folders of the project's sources."""
+        if not (lost := self.missing(names)):
+            return {}
+        written = {export.path for export in self._log.store.exports()}
+        kinds = {Path(self._log.edition(name).path).suffix.lower() for name in lost}
+        listed = islice(self._files_around(lost), _MOST_LISTED + len(self._log.documents))
+        known = {path for name in list(self._log.documents) if (path := self.path(name))}
+        candidates = [
+            path
+            for path in dict.fromkeys(listed)
+            if (path.suffix.lower() in kinds or path.is_dir())
+            and path not in known
+            and str(path) not in written
+            and not self.was_removed(path)
+        ]
+        return self.match(lost, candidates)
+
+    def match(self, names: Collection[str], paths: list[Path]) -> dict[str, Path]:
+        """Pair documents with the files among `paths` that hold the same text, or an edited one."""
+        file_names = {Path(self._log.edition(name).path).name for name in names}
+        likely_first = sorted(paths, key=lambda path: path.name not in file_names)[: len(names) + _MOST_READ]
+        _, options = self._log.store.reading(self._log.edition(next(iter(names))).source)
+
+        def texts() -> Iterator[tuple[Path, str]]:
+            for path in likely_first:
+                with suppress(AnnotatorError):
+                    yield path, formats.read(formats.load(path, replace(options, encoding="")), path.name).text
+
+        return same_texts({name: self._log.document(name).text for name in names}, texts())
+
+    def relocate(self, paths: Mapping[str, Path]) -> None:
+        """Note where the files of documents are now. Their texts stay as they are."""
+
+        def entries(_: set[str]) -> list[Entry]:
+            moved = {name: self.at(self._log.edition(name), path.resolve()) for name, path in paths.items()}
+            return self._log.entries_of(Change(""), moved)
+
+        if paths:
+            self._log.write(Kind.SET_UP, "Follow the files that were moved", entries)
+
+    def at(self, edition: Edition, path: Path | None) -> Edition:
+        return replace(edition, path=str(path), relative_path=self._relative(path)) if path else edition
+
+    def _files_around(self, lost: list[str]) -> Iterator[Path]:
+        from annotator.formats.volumes.finding import find_volumes
+
+        everywhere = [each.path for each in list(self._log.editions.values()) if each.path]
+        folders = [path.resolve().parent for name in lost for path in self.paths(name)]
+        with suppress(ValueError):  # sources on several drives have no common folder
+            folders.append(Path(os.path.commonpath([Path(path).parent for path in everywhere])))
+        folders += filter(None, [origin_of(self._log.store.path, everywhere)])
+        for folder in dict.fromkeys(folders):
+            with suppress(AnnotatorError):
+                yield from find_volumes(folder) if folder.is_dir() else ()
+
+    def _relative(self, path: Path) -> str:
+        """There is no such path to another drive."""
+        return Path(os.path.relpath(path, self._folder)).as_posix() if path.anchor == self._folder.anchor else ""

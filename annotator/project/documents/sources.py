@@ -1,0 +1,195 @@
+"""The documents of a project: adding and removing them, and taking new versions of their sources."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from annotator import formats
+from annotator.errors import AnnotatorError
+from annotator.formats import ReadOptions, Source
+from annotator.progress import Progress, unwatched
+from annotator.project.documents.incoming import Incoming
+from annotator.project.documents.locations import Locations
+from annotator.project.naming import numbered
+from annotator.project.storage.log import Edition
+from annotator.project.storage.schema import digest
+from annotator.project.storage.store import Entry, Kind
+from annotator.project.storage.topics import DOCUMENT_TOPICS, LAYERS, UNMOVED
+from annotator.project.versions.unmoved import Unmoved, unmoved_in
+from annotator.text import Change
+from annotator.text.language import checked_code
+
+
+class Sources(Locations):
+    """Methods that only look or read can run on any thread."""
+
+    def stored(self, name: str) -> Source:
+        return self._log.source(name)
+
+    def reading(self, name: str) -> tuple[str, ReadOptions]:
+        """The format's name and the options, which cost less to fetch than the source."""
+        return self._log.store.reading(self._log.edition(name).source)
+
+    def has_changed(self, name: str) -> bool:
+        """Whether the document's file differs from the stored source. One that was moved nearby is found."""
+        return bool(self.changed([name]))
+
+    def changed(self, names: Iterable[str], progress: Progress = unwatched) -> list[str]:
+        """Those of the documents whose file differs from the stored source."""
+        names = [name for name in names if name in self._log.documents]
+        moved, changed = self.find_moved(names), []
+        for done, name in enumerate(names):
+            if done:
+                progress(done, len(names))
+            if (
+                name in self._log.documents
+                and (path := moved.get(name) or self.path(name))
+                and self._differs(name, path)
+            ):
+                changed.append(name)
+        return changed
+
+    def require_unchanged(self, *names: str) -> None:
+        for name in self.changed(names):
+            raise AnnotatorError(
+                f"{self._whereabouts(name)} has changed since the project read it; take the new version (the window "
+                "offers it, and so does `annotator update`), or ask for the stored text."
+            )
+
+    def better_read(self, names: Iterable[str]) -> list[str]:
+        """Those of the documents that an earlier release has read, and that now give another text or other names."""
+        earlier = self._log.store.earlier_readings()
+        editions = {name: self._log.editions.get(name) for name in names}
+        return [
+            name for name, each in editions.items() if each and each.source in earlier and self._reads_otherwise(name)
+        ]
+
+    def reread(self, name: str, options: ReadOptions | None = None, path: Path | None = None) -> Incoming:
+        """Read the file as it is now, or with `options` the stored source in another encoding or with other layers."""
+        stored, edition = self.stored(name), self._log.edition(name)
+        if options:
+            return Incoming.of(replace(stored, options=options), name, edition.language, path or self.path(name))
+        if path := path or self._whereabouts(name):
+            return Incoming.from_file(
+                path, edition.language, ReadOptions(_named_encoding(stored), stored.options.layers)
+            )
+        if self.better_read([name]):
+            return Incoming.of(_as_read_now(stored), name, edition.language)
+        raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
+
+    def add(self, incoming: Incoming) -> str:
+        """Add a document, and return its name: that of the file, numbered if it is taken."""
+        self._log.refresh()
+        wanted = incoming.document.name
+        if incoming.path is None and wanted in self._log.documents:
+            raise AnnotatorError(f"The project already has a document {wanted!r}; choose another name.")
+        name = next(name for name in numbered(wanted) if name not in self._log.documents)
+
+        def entries(changed_elsewhere: set[str]) -> list[Entry]:
+            if name in changed_elsewhere:
+                raise AnnotatorError(f"Another window has just added {name!r}; look for it among the documents.")
+            change = Change("", decide=incoming.named(name).names)
+            return self._log.entries_of(change, {name: self._keep(incoming, Edition(0, ""))})
+
+        # Undo has to take a namesake away before it can bring a removed document back.
+        self._log.write(Kind.DO if name in self._log.removed else Kind.SET_UP, f"Add {name}", entries)
+        return name
+
+    def remove(self, *names: str) -> None:
+        """Take documents out of the project with all their decisions, as one undo step. Their files stay."""
+
+        def entries(_: set[str]) -> list[Entry]:
+            pointing = self._log.records_by_document()
+            keys = [
+                key
+                for name in names
+                for key in (*pointing.get(name, ()), *((topic, name) for topic in DOCUMENT_TOPICS))
+            ]
+            decided = [each for name in names for each in self._log.decided_in(self._log.document(name).name)]
+            return self._log.entries_of(Change("", forget=decided, records=dict.fromkeys(keys)), dict.fromkeys(names))
+
+        if names:
+            self._log.write(Kind.DO, f"Remove {_listed(names)}", entries)
+
+    def set_language(self, name: str, language: str) -> None:
+        code = checked_code(language)
+
+        def entries(_: set[str]) -> list[Entry]:
+            return self._log.entries_of(Change(""), {name: replace(self._log.edition(name), language=code)})
+
+        self._log.write(Kind.DO, f"Set the language of {name}", entries)
+
+    def update(self, name: str, incoming: Incoming | None = None) -> list[Unmoved]:
+        """Take a new version of a document, by default its file as it is now, and merge it with the decisions.
+
+        Returns the decisions that wait for their words. What both sides changed is in `Project.conflicts`.
+        Raises `AnnotatorError` if the file is gone or cannot be read.
+        """
+        self.update_all({name: incoming or self.reread(name)})
+        return self.unmoved(name)
+
+    def update_all(self, versions: Mapping[str, Incoming], layers: tuple[str, ...] = ()) -> None:
+        """Take new versions of several documents as one undo step. `layers` become those of later documents."""
+        from annotator.project.versions.update import Update
+
+        def entries(_: set[str]) -> list[Entry]:
+            update = Update(self._log)
+            for name, new in versions.items():
+                update.take(new.source, new.named(name))
+            editions = {name: self._keep(new, self._log.edition(name)) for name, new in versions.items()}
+            chosen = {(LAYERS, ""): list(layers)} if layers else {}
+            return self._log.entries_of(replace(update.change, records={**update.change.records, **chosen}), editions)
+
+        self._log.write(Kind.DO, f"Read {_listed(tuple(versions))} anew" if versions else "Choose the layers", entries)
+
+    def unmoved(self, name: str) -> list[Unmoved]:
+        return unmoved_in(self._log, name)
+
+    def give_up_unmoved(self, names: Iterable[str]) -> int:
+        """Stop waiting for the words of these documents' decisions, as one undo step. Returns how many waited."""
+        counts = {name: len(self.unmoved(name)) for name in names}
+        records = {(UNMOVED, name): None for name in counts}
+        self._log.commit(Change("Give up the decisions that could not be moved", records=records))
+        return sum(counts.values())
+
+    def _whereabouts(self, name: str) -> Path | None:
+        return self.path(name) or self.find_moved([name]).get(name)
+
+    def _differs(self, name: str, path: Path) -> bool:
+        row = self._log.edition(name).source
+        try:
+            return digest(formats.load(path, self.reading(name)[1]).data) != self._log.store.source_digest(row)
+        except AnnotatorError:
+            return True
+
+    def _reads_otherwise(self, name: str) -> bool:
+        if self.reading(name)[0] == "verbatim":
+            return False
+        old = self._log.document(name)
+        try:
+            new = formats.read(_as_read_now(self.stored(name)), name)
+        except AnnotatorError:
+            return False
+        return (new.text, new.names) != (old.text, old.names)
+
+    def _keep(self, incoming: Incoming, former: Edition) -> Edition:
+        row = self._log.store.add_source(incoming.source, incoming.document)
+        return self.at(replace(former, source=row, language=incoming.document.language), incoming.path)
+
+
+def _named_encoding(stored: Source) -> str:
+    """Only an encoding that the user chose holds for a new version: an editor may have saved it in another."""
+    try:
+        chosen = formats.from_bytes(stored.name, stored.data).options.encoding
+    except AnnotatorError:
+        chosen = ""
+    # The readers of format 1 also chose Windows-1252 for files that are now refused, or read as they declare.
+    return "" if stored.options.encoding in (chosen, "cp1252") else stored.options.encoding
+
+
+def _as_read_now(stored: Source) -> Source:
+    return formats.from_bytes(stored.name, stored.data, ReadOptions(_named_encoding(stored), stored.options.layers))
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return names[0] + f" and {len(names) - 1:,} more" * (len(names) > 1)

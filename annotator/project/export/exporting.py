@@ -1,0 +1,173 @@
+"""Writing a project out, never over a source and never from a stale text unasked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.errors import AnnotatorError
+from annotator.files import StrPath, write_whole
+from annotator.overwriting import claiming, recorded_digest
+from annotator.progress import Progress, unwatched
+from annotator.project.documents.sources import Sources
+from annotator.project.export.drafts import Drafter, TeiSettings
+from annotator.project.export.rendering import OUTPUTS, Output, Writer
+from annotator.project.naming import file_stems
+from annotator.project.storage.log import Log
+from annotator.project.storage.schema import digest
+from annotator.project.storage.store import Exported
+from annotator.project.storage.topics import EXPORT
+from annotator.project.versions.conflicts import conflicts_in
+from annotator.text import Annotation, Change
+
+
+class Exports:
+    """`stored` allows a text whose file has changed since. A `writer` brings other settings, or proposals."""
+
+    def __init__(self, log: Log, sources: Sources) -> None:
+        self._log, self._sources = log, sources
+        self._copy: _Copy | None = None
+
+    @property
+    def settings(self) -> TeiSettings:
+        return TeiSettings.of(self._log)
+
+    @settings.setter
+    def settings(self, settings: TeiSettings) -> None:
+        self._log.commit(Change("Change the settings for TEI", records={(EXPORT, "tei"): asdict(settings)}))
+
+    def writer(self, settings: TeiSettings | None = None, proposals: Sequence[Annotation] = ()) -> Writer:
+        """A writer for the project as it is now."""
+        # What an export works out about a ledger is then worked out once, however many documents are written.
+        if not self._copy or self._copy.revision != self._log.revision:
+            self._copy = _Copy(self._log.revision, Drafter(self._log))
+        return Writer(self._copy.drafter, settings or self.settings, proposals)
+
+    def to_file(
+        self,
+        format: str,
+        path: StrPath,
+        name: str = "",
+        *,
+        stored: bool = False,
+        writer: Writer | None = None,
+        replace_edited: bool = False,
+    ) -> None:
+        """Write one file. `name` is the document, for a format that has a file for each.
+
+        An earlier export that has been edited since is refused, unless `replace_edited`.
+        """
+
+        def is_expendable(file: Path) -> bool:
+            return replace_edited or not (recorded_digest(file) or self._was_exported_to(file))
+
+        self._write(_output(format), {Path(path): name}, stored, writer or self.writer(), unwatched, is_expendable)
+
+    def to_folder(
+        self,
+        format: str,
+        folder: StrPath,
+        *,
+        stored: bool = False,
+        writer: Writer | None = None,
+        progress: Progress = unwatched,
+    ) -> list[Path]:
+        """Write the project in one of the `OUTPUTS` into a folder, which is made if need be. Returns the files.
+
+        Raises `AnnotatorError`, before anything is written, if a source has changed or a file would be lost.
+        """
+        targets = self.targets(format, folder)
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise AnnotatorError(f"{folder} could not be made ({error.strerror}); choose another folder.") from error
+        self._write(_output(format), targets, stored, writer or self.writer(), progress, lambda file: False)
+        return list(targets)
+
+    def targets(self, format: str, folder: StrPath) -> dict[Path, str]:
+        """The files that `to_folder` writes, each with its document."""
+        output = _output(format)
+        names = [output.file_name] if output.file_name else list(self._log.documents)
+        return {Path(folder, stem + output.suffix): name for stem, name in zip(file_stems(names), names, strict=True)}
+
+    def require_free(self, *paths: Path) -> None:
+        """Refuse a target that is the project, one of its sources, or a page of one."""
+        if existing := [path for path in paths if path.exists()]:
+            sources = (source for name in list(self._log.documents) for source in self._sources.paths(name))
+            kept = {_identity(path) for path in (self._log.store.path, *sources)} - {None}
+            for path in existing:
+                if _identity(path) in kept or _identity(path.resolve().parent) in kept:
+                    raise AnnotatorError(
+                        f"{path} belongs to the project and is never overwritten; choose another name."
+                    )
+
+    def _was_exported_to(self, file: Path) -> bool:
+        return any(export.path == str(file.resolve()) for export in self._log.store.exports())
+
+    def _write(
+        self,
+        output: Output,
+        targets: dict[Path, str],
+        stored: bool,
+        writer: Writer,
+        progress: Progress,
+        is_expendable: Callable[[Path], bool],
+    ) -> None:
+        self.require_free(*targets)
+        names = list(self._log.documents) if output.file_name else list(targets.values())
+        if not stored:
+            self._sources.require_unchanged(*names)
+        store, written = self._log.store, []
+        earlier = {export.digest for export in store.exports()}
+
+        def loses_nothing(file: Path, content: str) -> bool:
+            return content in earlier or store.holds(content) or is_expendable(file)
+
+        try:
+            with claiming(*targets, expendable=loses_nothing):
+                for done, (path, name) in enumerate(targets.items()):
+                    progress(done, len(targets))
+                    data = output.render(writer) if output.file_name else output.render(writer, name)
+                    write_whole(path, data)
+                    written.append(Exported(str(path.resolve()), digest(data), name, *writer.take_draft(name)))
+        finally:
+            with suppress(AnnotatorError):  # a project that is read-only can still be exported
+                store.add_exports(written)
+        writer.warnings += self._warnings(names, writer)
+
+    def _warnings(self, names: list[str], writer: Writer) -> Iterator[str]:
+        missing = self._sources.missing(names)
+        if gone := sorted(set(missing) - self._sources.find_moved(missing).keys()):
+            others = f" and of {len(gone) - 1:,} more" * (len(gone) > 1)
+            yield (
+                f"The file of {gone[0]}{others} is no longer at {self._log.edition(gone[0]).path}, so the stored text "
+                "was exported; if it has moved, open it where it is now."
+            )
+        if writer.old_proposals:
+            yield (
+                f"Proposals that the source had are still undecided, and stay in it as the program's: "
+                f"{writer.old_proposals:,}. Marking a document as reviewed takes them out."
+            )
+        exported = set(names)
+        if conflicts := sum(each.mention.document in exported for each in conflicts_in(self._log)):
+            yield f"Names that wait for your decision since a new version, and are not as you left them: {conflicts:,}."
+
+
+class _Copy(NamedTuple):
+    revision: int
+    drafter: Drafter
+
+
+def _output(format: str) -> Output:
+    if format not in OUTPUTS:
+        raise AnnotatorError(f"There is no export format {format!r}; choose among {', '.join(OUTPUTS)}.")
+    return OUTPUTS[format]
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,137 @@
+"""What a project can be written as."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from annotator import formats
+from annotator.formats import Source, TeiChange, TeiOptions
+from annotator.formats.tei.changes import LEFT_OUT, Noted, with_lines
+from annotator.project.dates import Dates
+from annotator.project.export.drafts import Draft, Drafter, TeiSettings
+from annotator.project.names import Names
+from annotator.project.versions.unmoved import unmoved_in
+from annotator.text import Annotation, Document
+
+if TYPE_CHECKING:
+    from annotator.register import Register
+
+_CONTEXT = 60
+_EXAMPLES = 5
+
+
+class Writer:
+    """Renders the outputs from a copy of the ledger, so any thread can use it while the user goes on deciding.
+
+    Once a document is written, `left_out` has what the file had no place for.
+    `old_proposals` counts the undecided proposals that the sources had, and `warnings` are sentences for the user.
+    """
+
+    def __init__(self, drafter: Drafter, settings: TeiSettings, proposals: Sequence[Annotation]) -> None:
+        self.left_out: dict[str, list[TeiChange]] = {}
+        self.old_proposals = 0
+        self.warnings: list[str] = []
+        self._drafter, self._ledger, self._register_of = drafter, drafter.ledger, drafter.register_of
+        self._settings, self._proposals = settings, proposals
+        self._drafts: dict[str, Draft] = {}
+
+    def take_draft(self, name: str) -> tuple[int | None, bytes | None]:
+        """For a document that was just written as TEI, the row of its source and its packed draft."""
+        draft = self._drafts.pop(name, None)
+        return (self._drafter.rows[name], draft.packed()) if draft else (None, None)
+
+    def tei(self, name: str) -> bytes:
+        export = formats.TeiExport(*self._for_tei(name))
+        if left_out := self._waiting(name) + export.left_out():
+            self.left_out[name] = left_out
+        self.old_proposals += export.proposals
+        return export.data
+
+    def tei_changes(self, name: str) -> list[TeiChange]:
+        return self._waiting(name) + formats.list_changes(*self._for_tei(name))
+
+    def conll(self, name: str) -> bytes:
+        from annotator.formats.readers.conll import export_conll, names_left_out
+
+        document, decided = self._ledger.document(name), self._ledger.decided_in(name)
+        why = "CoNLL cannot hold a {} inside or across another name; TEI keeps both"
+        notes = (
+            Noted(each.mention.start, LEFT_OUT, self._ledger.written(each.mention), "", why.format(each.label))
+            for each in names_left_out(document, decided)
+        )
+        if left_out := self._waiting(name) + with_lines(document.text, notes):
+            self.left_out[name] = left_out
+        return export_conll(document, decided)
+
+    def mentions(self) -> bytes:
+        from annotator.formats.tables import csv_bytes
+
+        header = "document page start end label name before after by ref key when when_by"
+        return csv_bytes(header.split(), (row for name in self._ledger.documents for row in self._mention_rows(name)))
+
+    def register(self) -> bytes:
+        from annotator.register import entities_csv
+
+        return entities_csv(self._registers())
+
+    def events(self) -> bytes:
+        from annotator.register import events_csv
+
+        return events_csv(self._register_of)
+
+    def index(self) -> bytes:
+        from annotator.register import index_html
+
+        return index_html(self._registers())
+
+    def places(self) -> bytes:
+        from annotator.register import linked_places
+
+        years = {name: Dates(self._ledger).year(name) for name in self._ledger.documents}
+        return linked_places(self._register_of("place"), {name: year for name, year in years.items() if year})
+
+    def _waiting(self, name: str) -> list[TeiChange]:
+        """Decisions on a layer that is turned off, or on words that a new version no longer has."""
+        words = list(dict.fromkeys(lost.written for lost in unmoved_in(self._ledger, name)))
+        some = ", ".join(words[:_EXAMPLES]) + ", …" * (len(words) > _EXAMPLES)
+        return [TeiChange(1, LEFT_OUT, some, "", "decided on, but not in the present reading text")] if words else []
+
+    def _registers(self) -> "list[Register]":
+        return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
+
+    def _mention_rows(self, name: str) -> Iterator[list[object]]:
+        from annotator.calendars import is_guessed, with_dates
+
+        document = self._ledger.document(name)
+        for each in with_dates(self._ledger, name, Names(self._ledger).confirmed_in(name)):
+            _, start, end = each.mention
+            spans = ((start, end), (max(0, start - _CONTEXT), start), (end, end + _CONTEXT))
+            words = (" ".join(document.text[first:last].split()) for first, last in spans)
+            attributes = [*map(each.attributes.get, ("ref", "key", "when")), "program" * is_guessed(each)]
+            yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
+
+    def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
+        proposals = [proposal for proposal in self._proposals if proposal.mention.document == name]
+        draft = self._drafts[name] = self._drafter.draft(name, self._settings, proposals)
+        return self._drafter.source_of(name), self._ledger.document(name), list(draft.names), draft.options
+
+
+@dataclass(frozen=True)
+class Output:
+    """With no `file_name` there is a file for each document, and `render` takes that document's name."""
+
+    title: str
+    suffix: str
+    render: Callable[..., bytes]
+    file_name: str = ""
+
+
+OUTPUTS = {
+    "tei": Output("TEI", ".xml", Writer.tei),
+    "conll": Output("CoNLL", ".conll", Writer.conll),
+    "csv": Output("Table of mentions", ".csv", Writer.mentions, "mentions"),
+    "register": Output("Table of the register", ".csv", Writer.register, "register"),
+    "events": Output("Table of events", ".csv", Writer.events, "events"),
+    "index": Output("Printable index", ".html", Writer.index, "index"),
+    "geojson": Output("Places as GeoJSON", ".geojson", Writer.places, "places"),
+}

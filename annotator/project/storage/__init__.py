@@ -1,0 +1,1 @@
+"""The project file: its tables, its log of steps, and its backups."""

@@ -1,0 +1,236 @@
+"""A ledger that is replayed from the project's log. A change is on disk before anybody hears of it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.files import path_key
+from annotator.formats import Source
+from annotator.garbage import uncollected
+from annotator.project.storage.store import Entry, Kind, Step, Store
+from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
+from annotator.text.ledger import CALENDAR, YEAR
+
+NAME = "name"
+DOCUMENT = "document"
+
+
+@dataclass(frozen=True)
+class Edition:
+    """The stored source that a document shows, and where it came from: absolute, and from the project's folder."""
+
+    source: int
+    language: str
+    path: str = ""
+    relative_path: str = ""
+
+    @cached_property
+    def path_key(self) -> str:
+        return path_key(self.path)
+
+
+class Log(Ledger):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.store = store
+        self.author = ""
+        self.editions: dict[str, Edition] = {}
+        self.removed: set[str] = set()
+        self.removed_paths: set[str] = set()
+        self.steps: list[Step] = []
+        self.undoable: list[Step] = []
+        self.redoable: list[Step] = []
+        self._replaced_in: dict[str, int] = {}
+        self.refresh()
+
+    def edition(self, name: str) -> Edition:
+        return self.editions[self.document(name).name]
+
+    def source(self, name: str) -> Source:
+        """The stored source that a document shows."""
+        return self.store.source(self.edition(name).source)
+
+    def records_by_document(self) -> dict[str, list[tuple[str, str]]]:
+        """For each document, the topics and keys of the records that point into its text."""
+        found = defaultdict(list)
+        for topic in self.topics():
+            for key, record in self.records(topic).items():
+                for name in {mention.document for mention in mentions_in(record).values()}:
+                    found[name].append((topic, key))
+        return found
+
+    @uncollected()
+    def refresh(self) -> set[str]:
+        """Take in the steps not yet seen, also another window's. Gives the documents that they changed."""
+        changed: set[str] = set()
+        for step in self.store.steps_after(self.steps[-1].id if self.steps else 0):
+            changed.update(self._replay(step).documents)
+        return changed
+
+    def commit(self, change: Change) -> None:
+        def entries(changed_elsewhere: set[str]) -> list[Entry]:
+            if stale := changed_elsewhere & {name.mention.document for name in (*change.decide, *change.forget)}:
+                raise AnnotatorError(f"{min(stale)} was just changed in another window; look again and decide anew.")
+            self._check(change)
+            return self.entries_of(self._releasing_days(self._keeping_source_names(change)))
+
+        self.write(Kind.DO, change.description, entries)
+
+    @uncollected()
+    def write(self, kind: Kind, description: str, entries: Callable[[set[str]], list[Entry]]) -> None:
+        """Append a step, whose entries are worked out under the lock, when no other window can get between."""
+        # Waiting for the disk is most of the time that adding a letter takes, and until the first decision a
+        # power failure could cost nothing but the adding.
+        with self.store.transaction(durable=kind != Kind.SET_UP or bool(self.undoable or self.redoable)):
+            if effective := [entry for entry in entries(self.refresh()) if entry.before != entry.after]:
+                self.store.append(kind, description, self.author, effective)
+        self.refresh()
+
+    def undo(self) -> Step:
+        return self._retrace(Kind.UNDO, self.undoable, Entry.inverse)
+
+    def redo(self) -> Step:
+        return self._retrace(Kind.REDO, self.redoable, lambda entry: entry)
+
+    def reverse(self, step: Step) -> None:
+        """Take back what still stands of any step, as a new step."""
+
+        def entries(_: set[str]) -> list[Entry]:
+            made = self.store.entries(step)
+            if any(self._replaced_in[name] >= step.id for entry in made for name in _documents_in(entry)):
+                raise AnnotatorError("The text was replaced in or after that step; only undo can take it back.")
+            standing = [entry.inverse() for entry in made if self._value(entry.topic, entry.key) == entry.after]
+            if not standing:
+                raise AnnotatorError("Later decisions have replaced that step; there is nothing left to reverse.")
+            return standing
+
+        self.write(Kind.DO, f"Reverse: {step.description}", entries)
+
+    def entries_of(self, change: Change, editions: Mapping[str, Edition | None] | None = None) -> list[Entry]:
+        values: dict[tuple[str, Any], Any] = {
+            **{(DOCUMENT, name): edition and asdict(edition) for name, edition in (editions or {}).items()},
+            **{(NAME, (*name.mention, name.label)): None for name in change.forget},
+            **{(NAME, (*name.mention, name.label)): stored_form(name) for name in change.decide},
+            **change.records,
+        }
+        return [Entry(topic, key, self._value(topic, key), value) for (topic, key), value in values.items()]
+
+    def _retrace(self, kind: Kind, stack: list[Step], turn: Callable[[Entry], Entry]) -> Step:
+        with self.store.transaction():
+            self.refresh()
+            if not stack:
+                raise AnnotatorError(f"There is nothing to {kind}.")
+            step = stack[-1]
+            self.store.append(kind, step.description, self.author, list(map(turn, self.store.entries(step))))
+        self.refresh()
+        return step
+
+    def _keeping_source_names(self, change: Change) -> Change:
+        """To forget what the user said of a name that the source tags is to let the source speak again."""
+        forgotten = {(name.mention, name.label) for name in change.forget}
+        documents = (self.documents[name] for name in {mention.document for mention, _ in forgotten})
+        restored = [
+            name for document in documents for name in document.names if (name.mention, name.label) in forgotten
+        ]
+        return Change(change.description, [*restored, *change.decide], change.forget, change.records)
+
+    def _releasing_days(self, change: Change) -> Change:
+        """With another year or calendar, the days that this project worked out for a document are worked out again."""
+        documents = {key for topic, key in change.records if topic in (CALENDAR, YEAR)}
+        dates = (name for document in documents for name in self.decided_in(document) if name.label == "date")
+        released = [
+            replace(date, pinned=False)
+            for date in dates
+            if date.pinned and ("resp" in date.own_attributes or not date.attributes)
+        ]
+        return replace(change, decide=[*released, *change.decide])
+
+    def _value(self, topic: str, key: Any) -> Any:
+        if topic == DOCUMENT:
+            return asdict(self.editions[key]) if key in self.editions else None
+        if topic == NAME:
+            name = self.decisions(key[3]).get(Mention(*key[:3]))
+            return name and stored_form(name)
+        return self.records(topic).get(key)
+
+    def _replay(self, step: Step) -> Change:
+        entries = self.store.entries(step)
+        names = [entry for entry in entries if entry.topic == NAME]
+        editions = [entry for entry in entries if entry.topic == DOCUMENT]
+        for entry in editions:
+            self._show(entry.key, entry.after and Edition(**entry.after))
+            if (entry.before or {}).get("source") != (entry.after or {}).get("source"):
+                self._replaced_in[entry.key] = step.id
+        self._stack(step)
+        change = Change(
+            step.description,
+            decide=[annotation_of(entry.key, entry.after) for entry in names if entry.after],
+            forget=[annotation_of(entry.key, entry.before) for entry in names if not entry.after],
+            records={(entry.topic, entry.key): entry.after for entry in entries if entry.topic not in (NAME, DOCUMENT)},
+            documents=[entry.key for entry in editions],
+        )
+        self._apply(change)
+        return change
+
+    def _show(self, name: str, edition: Edition | None) -> None:
+        if edition:
+            self.editions[name] = edition
+            self.documents[name] = self.store.document(edition.source, name, edition.language)
+        else:
+            self.removed_paths.add(self.editions[name].path)
+            del self.editions[name], self.documents[name]
+            self.removed.add(name)
+
+    def _stack(self, step: Step) -> None:
+        self.steps.append(step)
+        if step.kind == Kind.DO:
+            self.undoable.append(step)
+            self.redoable.clear()
+        elif step.kind == Kind.UNDO:
+            self.redoable.append(self.undoable.pop())
+        elif step.kind == Kind.REDO:
+            self.undoable.append(self.redoable.pop())
+
+
+def is_users(name: Annotation) -> bool:
+    """Whether the user has decided on it, or has put it into an entity."""
+    return name.by != Decider.SOURCE or bool(name.entity)
+
+
+def annotation_of(key: list[Any], value: dict[str, Any]) -> Annotation:
+    """The decision that an entry of the log stores."""
+    return Annotation(
+        Mention(*key[:3]),
+        key[3],
+        State(value["state"]),
+        Decider(value["by"]),
+        value.get("attributes", {}),
+        entity=value.get("entity", ""),
+        pinned=value.get("pinned", False),
+        own_attributes=tuple(value.get("own", ())),
+    )
+
+
+def stored_form(name: Annotation) -> dict[str, Any]:
+    """The value under which the log stores a decision."""
+    value = {"state": name.state, "by": name.by, "attributes": dict(name.attributes), "entity": name.entity}
+    return {
+        key: part for key, part in (value | {"pinned": name.pinned, "own": list(name.own_attributes)}).items() if part
+    }
+
+
+def _documents_in(entry: Entry) -> Iterable[str]:
+    if entry.topic == DOCUMENT:
+        return [entry.key]
+    if entry.topic == NAME:
+        return [entry.key[0]]
+    return [mention.document for value in (entry.before, entry.after) for mention in mentions_in(value).values()]
+
+
+def mentions_in(record: Any) -> dict[str, Mention]:
+    """The places in a text that a record points to, by their role."""
+    pointers = record.get("mentions", {}) if isinstance(record, dict) else {}
+    return {role: Mention(*span) for role, span in pointers.items() if span}

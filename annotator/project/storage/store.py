@@ -1,0 +1,269 @@
+"""The SQLite file: the sources as they were read, an append-only log of steps, and what was exported."""
+
+import json
+import sqlite3
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from annotator.errors import AnnotatorError
+from annotator.files import replacing
+from annotator.formats.source import READERS_VERSION, ReadOptions, Source
+from annotator.project.storage.schema import APPLICATION_ID, FORMAT_VERSION, checksum, create_tables, digest, migrate
+from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
+
+_REMEDIES = {
+    "SQLITE_BUSY": "is locked by another program; close that and try again",
+    "SQLITE_CANTOPEN": "cannot be opened; check the path and your right to use it",
+    "SQLITE_CORRUPT": "is damaged; restore a backup",
+    "SQLITE_FULL": "could not be saved because the disk is full; free some space and try again",
+    "SQLITE_NOTADB": "is not a project, or is damaged; choose another file or restore a backup",
+    "SQLITE_READONLY": "is read-only; work on a copy in a folder of your own",
+    "SQLITE_READONLY_DBMOVED": "was moved or replaced while it was open; open it again",
+}
+
+
+class Kind(StrEnum):
+    DO = "do"
+    UNDO = "undo"
+    REDO = "redo"
+    SET_UP = "set up"  # which undo passes over, so that one key too many does not close the book
+
+
+class Entry(NamedTuple):
+    """One value before and after a step. None means that there was none."""
+
+    topic: str
+    key: Any
+    before: Any
+    after: Any
+
+    def inverse(self) -> "Entry":
+        return Entry(self.topic, self.key, self.after, self.before)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One action in the history. `id` counts within this file; `uid` is the same in every copy, and unique."""
+
+    id: int
+    time: str
+    kind: Kind
+    description: str
+    uid: str
+    author: str
+
+
+class Exported(NamedTuple):
+    """A file that the project wrote. For TEI, `draft` is what it said of the text in the row `source`."""
+
+    path: str
+    digest: str
+    document: str = ""
+    source: int | None = None
+    draft: bytes | None = None
+
+
+class Store:
+    """With SQLite's default journal a project at rest is one file, which can be copied as it is."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise AnnotatorError(f"{path} is not there; check the path.")
+        self.path = path
+        self._lock = threading.RLock()
+        with self._guarded():
+            address = f"{path.resolve().as_uri()}?mode=rw"
+            self._db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+            self._db.text_factory = bytes.decode  # so that damaged text is told from other failures
+        try:
+            self.format_version = self._checked_format()
+        except AnnotatorError:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: Path) -> "Store":
+        if path.exists():
+            raise AnnotatorError(f"{path} exists already; open it, or choose another name.")
+        with replacing(path) as scratch, _explained(path), closing(sqlite3.connect(scratch)) as db:
+            create_tables(db)
+        return cls(path)
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def migrate(self, in_memory: bool = False) -> None:
+        """Bring the file to the present format, or `in_memory` only a copy that can be read but not changed."""
+        with self._guarded():
+            if in_memory:
+                with closing(self._db) as file:
+                    self._db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                    file.backup(self._db)
+            migrate(self._db)
+            self._db.execute(f"PRAGMA query_only = {in_memory}")
+        self.format_version = FORMAT_VERSION
+
+    def copy_to(self, path: Path) -> None:
+        with replacing(path) as scratch, self._lock, _explained(path), closing(sqlite3.connect(scratch)) as copy:
+            self._db.backup(copy)
+
+    @contextmanager
+    def transaction(self, durable: bool = True) -> Iterator[None]:
+        """All of the block is written, or nothing. Other windows wait meanwhile.
+
+        A `durable` one waits for the disk, and takes all that was written before along with it.
+        """
+        with self._guarded(), self._db:
+            self._db.execute(f"PRAGMA synchronous = {'EXTRA' if durable else 'OFF'}")
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def append(self, kind: Kind, description: str, author: str, entries: list[Entry]) -> None:
+        written = json.dumps(entries, separators=(",", ":"))
+        self._db.execute(
+            "INSERT INTO steps VALUES (NULL, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?)",
+            (kind, description, written, uuid.uuid4().hex, author, checksum(written)),
+        )
+
+    def steps_after(self, step: int) -> list[Step]:
+        rows = self._query("SELECT id, time, kind, description, uid, author FROM steps WHERE id > ? ORDER BY id", step)
+        self._require_sound({row[2] for row in rows} <= set(Kind))
+        return [Step(number, time, Kind(kind), *rest) for number, time, kind, *rest in rows]
+
+    def state(self) -> object:
+        """A value that is equal for two copies only if they have the same format and end in the same step."""
+        return self.format_version, self._query("SELECT * FROM steps ORDER BY id DESC LIMIT 1")
+
+    def entries(self, step: Step) -> list[Entry]:
+        entries, stored = self._row("SELECT entries, checksum FROM steps WHERE id = ?", step.id)
+        self._require_sound(checksum(entries) == stored)
+        return [Entry(*entry) for entry in json.loads(entries)]
+
+    def source_paths(self) -> Iterator[str]:
+        """Every path that a source has had, oldest first. It needs no replay and no migration."""
+        for (entries,) in self._query("""SELECT entries FROM steps WHERE entries LIKE '[["document",%' ORDER BY id"""):
+            with self._guarded():
+                found = [Entry(*entry) for entry in json.loads(entries)]
+            yield from (each.after["path"] for each in found if each.topic == "document" and each.after)
+
+    def add_source(self, source: Source, document: Document) -> int:
+        """Store one version of a source with its reading. Returns the number of its row."""
+        names = [(*name.mention[1:], name.label, dict(name.attributes)) for name in document.names]
+        structure = json.dumps(
+            {"pages": document.pages, "markup": document.markup, "names": names, "warnings": document.warnings}
+        )
+        row = (source.name, source.format, json.dumps(asdict(source.options)), structure, document.text, source.data)
+        checks = (READERS_VERSION, digest(source.data), checksum(structure, document.text))
+        return (
+            self._db.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row + checks).lastrowid
+            or 0
+        )
+
+    def source(self, number: int) -> Source:
+        name, data, stored = self._row("SELECT file_name, data, digest FROM sources WHERE id = ?", number)
+        self._require_sound(digest(data) == stored)
+        return Source(name, data, *self.reading(number))
+
+    def source_digest(self, number: int) -> str:
+        return self._row("SELECT digest FROM sources WHERE id = ?", number)[0]
+
+    def holds(self, content: str) -> bool:
+        """Whether any stored version of a source has this digest."""
+        return bool(self._query("SELECT 1 FROM sources WHERE digest = ? LIMIT 1", content))
+
+    def earlier_readings(self) -> set[int]:
+        """The rows of `sources` that an earlier release has read."""
+        return {number for (number,) in self._query("SELECT id FROM sources WHERE readers < ?", READERS_VERSION)}
+
+    def add_exports(self, exports: list[Exported]) -> None:
+        with self.transaction():
+            self._db.executemany("INSERT OR REPLACE INTO exports VALUES (NULL, ?, ?, ?, ?, ?)", exports)
+
+    def exports(self) -> list[Exported]:
+        """The paths and digests of all exports, without their drafts."""
+        return [Exported(*row) for row in self._query("SELECT path, digest FROM exports")]
+
+    def tei_exports(self, document: str, source: int) -> list[Exported]:
+        """The TEI exports of a document that were made from the same bytes as the row `source`, oldest first."""
+        rows = self._query(
+            "SELECT path, exports.digest, document, source, draft FROM exports JOIN sources ON sources.id = source "
+            "WHERE document = ? AND sources.digest = ? ORDER BY exports.id",
+            document,
+            self.source_digest(source),
+        )
+        return [Exported(*row) for row in rows]
+
+    def reading(self, number: int) -> tuple[str, ReadOptions]:
+        format, options = self._row("SELECT format, options FROM sources WHERE id = ?", number)
+        with self._guarded():
+            return format, ReadOptions(**json.loads(options))
+
+    def document(self, number: int, name: str, language: str) -> Document:
+        text, written, stored = self._row("SELECT text, structure, checksum FROM sources WHERE id = ?", number)
+        self._require_sound(checksum(written, text) == stored)
+        structure = json.loads(written)
+        return Document(
+            name,
+            text,
+            language,
+            pages=tuple(Page(*page) for page in structure["pages"]),
+            markup=tuple(Markup(*element) for element in structure["markup"]),
+            names=tuple(
+                Annotation(Mention(name, start, end), label, by=Decider.SOURCE, attributes=attributes)
+                for start, end, label, attributes in structure["names"]
+            ),
+            warnings=tuple(structure.get("warnings", ())),
+        )
+
+    def _checked_format(self) -> int:
+        [(application,)] = self._query("PRAGMA application_id")
+        [(version,)] = self._query("PRAGMA user_version")
+        if application != APPLICATION_ID or version < 1:
+            raise AnnotatorError(f"{self.path} {_REMEDIES['SQLITE_NOTADB']}.")
+        if version > FORMAT_VERSION:
+            raise AnnotatorError(
+                f"{self.path} has project format {version} and this release reads up to {FORMAT_VERSION}; "
+                "update Chronicle Annotator to open it."
+            )
+        # SQLite takes the missing end of a last page for zeros.
+        [(page_size,)] = self._query("PRAGMA page_size")
+        self._require_sound(self.path.stat().st_size % page_size == 0)
+        return version
+
+    def _require_sound(self, is_sound: bool) -> None:
+        if not is_sound:
+            raise AnnotatorError(f"{self.path} {_REMEDIES['SQLITE_CORRUPT']}.")
+
+    def _row(self, sql: str, *values: object) -> Any:
+        rows = self._query(sql, *values)
+        self._require_sound(len(rows) == 1)
+        return rows[0]
+
+    def _query(self, sql: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock, _explained(self.path):
+            yield
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise AnnotatorError(f"{path} cannot hold a name or text that is not Unicode; rename or convert it.") from error
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise AnnotatorError(f"{path} {_REMEDIES['SQLITE_CORRUPT']}.") from error
+    except sqlite3.Error as error:
+        otherwise = f"could not be used ({error}); check that it is open and that its disk has room"
+        raise AnnotatorError(f"{path} {_REMEDIES.get(getattr(error, 'sqlite_errorname', ''), otherwise)}.") from error

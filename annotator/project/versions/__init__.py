@@ -1,0 +1,1 @@
+"""The three-way merge of a source's new version with the user's decisions."""

@@ -1,0 +1,1 @@
+"""The register as an index, as tables, as GeoJSON and as TEI."""

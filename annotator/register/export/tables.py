@@ -1,0 +1,60 @@
+"""The register and the events as CSV."""
+
+from collections.abc import Callable, Iterable
+
+from annotator.formats.tables import csv_bytes
+from annotator.lexicons import Place
+from annotator.register.entity import Entity, shown
+from annotator.register.events import Event, Events
+from annotator.register.export.index import pages_of
+from annotator.register.register import Register
+from annotator.text import Ledger, Mention
+
+
+def entities_csv(registers: Iterable[Register]) -> bytes:
+    header = "label name spellings unconfirmed_spellings mentions pages place country latitude longitude"
+    rows = (_entity_row(register.ledger, entity) for register in registers for entity in register.entities())
+    return csv_bytes([*header.split(), "unidentified", "ids", "edition_ids", "note"], rows)
+
+
+def _entity_row(ledger: Ledger, entity: Entity) -> list[object]:
+    place = entity.place or Place("")
+    return [
+        entity.label,
+        entity.name,
+        " | ".join(entity.spellings),
+        " | ".join(filter(entity.is_guessed, entity.spellings)) if entity.needs_review else "",
+        len(entity.mentions),
+        pages_of(ledger, entity.mentions),
+        *(place.name, place.country, place.lat, place.lon),
+        "yes" if entity.unidentified else "",
+        " | ".join(entity.uris),
+        " | ".join(value for _, value in entity.edition_ids),
+        entity.note,
+    ]
+
+
+def events_csv(register_of: Callable[[str], Register]) -> bytes:
+    """The accepted events by day. A name is its headword where that is confirmed, and otherwise as written."""
+    ledger = register_of("place").ledger
+
+    def named(mention: Mention | None, *labels: str) -> tuple[str, Place | None]:
+        if not mention:
+            return "", None
+        entities = (register_of(label).entity_of(mention) for label in labels)
+        entity = next((each for each in entities if each and mention not in each.guessed), None)
+        return (entity.name, entity.place) if entity else (shown(ledger, mention), None)
+
+    def row(event: Event) -> list[object]:
+        (date, _), (actor, _), (name, place) = (
+            named(event.date),
+            named(event.actor, "person", "org"),
+            named(event.place, "place"),
+        )
+        document, start, _ = event.mentions[0]
+        position = (place.lat, place.lon) if place else (None, None)
+        page, day_by = ledger.document(document).page_at(start), "program" * event.day_is_guess
+        return [event.day, date, actor, name, *position, event.summary, document, page, day_by]
+
+    header = "day date actor place latitude longitude summary document page day_by"
+    return csv_bytes(header.split(), map(row, Events(ledger).accepted()))

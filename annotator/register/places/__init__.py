@@ -1,0 +1,1 @@
+"""Where a place is: links to gazetteers, typed positions, and the outlines of the map."""

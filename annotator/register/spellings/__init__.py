@@ -1,0 +1,1 @@
+"""Grouping the spellings of one name."""
