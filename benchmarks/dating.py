@@ -19,9 +19,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from annotator.dating import SHIPPED_LANGUAGES, Catalogue, Verdict, date_folder, date_text
-from annotator.dating.catalogue import compare
-from annotator.dating.estimate import Dating
-from annotator.dating.limits import CannotTell
+from annotator.dating.estimation.estimate import YearDistribution
+from annotator.dating.estimation.model_scope import CannotTell
+from annotator.dating.library.catalogue import compare
 from annotator.formats.catalogues.records import Record
 from training.dating import SOURCES, read_volumes
 
@@ -92,7 +92,7 @@ def planted(corpora: Path) -> None:
             datings = []
             for volume in volumes:
                 with suppress(CannotTell):
-                    datings.append((Dating(text(volume), None, None), volume["year"]))
+                    datings.append((YearDistribution(text(volume), None, None), volume["year"]))
             flagged = {}
             for shift in (0, 25, 50, 100):
                 moved = [(dating, year + sign * shift) for dating, year in datings for sign in (-1, 1)]

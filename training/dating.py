@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from annotator.dating.model import SHIPPED_LANGUAGES, load_model
-from annotator.dating.training import fit
-from annotator.dating.volume import Volume
-from annotator.dating.weighing import WEIGHTS
+from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, load_model
+from annotator.dating.models.year_model import WEIGHTS
+from annotator.dating.training.trainer import fit
+from annotator.dating.training.training_volume import TrainingVolume
 
 MODELS = Path(__file__).parent.parent / "resources" / "dating"
 # Only those whose licence allows it. resources/dating/README.md credits them.
@@ -31,12 +31,12 @@ def read_volumes(path: Path) -> list[dict[str, Any]]:
         return [volume | {"text": f"{volume['front']}\n\n{volume['body']}"} for volume in map(json.loads, lines)]
 
 
-def training_volumes(corpora: Path, language: str) -> Iterator[Volume]:
+def training_volumes(corpora: Path, language: str) -> Iterator[TrainingVolume]:
     for source in SOURCES[language]:
         for volume in read_volumes(corpora / "dating" / f"{language}-{source}.jsonl.xz"):
             if volume["split"] == "train":
                 surname = (volume["author"] or "").split(",")[0]
-                yield Volume.of(volume["text"], volume["year"], surname, source)
+                yield TrainingVolume.from_text(volume["text"], volume["year"], surname, source)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import click
 
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
-from annotator.dating.own_model import dated_volumes
+from annotator.dating.training.from_folder import dated_volumes
 from annotator.overwriting import claiming
 
 _SKIPS_SHOWN = 10
@@ -58,7 +58,7 @@ def date(
             chronons=read_chronons(chronons) if chronons else None,
             jobs=jobs,
             scheduler=scheduler,
-            journal=journal,
+            resume_file=journal,
             leave_out=tables,
             progress=progress,
         )

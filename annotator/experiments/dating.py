@@ -5,9 +5,9 @@ from itertools import count
 from typing import NamedTuple
 
 from annotator.dating import Chronons
-from annotator.dating.volume import Volume
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.experiments.dating_profiles import METRICS, TERM_TYPES
-from annotator.experiments.dating_trials import FOLDS, Corpus, Score, Setup
+from annotator.experiments.dating_validation import FOLDS, Corpus, Score, Setup
 from annotator.experiments.report import Report
 from annotator.progress import Progress, unwatched
 
@@ -82,7 +82,9 @@ def _lists(has_records: bool) -> list[tuple[str, str, dict[str, Setup]]]:
     return [("experiment-1", "Experiment 1: temporal cues", first), ("future-work", "The paper's future work", further)]
 
 
-def evaluate(volumes: Sequence[Volume], chronons: Chronons, report: Report, progress: Progress = unwatched) -> None:
+def evaluate(
+    volumes: Sequence[TrainingVolume], chronons: Chronons, report: Report, progress: Progress = unwatched
+) -> None:
     grids = _grids()
     lists = _lists(any(record.genre or record.birth or record.death for volume in volumes if (record := volume.record)))
     setups = {setup for grid in grids for row in grid.rows.values() for setup in row.values()}

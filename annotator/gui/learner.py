@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from annotator.gui.controls.widgets import soon
 from annotator.gui.session import Session
 from annotator.gui.tasks import Task, Tasks
-from annotator.gui.worker import Worker
+from annotator.processes import WorkerProcess
 
 if TYPE_CHECKING:
     from annotator.review import Scores, Snapshot
@@ -27,7 +27,7 @@ class Learner(QObject):
     def __init__(self, session: Session, tasks: Tasks) -> None:
         super().__init__(session)
         self._session, self._tasks = session, tasks
-        self.worker = Worker()
+        self.worker = WorkerProcess()
         self.awaited: Task | None = None  # it adds documents, and each would make a cycle out of date
         self._cycle: Task | None = None
         self._tried: tuple[str, int] | None = None
@@ -112,4 +112,4 @@ class Learner(QObject):
 
     def _replace_worker(self) -> None:
         self.worker.close()
-        self.worker = Worker()
+        self.worker = WorkerProcess()

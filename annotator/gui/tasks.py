@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from annotator.gui.worker import Worker
+from annotator.processes import WorkerProcess
 from annotator.progress import Cancelled, Progress
 
 T = TypeVar("T")
@@ -77,7 +77,7 @@ class Tasks(QObject):
         watched: bool = True,
     ) -> Task:
         """Call the function in a process of its own, which cancelling ends. If `watched`, it takes `progress`."""
-        worker = Worker()
+        worker = WorkerProcess()
 
         def work(progress: Progress) -> T:
             try:

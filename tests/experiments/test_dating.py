@@ -9,10 +9,10 @@ from scipy import sparse
 
 from annotator.cli import main
 from annotator.dating import read_chronons
-from annotator.dating.volume import Volume
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.experiments.dating_profiles import Profiles, bags_of_terms, nearness_by_fold
-from annotator.experiments.dating_trials import Corpus, Setup
+from annotator.experiments.dating_validation import Corpus, Setup
 from annotator.experiments.report import Report
 from annotator.formats.catalogues.records import Record
 
@@ -60,7 +60,9 @@ def test_no_volume_is_scored_against_a_profile_that_holds_it():
 def test_genre_and_the_authors_life_are_features():
     years = [1650, 1750, 1850] * 10
     records = {1650: Record((), genre="sermon"), 1750: Record((), death=1760), 1850: Record((), birth=1810)}
-    volumes = [Volume.of(nonsense(seed), year)._replace(record=records[year]) for seed, year in enumerate(years)]
+    volumes = [
+        TrainingVolume.from_text(nonsense(seed), year)._replace(record=records[year]) for seed, year in enumerate(years)
+    ]
     corpus = Corpus(volumes, THIRDS, lambda: None)
     assert corpus.score(Setup(terms=("unigrams",))).f_score < 60
     assert corpus.score(Setup(cues=("catalogue",))).f_score == 100
@@ -90,7 +92,7 @@ def test_the_command_writes_tables_and_plots(tmp_path):
 
 def test_too_few_volumes_are_refused():
     with pytest.raises(AnnotatorError, match="Fewer than two chronons"):
-        Corpus([Volume.of(nonsense(0), 1650)] * 30, THIRDS, lambda: None)
+        Corpus([TrainingVolume.from_text(nonsense(0), 1650)] * 30, THIRDS, lambda: None)
 
 
 def test_a_report_replaces_only_a_report(tmp_path):

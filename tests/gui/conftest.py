@@ -11,8 +11,8 @@ from annotator.files import sample
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.shell.window import Window
-from annotator.gui.worker import Worker
 from annotator.home import data_folder
+from annotator.processes import WorkerProcess
 from annotator.text import Mention
 
 PATIENCE = 60_000
@@ -128,7 +128,7 @@ def user(qtbot, monkeypatch, request):
         def on_thread(self, function, arguments, progress):
             return function(*arguments, **({"progress": progress} if progress else {}))
 
-        monkeypatch.setattr(Worker, "_call", on_thread)
+        monkeypatch.setattr(WorkerProcess, "_call", on_thread)
     children = set(multiprocessing.active_children())
     window = Window()
     window.resize(1366, 700)

@@ -8,8 +8,8 @@ import pytest
 
 import annotator.review
 from annotator import AnnotatorError, Project
-from annotator.gui.worker import Worker
 from annotator.home import data_folder
+from annotator.processes import WorkerProcess
 
 
 def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, user, franconia):
@@ -84,7 +84,7 @@ def test_cancelling_ends_a_process_that_never_reports(real_worker, user):
 
 
 def test_work_that_kills_every_worker_is_given_up():
-    worker = Worker()
+    worker = WorkerProcess()
     with pytest.raises(AnnotatorError, match="ended twice"):
         worker.call(os._exit, 1)
     assert worker.call(abs, -1) == 1

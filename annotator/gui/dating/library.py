@@ -26,14 +26,14 @@ from annotator.progress import Progress
 from annotator.text.language import LANGUAGES
 
 if TYPE_CHECKING:
-    from annotator.dating import Catalogue, Row
+    from annotator.dating import Catalogue, DateRow
     from annotator.formats.catalogues.records import Record
     from annotator.gui.shell.window import Window
 
 _SHOW_EVERY_MS = 700
 _DETAIL_LINES = 5
 _CONTRADICTED, _PROPOSED, _NOT_UNDERSTOOD = "contradicted", "year proposed", "not understood"
-_COLUMNS: "list[Column[Row]]" = [
+_COLUMNS: "list[Column[DateRow]]" = [
     Column("Volume", lambda volume: volume.file, 140),
     Column("Year", lambda volume: volume.year, 55),
     Column("80% range", year_range, 90, order=lambda volume: volume.earliest),
@@ -65,7 +65,7 @@ class Library(QObject):
         self.catalogue: Path | None = None
         self.model: Path | None = None
         self.id_field = self.year_field = ""
-        self.rows: list[Row] = []
+        self.rows: list[DateRow] = []
         self.records: Catalogue | None = None
         self.task: Task | None = None
         self.complete = False
@@ -124,7 +124,7 @@ class LibraryView(Panel):
         second_line = self.table.fontMetrics().lineSpacing() * has_titles
         self.table.verticalHeader().setDefaultSectionSize(self._row_height + second_line)
 
-    def _summary(self, rows: "list[Row]") -> str:
+    def _summary(self, rows: "list[DateRow]") -> str:
         library = self.library
         if not library.folder:
             return "Choose a folder to estimate when each of its volumes was printed, and to check a catalogue."
@@ -141,17 +141,17 @@ class LibraryView(Panel):
         state = "Enter opens a volume." if library.complete else "Working…" if _runs(self.host) else "Not finished."
         return f"{', '.join(parts)}. {state}"
 
-    def _open(self, volume: "Row") -> None:
+    def _open(self, volume: "DateRow") -> None:
         if self.library.folder:
             self.library.last_opened = volume.file
             self.host.open(self.library.folder / volume.file)
 
 
-def _to_check(volume: "Row") -> str:
+def _to_check(volume: "DateRow") -> str:
     return volume.warning and f"To check: {volume.warning}"
 
 
-def _details(volume: "Row") -> str:
+def _details(volume: "DateRow") -> str:
     """What the table has no room for."""
     why = volume.problem or f"Evidence: {volume.evidence or 'its spelling and wording alone'}."
     return "\n".join(filter(None, (volume.title or volume.file, _to_check(volume), why)))
@@ -196,7 +196,7 @@ def _date(window: "Window") -> None:
         except AnnotatorError as refusal:
             return refusal
         journal = data_folder() / "dates.journal"
-        dated = date_folder(folder, model=model, catalogue=records, jobs=None, journal=journal, progress=progress)
+        dated = date_folder(folder, model=model, catalogue=records, jobs=None, resume_file=journal, progress=progress)
         with closing(dated):
             rows.extend(dated)
         return None

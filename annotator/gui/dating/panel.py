@@ -18,14 +18,14 @@ from annotator.project.dates import Dates
 from annotator.text import Ledger, Mention
 
 if TYPE_CHECKING:
-    from annotator.dating import Estimate, Row
+    from annotator.dating import DateRow, Estimate
     from annotator.gui.shell.window import Window
 
 _AFTER_THE_TEXT_MS = 150
 _EVIDENCE_LINES = 5
 
 
-def year_range(estimate: "Estimate | Row") -> str:
+def year_range(estimate: "Estimate | DateRow") -> str:
     return "–".join(dict.fromkeys(str(year) for year in (estimate.earliest, estimate.latest) if year))
 
 

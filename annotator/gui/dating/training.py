@@ -16,7 +16,7 @@ from annotator.gui.dating.library import ask_and_date, library_of
 from annotator.progress import Progress
 
 if TYPE_CHECKING:
-    from annotator.dating import Trained
+    from annotator.dating import TrainingResult
     from annotator.gui.shell.window import Window
 
 _EXPLANATION = (
@@ -34,7 +34,7 @@ def _train(
     portable: bool,
     out: Path,
     progress: Progress,
-) -> "tuple[Trained, list[str]]":
+) -> "tuple[TrainingResult, list[str]]":
     from annotator.dating import Catalogue, train
 
     records = Catalogue(catalogue, folder, id_field or None, year_field or None)
@@ -60,7 +60,7 @@ def _ask_and_train(window: "Window") -> None:
         window.tasks.run_apart("Training a dating model", _train, *given, out, done=partial(_report, window, out))
 
 
-def _report(window: "Window", model: Path, result: "tuple[Trained, list[str]]") -> None:
+def _report(window: "Window", model: Path, result: "tuple[TrainingResult, list[str]]") -> None:
     trained, warnings = result
     choices: dict[str, Callable[[], object]] = {"Date a folder with it": partial(ask_and_date, window, model)}
     if trained.skipped:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from annotator.dating import date_text, load_model
-from annotator.dating.model import FORMAT_VERSION
+from annotator.dating.models.dating_model import FORMAT_VERSION
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from annotator.dating.doubt import doubt_limit
-from annotator.dating.model import Quality
-from annotator.dating.style import Floats
-from annotator.dating.weighing import IS_LEARNED, LEVELS, Signs, Timeline, probabilities, quantiles
+from annotator.dating.models.contradiction import doubt_limit
+from annotator.dating.models.dating_model import Quality
+from annotator.dating.models.style_model import Floats
+from annotator.dating.models.year_model import IS_LEARNED, LEVELS, Signs, Timeline, probabilities, quantiles
 
 # How firmly the weights are drawn towards their prior.
 _PULL = 2

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.style import Floats
-from annotator.dating.weighing import LEVELS, quantiles
+from annotator.dating.models.style_model import Floats
+from annotator.dating.models.year_model import LEVELS, quantiles
 
 # The share of right records that may be contradicted.
 _FALSE_ALARMS = 0.015

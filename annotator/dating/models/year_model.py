@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.cues import OPENING, Cue, Traits, traits
-from annotator.dating.style import Floats, Style
-from annotator.dating.terms import Terms
+from annotator.dating.models.style_model import Floats, Style
+from annotator.dating.text_features.cues import OPENING, Cue, Traits, traits
+from annotator.dating.text_features.terms import Terms
 
 # The quantiles that are given as the earliest year, the year, and the latest.
 LEVELS = (0.1, 0.5, 0.9)

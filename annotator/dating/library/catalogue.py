@@ -7,9 +7,9 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.dating.doubt import doubt_of, is_near
-from annotator.dating.estimate import Dating
-from annotator.dating.weighing import quantiles
+from annotator.dating.estimation.estimate import YearDistribution
+from annotator.dating.models.contradiction import doubt_of, is_near
+from annotator.dating.models.year_model import quantiles
 from annotator.files import StrPath
 from annotator.formats.catalogues.records import Record, id_key, read_catalogue
 from annotator.formats.catalogues.years import read_imprint
@@ -86,7 +86,7 @@ def _index(folder: Path, wanted: set[str]) -> tuple[dict[str, list[str]], dict[s
     return by_path, by_name
 
 
-def compare(dating: Dating, record: Record) -> Comparison:
+def compare(dating: YearDistribution, record: Record) -> Comparison:
     """A record without a single year gets the text's best guess within its range."""
     if record.earliest is None and record.latest is None:
         is_understood = read_imprint(record.written).is_understood

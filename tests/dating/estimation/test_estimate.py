@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.dating import date_text, read_chronons
-from annotator.dating.noise import misread
-from annotator.dating.terms import Terms, count_terms
+from annotator.dating.text_features.terms import Terms, count_terms
+from annotator.dating.training.ocr_noise import misread
 
 FRENCH = (
     "Le Roy estant arriué en la ville, il y fut receu auec beaucoup de ioye par les habitans, qui luy firent vne "

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from annotator.dating.cues import OPENING, Cue, traits
-from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, shipped_model
-from annotator.dating.style import Vocabulary
-from annotator.dating.terms import MIN_WORDS, Terms, count_terms
+from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, DatingModel, shipped_model
+from annotator.dating.models.style_model import Vocabulary
+from annotator.dating.text_features.cues import OPENING, Cue, traits
+from annotator.dating.text_features.terms import MIN_WORDS, Terms, count_terms
 from annotator.text.language import LANGUAGES, detect_language
 
 # No text in another language has this share of its pairs of words in a model's vocabulary.

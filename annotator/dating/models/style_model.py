@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.terms import Hashes
+from annotator.dating.text_features.terms import Hashes
 
 Floats = NDArray[np.float32]
 

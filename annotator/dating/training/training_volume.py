@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from annotator.dating.cues import Cue, find_years
-from annotator.dating.notices import book_span
-from annotator.dating.terms import sample, tidy
+from annotator.dating.text_features.boilerplate import book_span
+from annotator.dating.text_features.cues import Cue, find_years
+from annotator.dating.text_features.terms import sample, tidy
 from annotator.formats.catalogues.records import Record
 
 
-class Volume(NamedTuple):
+class TrainingVolume(NamedTuple):
     """Volumes of one `author` are left out together, and so are those of one `archive`, where it is given."""
 
     text: str
@@ -19,7 +19,7 @@ class Volume(NamedTuple):
     record: Record | None = None
 
     @classmethod
-    def of(cls, text: str, year: int, author: str = "", archive: str = "") -> "Volume":
+    def from_text(cls, text: str, year: int, author: str = "", archive: str = "") -> "TrainingVolume":
         """`text` becomes a sample that starts with the opening, while `cues` are those of the whole."""
         whole = tidy(text[slice(*book_span(text))])
         return cls(sample(whole), find_years(whole), year, author, archive)

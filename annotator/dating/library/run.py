@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.batches import batches_of
-from annotator.dating.catalogue import Catalogue, Verdict, compare, volumes_in
 from annotator.dating.chronons import Chronons
-from annotator.dating.estimate import Dating
-from annotator.dating.journal import Journal, digest, open_journal
-from annotator.dating.limits import CannotTell
-from annotator.dating.model import SHIPPED_LANGUAGES, DatingModel, load_model, shipped_path
-from annotator.dating.workers import Cluster, Crashed, Processes, Workers, cores
+from annotator.dating.estimation.estimate import YearDistribution
+from annotator.dating.estimation.model_scope import CannotTell
+from annotator.dating.library.catalogue import Catalogue, Verdict, compare, volumes_in
+from annotator.dating.library.resume_cache import Journal, digest, open_journal
+from annotator.dating.library.workers import Cluster, Crashed, Processes, Workers, cores
+from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, DatingModel, load_model, shipped_path
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.catalogues.records import Record
@@ -26,7 +26,7 @@ _BATCH = 32
 _BATCH_BYTES = 8_000_000
 
 
-class Row(NamedTuple):
+class DateRow(NamedTuple):
     """One volume. `file` is relative to the folder. The fields from `title` to `doubt` are filled by a catalogue.
 
     `warning` says what was assumed or not understood in the volume or in its record.
@@ -51,7 +51,7 @@ class Row(NamedTuple):
 class _Task(NamedTuple):
     """`row` is complete if `path` is None, and otherwise has what is known without the text."""
 
-    row: Row
+    row: DateRow
     path: Path | None
     record: Record | None
     key: bytes
@@ -72,10 +72,10 @@ def date_folder(
     chronons: Chronons | None = None,
     jobs: int | None = 1,
     scheduler: str | None = None,
-    journal: StrPath | None = None,
+    resume_file: StrPath | None = None,
     leave_out: Iterable[StrPath] = (),
     progress: Progress = unwatched,
-) -> Generator[Row, None, None]:
+) -> Generator[DateRow, None, None]:
     """A row for each volume, in a stable order, as it is dated. Closing the generator ends the run.
 
     `jobs` is the number of processes, and None one for each core. Rows that the file `journal` holds from an earlier
@@ -85,7 +85,7 @@ def date_folder(
     models = [Path(model).absolute()] if model else list(map(shipped_path, SHIPPED_LANGUAGES))
     method = _Method(models[0] if model else None, tuple(map(stamp, models)), chronons)
     _own_model(method)
-    own_files = [*leave_out, model, journal, catalogue and catalogue.path]
+    own_files = [*leave_out, model, resume_file, catalogue and catalogue.path]
     volumes = partial(_volumes, top, [Path(path).resolve() for path in own_files if path])
     found = volumes()
     if not (first_found := next(found, None)):
@@ -96,7 +96,7 @@ def date_folder(
     def report() -> None:
         progress(done, total)
 
-    with open_journal(Path(journal) if journal else None) as finished:
+    with open_journal(Path(resume_file) if resume_file else None) as finished:
         tasks = (_task(file, path, catalogue, method, finished) for file, path in found)
         batches = batches_of(tasks, lambda task: task.size, _BATCH, _BATCH_BYTES)
         first = list(islice(batches, 3))
@@ -127,9 +127,9 @@ def _volumes(folder: Path, own_files: list[Path]) -> Iterator[tuple[str, Path]]:
 
 def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, finished: Journal) -> _Task:
     record = catalogue.records.get(file) if catalogue else None
-    row = Row(file, verdict=Verdict.NO_RECORD if catalogue else Verdict.NONE)
+    row = DateRow(file, verdict=Verdict.NO_RECORD if catalogue else Verdict.NONE)
     if record:
-        row = Row(
+        row = DateRow(
             file,
             title=record.title,
             catalogue=record.written,
@@ -138,11 +138,11 @@ def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, f
     size, changed = stamp(path)
     key = digest(row, str(path), size, changed, record, method)
     if known := finished.get(key):
-        return _Task(Row(*known), None, None, key, 0)
+        return _Task(DateRow(*known), None, None, key, 0)
     return _Task(row, path, record, key, size)
 
 
-def _date_alone(workers: Workers, method: _Method, task: _Task) -> Row:
+def _date_alone(workers: Workers, method: _Method, task: _Task) -> DateRow:
     """After a crash, which may have been another volume's doing even the first time that this one is tried again."""
     for _ in range(2):
         try:
@@ -157,17 +157,17 @@ def _own_model(method: _Method) -> DatingModel | None:
     return load_model(method.model) if method.model else None
 
 
-def _date_batch(method: _Method, batch: list[_Task]) -> list[Row]:
+def _date_batch(method: _Method, batch: list[_Task]) -> list[DateRow]:
     model = _own_model(method)
     return [_date_volume(task, task.path, model, method.chronons) if task.path else task.row for task in batch]
 
 
-def _date_volume(task: _Task, path: Path, model: DatingModel | None, chronons: Chronons | None) -> Row:
+def _date_volume(task: _Task, path: Path, model: DatingModel | None, chronons: Chronons | None) -> DateRow:
     row = task.row
     try:
         text, warnings = read_text_and_warnings(path)
         row = row._replace(warning=" ".join([row.warning, *warnings]).strip())
-        dating = Dating(text, None, model, task.record.birth if task.record else None)
+        dating = YearDistribution(text, None, model, task.record.birth if task.record else None)
     except (AnnotatorError, CannotTell) as problem:
         return row._replace(problem=str(problem))
     except Exception as error:  # One file that a reader stumbles over must not end a run of days.

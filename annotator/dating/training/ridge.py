@@ -8,8 +8,8 @@ from scipy import linalg, sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from annotator.dating.style import SLOT_SHIFT, Floats, Style, Vocabulary
-from annotator.dating.terms import KINDS, Hashes, count_terms
+from annotator.dating.models.style_model import SLOT_SHIFT, Floats, Style, Vocabulary
+from annotator.dating.text_features.terms import KINDS, Hashes, count_terms
 
 # The most words, pairs and trigrams that are kept.
 _SIZES = (27_000, 24_000, 14_000)

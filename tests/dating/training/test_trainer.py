@@ -9,10 +9,10 @@ from scipy import sparse
 
 from annotator.cli import main
 from annotator.dating import Catalogue, date_folder, date_text, load_model, train
-from annotator.dating.model import shipped_model
-from annotator.dating.regression import Ridge
-from annotator.dating.training import fit
-from annotator.dating.volume import Volume
+from annotator.dating.models.dating_model import shipped_model
+from annotator.dating.training.ridge import Ridge
+from annotator.dating.training.trainer import fit
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.progress import Cancelled
 
@@ -51,14 +51,16 @@ def test_it_keeps_to_its_language_and_years(model, invent, bare):
 def test_copies_do_not_flatter_the_quality(invent, portable):
     """The years are drawn by lot, so only a volume's twin could give them away."""
     random = Random(0)
-    volumes = [Volume.of(invent(1600, seed), random.randrange(1600, 1700)) for seed in range(30)] * 2
+    volumes = [TrainingVolume.from_text(invent(1600, seed), random.randrange(1600, 1700)) for seed in range(30)] * 2
     quality = fit(volumes, shipped_model("en").weights, portable=portable).quality
     assert quality.mean_error > 0.7 * quality.blind_error
 
 
 def test_a_time_of_few_volumes_has_little_noise(invent):
     years = [*range(1600, 1620), *range(1680, 1700)]
-    noise = fit([Volume.of(invent(year, year), year) for year in years], shipped_model("en").weights).style.noise
+    noise = fit(
+        [TrainingVolume.from_text(invent(year, year), year) for year in years], shipped_model("en").weights
+    ).style.noise
     assert noise[len(noise) // 2] < noise.mean() / 10
 
 

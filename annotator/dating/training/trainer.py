@@ -7,16 +7,16 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.calibration import Trial, calibrate
 from annotator.dating.chronons import DEFAULT_CHRONONS, Chronons
-from annotator.dating.cues import OPENING, Cue, find_years
-from annotator.dating.model import DatingModel
-from annotator.dating.noise import misread
-from annotator.dating.regression import Ridge, choose_vocabulary, quantised, vectors
-from annotator.dating.style import Floats, Style
-from annotator.dating.terms import MIN_WORDS, Terms
-from annotator.dating.volume import Volume
-from annotator.dating.weighing import Signs, Timeline, signs
+from annotator.dating.models.dating_model import DatingModel
+from annotator.dating.models.style_model import Floats, Style
+from annotator.dating.models.year_model import Signs, Timeline, signs
+from annotator.dating.text_features.cues import OPENING, Cue, find_years
+from annotator.dating.text_features.terms import MIN_WORDS, Terms
+from annotator.dating.training.calibration import Trial, calibrate
+from annotator.dating.training.ocr_noise import misread
+from annotator.dating.training.ridge import Ridge, choose_vocabulary, quantised, vectors
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.progress import Progress, unwatched
 from annotator.text.language import detect_language
@@ -40,7 +40,7 @@ Mask = NDArray[np.bool_]
 
 
 def fit(
-    volumes: Sequence[Volume],
+    volumes: Sequence[TrainingVolume],
     prior: Floats,
     chronons: Chronons = DEFAULT_CHRONONS,
     portable: bool = False,
@@ -68,7 +68,7 @@ def fit(
 
 
 class _Learner:
-    def __init__(self, volumes: Sequence[Volume], portable: bool) -> None:
+    def __init__(self, volumes: Sequence[TrainingVolume], portable: bool) -> None:
         self._volumes, self._random = volumes, Random(0)
         self._years = np.array([volume.year for volume in volumes])
         if len(volumes) < MIN_VOLUMES or not np.ptp(self._years):
@@ -168,6 +168,6 @@ class _Learner:
         return text[start : start + length]
 
 
-def _languages(volumes: Sequence[Volume]) -> tuple[str, ...]:
+def _languages(volumes: Sequence[TrainingVolume]) -> tuple[str, ...]:
     found = Counter(detect_language(volume.text) for volume in volumes[:: max(1, len(volumes) // 200)])
     return tuple(language for language, count in found.most_common() if count >= 0.1 * found.total())

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Worker:
+class WorkerProcess:
     """Starts with the first call, and again if it has died. Calls block, so they belong on a thread."""
 
     def __init__(self) -> None:

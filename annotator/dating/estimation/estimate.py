@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from annotator.dating import evidence
 from annotator.dating.chronons import Chronons
-from annotator.dating.cues import find_years
-from annotator.dating.evidence import Evidence
-from annotator.dating.limits import CannotTell, check_years, choose_model, outside
-from annotator.dating.model import DatingModel
-from annotator.dating.notices import book_span
-from annotator.dating.terms import Terms, tidy
-from annotator.dating.weighing import LEVELS, probabilities, quantiles, signs
+from annotator.dating.estimation import date_evidence as evidence
+from annotator.dating.estimation.date_evidence import Evidence
+from annotator.dating.estimation.model_scope import CannotTell, check_years, choose_model, outside
+from annotator.dating.models.dating_model import DatingModel
+from annotator.dating.models.year_model import LEVELS, probabilities, quantiles, signs
+from annotator.dating.text_features.boilerplate import book_span
+from annotator.dating.text_features.cues import find_years
+from annotator.dating.text_features.terms import Terms, tidy
 
 _YOUNGEST_AUTHOR = 10
 _WIDEST_RANGE = 200
@@ -40,7 +40,7 @@ def date_text(
 ) -> Estimate:
     """With no `model`, the shipped one of the text's language is used. With no `chronons`, the model's own are."""
     try:
-        dating = Dating(text, language, model)
+        dating = YearDistribution(text, language, model)
     except CannotTell as reason:
         return Estimate(problem=str(reason))
     chronons = chronons or dating.model.chronons
@@ -55,7 +55,7 @@ def date_text(
     )
 
 
-class Dating:
+class YearDistribution:
     """The `shares` of probability of a model's `years` for one text. `born` is the author's year of birth."""
 
     def __init__(self, text: str, language: str | None, model: DatingModel | None, born: int | None = None) -> None:

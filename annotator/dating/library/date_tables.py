@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
-from annotator.dating.catalogue import Catalogue, Verdict
-from annotator.dating.library import Row
+from annotator.dating.library.catalogue import Catalogue, Verdict
+from annotator.dating.library.run import DateRow
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.tables import write_csv
 
-_WITHOUT_CATALOGUE = (*Row._fields[: Row._fields.index("title")], "warning")
+_WITHOUT_CATALOGUE = (*DateRow._fields[: DateRow._fields.index("title")], "warning")
 _UNMATCHED = ("record", "title", "catalogue", "problem", "warning")
 # The tables of 0.1.0 have no column of warnings.
 _OWN_HEADERS = {
     f"\ufeff{','.join(header)}".removesuffix(lacking).encode()
-    for header in (Row._fields, _WITHOUT_CATALOGUE, _UNMATCHED)
+    for header in (DateRow._fields, _WITHOUT_CATALOGUE, _UNMATCHED)
     for lacking in ("", ",warning")
 }
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
@@ -37,7 +37,7 @@ def table_paths(out: StrPath) -> tuple[Path, Path, Path]:
     return table, table.parent / f"{table.stem}.contradicted.csv", table.parent / f"{table.stem}.unmatched.csv"
 
 
-def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None = None) -> Summary:
+def write_dates(out: StrPath, rows: Iterable[DateRow], catalogue: Catalogue | None = None) -> Summary:
     """Write the rows as they come. With a catalogue, two more tables are written beside `out`: see `table_paths`."""
     table, contradicted, unmatched = paths = table_paths(out)
     for path in paths if catalogue else [table]:
@@ -46,7 +46,7 @@ def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None =
     dated: Counter[bool] = Counter()
     doubted = []
     warned: Counter[bool] = Counter()
-    header = Row._fields if catalogue else _WITHOUT_CATALOGUE
+    header = DateRow._fields if catalogue else _WITHOUT_CATALOGUE
 
     def cells() -> Iterator[tuple[object, ...]]:
         for row in rows:
@@ -59,7 +59,7 @@ def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None =
 
     write_csv(table, header, cells())
     if catalogue:
-        write_csv(contradicted, Row._fields, ranked_contradictions(doubted))
+        write_csv(contradicted, DateRow._fields, ranked_contradictions(doubted))
         lost = (
             (" | ".join(record.ids), record.title, record.written, why, record.warning)
             for record, why in catalogue.unmatched
@@ -68,7 +68,7 @@ def write_dates(out: StrPath, rows: Iterable[Row], catalogue: Catalogue | None =
     return Summary(dated.total(), dated[True], verdicts, warned[True])
 
 
-def ranked_contradictions(rows: Iterable[Row]) -> list[Row]:
+def ranked_contradictions(rows: Iterable[DateRow]) -> list[DateRow]:
     """The rows whose record the text contradicts, the most doubtful first."""
     return sorted((row for row in rows if row.verdict == Verdict.CONTRADICTED), key=lambda row: -(row.doubt or 0))
 

@@ -10,9 +10,9 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from annotator.dating.chronons import Chronons
-from annotator.dating.style import Floats, Style, Vocabulary
-from annotator.dating.terms import Terms
-from annotator.dating.weighing import WEIGHTS, Timeline
+from annotator.dating.models.style_model import Floats, Style, Vocabulary
+from annotator.dating.models.year_model import WEIGHTS, Timeline
+from annotator.dating.text_features.terms import Terms
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing, resource
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.dating.catalogue import Catalogue, volumes_in
 from annotator.dating.chronons import DEFAULT_CHRONONS, read_chronons
-from annotator.dating.model import Quality, load_model, shipped_model
-from annotator.dating.terms import MIN_WORDS, Terms
-from annotator.dating.volume import Volume
+from annotator.dating.library.catalogue import Catalogue, volumes_in
+from annotator.dating.models.dating_model import Quality, load_model, shipped_model
+from annotator.dating.text_features.terms import MIN_WORDS, Terms
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing
 from annotator.formats import read_text
@@ -18,7 +18,7 @@ MAX_VOLUMES = 6000
 _YEARS = range(500, 2100)
 
 
-class Trained(NamedTuple):
+class TrainingResult(NamedTuple):
     """`skipped` has each volume or record that was not learned from, with why."""
 
     volumes: int
@@ -34,9 +34,9 @@ def train(
     chronons: str | None = None,
     portable: bool = False,
     progress: Progress = unwatched,
-) -> Trained:
+) -> TrainingResult:
     """Write the model to `out`. A `portable` one is for other archives and for raw OCR."""
-    from annotator.dating.training import fit
+    from annotator.dating.training.trainer import fit
 
     _check_replaceable(Path(out))
     # Reading counts as the first quarter of the work.
@@ -47,7 +47,7 @@ def train(
         prior = shipped_model("en").weights
         model = fit(volumes, prior, spans, portable, lambda done, total: progress(total + 3 * done, 4 * total))
         model.save(scratch)
-    return Trained(len(volumes), model.quality, skipped)
+    return TrainingResult(len(volumes), model.quality, skipped)
 
 
 def _check_replaceable(out: Path) -> None:
@@ -60,7 +60,7 @@ def _check_replaceable(out: Path) -> None:
 
 def dated_volumes(
     folder: StrPath, catalogue: Catalogue, limit: int, progress: Progress
-) -> tuple[list[Volume], list[tuple[str, str]]]:
+) -> tuple[list[TrainingVolume], list[tuple[str, str]]]:
     """At most `limit` volumes that the catalogue gives one year, and what was skipped."""
     skipped = [(" | ".join(record.ids), why) for record, why in catalogue.unmatched]
     dated = []
@@ -79,7 +79,7 @@ def dated_volumes(
         progress(done, count)
         year, file, path, record = dated[done * len(dated) // count]
         try:
-            volume = Volume.of(read_text(path), year, record.author)
+            volume = TrainingVolume.from_text(read_text(path), year, record.author)
         except AnnotatorError as error:
             skipped.append((file, str(error)))
             continue

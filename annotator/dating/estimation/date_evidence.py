@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.dating.cues import OPENING, Cue, traits
-from annotator.dating.model import DatingModel
-from annotator.dating.terms import Terms, passages, tidy
+from annotator.dating.models.dating_model import DatingModel
+from annotator.dating.text_features.cues import OPENING, Cue, traits
+from annotator.dating.text_features.terms import Terms, passages, tidy
 
 _SPELLINGS = 6
 # Numbers that lie further after the range than this are sums and counts.

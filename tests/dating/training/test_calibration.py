@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from annotator.dating.calibration import Trial, calibrate
-from annotator.dating.doubt import doubt_limit, doubt_of
-from annotator.dating.weighing import IS_LEARNED, WEIGHTS, Signs, Timeline, probabilities
+from annotator.dating.models.contradiction import doubt_limit, doubt_of
+from annotator.dating.models.year_model import IS_LEARNED, WEIGHTS, Signs, Timeline, probabilities
+from annotator.dating.training.calibration import Trial, calibrate
 
 TIMELINE = Timeline(1600, 1629, 10)
 

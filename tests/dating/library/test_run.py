@@ -12,9 +12,10 @@ import pytest
 from click.testing import CliRunner
 
 from annotator.cli import main
-from annotator.dating import Catalogue, date_folder, library, ranked_contradictions
-from annotator.dating.catalogue import compare
-from annotator.dating.model import shipped_model
+from annotator.dating import Catalogue, date_folder, ranked_contradictions
+from annotator.dating.library import run as library
+from annotator.dating.library.catalogue import compare
+from annotator.dating.models.dating_model import shipped_model
 from annotator.files import sample
 from annotator.formats.catalogues.records import Record
 from annotator.progress import Cancelled
@@ -148,12 +149,12 @@ def test_a_cancelled_run_resumes(shelf, tmp_path, monkeypatch):
 
     first, read = [], []
     with pytest.raises(Cancelled):
-        first.extend(date_folder(shelf, journal=tmp_path / "journal", progress=stop))
+        first.extend(date_folder(shelf, resume_file=tmp_path / "journal", progress=stop))
     changed = shelf / first[0].file
     changed.write_text("Nothing is left of it.")
     expected, read_text = list(date_folder(shelf)), library.read_text_and_warnings
     monkeypatch.setattr(library, "read_text_and_warnings", lambda path: read.append(path) or read_text(path))
-    assert list(date_folder(shelf, journal=tmp_path / "journal")) == expected
+    assert list(date_folder(shelf, resume_file=tmp_path / "journal")) == expected
     assert len(read) == 100 - len(first) + 1
     assert changed in read
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.dating import read_chronons
-from annotator.dating.cues import find_years, traits
+from annotator.dating.text_features.cues import find_years, traits
 from annotator.errors import AnnotatorError
 
 

@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from annotator.dating import Chronons
-from annotator.dating.volume import Volume
+from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.experiments.dating_profiles import (
     TERM_TYPES,
@@ -57,7 +57,7 @@ class Score(NamedTuple):
 class Corpus:
     """Volumes with all their features. Chronons that hold no volume are left out."""
 
-    def __init__(self, volumes: Sequence[Volume], chronons: Chronons, step: Callable[[], None]) -> None:
+    def __init__(self, volumes: Sequence[TrainingVolume], chronons: Chronons, step: Callable[[], None]) -> None:
         self.volumes, self._chronons = volumes, chronons
         self.years = np.array([volume.year for volume in volumes], int)
         self._used, self.labels, self.sizes = np.unique(

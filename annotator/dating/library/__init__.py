@@ -1,0 +1,1 @@
+"""Dating a folder of volumes, checking its catalogue, and writing the tables."""

@@ -1,0 +1,1 @@
+"""Training a dating model on volumes whose years are known."""
