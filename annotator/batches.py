@@ -1,4 +1,4 @@
-"""Handing work on in portions."""
+"""Splitting work into batches."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def batches_of(items: Iterable[T], size_of: Callable[[T], int], count: int, size: int) -> Iterator[list[T]]:
-    """A batch ends once it has `count` items, or is larger than `size`."""
+    """Yield the items in lists. A batch ends once it has `count` items, or is larger than `size`."""
     batch: list[T] = []
     for item in items:
         batch.append(item)

@@ -14,10 +14,12 @@ StrPath = str | os.PathLike[str]
 
 
 def resource(*parts: str) -> Path:
+    """The path of a shipped model, list or font."""
     return Path(import_module("annotator.resources").__path__[0], *parts)
 
 
 def sample(name: str) -> Path:
+    """The path of a shipped sample text."""
     return Path(import_module("annotator.sample_texts").__path__[0], name)
 
 
@@ -62,5 +64,6 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 
 def write_whole(path: StrPath, data: bytes) -> None:
+    """Replace a file with `data`, wholly or not at all. Raises `AnnotatorError` if it cannot be written."""
     with replacing(path) as scratch:
         scratch.write_bytes(data)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Each collection would walk all the lists of a file or a project, so that time grew faster than its size."""
+    """Pause the collector, whose passes over a large file's lists would make time grow faster than its size."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

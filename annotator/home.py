@@ -1,4 +1,4 @@
-"""The user's data folder, which holds the projects that nobody had to create, and the backups."""
+"""The user's data folder, which holds the projects of opened files and folders, and the backups."""
 
 import hashlib
 import os
@@ -13,6 +13,7 @@ SUFFIX = ".annot"
 
 
 def data_folder(*parts: str) -> Path:
+    """The data folder, or a folder in it, made if need be."""
     folder = Path(os.environ.get("ANNOTATOR_HOME") or user_data_path("chronicle-annotator", appauthor=False), *parts)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -30,6 +31,7 @@ def name_for(path: Path) -> str:
 
 
 def project_for(source: Path) -> Path:
+    """Where the project of a file or folder is kept, whether or not it exists."""
     return data_folder("projects") / f"{name_for(source)}{SUFFIX}"
 
 

@@ -11,4 +11,4 @@ class Cancelled(Exception):
 
 
 def unwatched(done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """A `Progress` that does nothing."""

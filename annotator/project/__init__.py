@@ -6,7 +6,7 @@ from annotator.project.export.drafts import TeiSettings
 from annotator.project.export.rendering import OUTPUTS, Writer
 from annotator.project.project import Project
 from annotator.project.storage.backups import Backup, list_backups, restore
-from annotator.project.storage.store import Kind, Step
+from annotator.project.storage.store import Step, StepKind
 from annotator.project.versions.conflicts import Conflict
 from annotator.project.versions.unmoved import Unmoved
 
@@ -16,9 +16,9 @@ __all__ = [
     "Backup",
     "Conflict",
     "Incoming",
-    "Kind",
     "Project",
     "Step",
+    "StepKind",
     "TeiSettings",
     "Unmoved",
     "Writer",

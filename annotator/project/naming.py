@@ -1,4 +1,4 @@
-"""Names that are not taken yet."""
+"""Finding free names for documents and files."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ _UNFIT_FOR_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.|^$')
 
 
 def numbered(name: str) -> Iterator[str]:
+    """Yield "name", "name (2)", "name (3)" and so on."""
     yield name
     yield from (f"{name} ({number})" for number in count(2))
 

@@ -18,7 +18,8 @@ from annotator.project.dates import Dates
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.intake import Intake
 from annotator.project.documents.layers import ProjectLayers
-from annotator.project.documents.lookup import existing_project, volumes_in
+from annotator.project.documents.locations import volumes_in
+from annotator.project.documents.lookup import existing_project
 from annotator.project.documents.sources import Sources
 from annotator.project.export.exporting import Exports
 from annotator.project.names import Names

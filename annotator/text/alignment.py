@@ -19,13 +19,15 @@ Numbers = NDArray[np.int64]
 _UNPAIRED = -1
 _LETTER = re.compile(r"\w[\u0300-\u036f]*")
 _SIGN = re.compile(r"(?:\w|\S\Z)[\u0300-\u036f]*")  # a letter, or a punctuation mark that is a token
-# A passage that stands once in each version is the same passage, even if it has been moved.
+# The numbers here are set by hand. A passage of so many words that stands once in each version is the same passage,
+# even if it has been moved.
 _ANCHOR_WORDS = 5
-_MIXER = 0x2545F4914F6CDD1D
+_HASH_MULTIPLIER = 0x2545F4914F6CDD1D  # any large odd number
 # Comparing word by word is quadratic, so it is kept for the gaps between anchors.
 _MAX_COMPARISONS = 25_000_000
 # A corrected word is found from an unchanged one that is at most so many words away.
 _REACH = 3
+_ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 8  # letters in a name
 _NUMBER = re.compile(r"\b\d+\b")
 _NUMERAL = re.compile(r"\b[ivxlcdm]+(?=[oº°]?\b)")
 
@@ -45,7 +47,10 @@ class Followed(NamedTuple):
 
 
 def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Span]:
-    """Map spans of `old_text` to `new_text`. One is absent if its words are gone, or are more than corrected."""
+    """Return a dictionary from each (start, end) of `old_text` to its place in `new_text`.
+
+    A span is absent if its words are gone, or are more than corrected.
+    """
     alignment = Alignment(old_text, new_text)
     followed = {span: alignment.follow(*span) for span in spans}
     return {span: found[:2] for span, found in followed.items() if found and found.likeness < Likeness.REPLACED}
@@ -92,7 +97,7 @@ class Alignment:
 
 
 def _likeness(old: str, new: str) -> Likeness:
-    """Folding makes iij and iiij alike, so numerals are compared as they are spelt."""
+    """Compare the words of two versions. Numerals are compared as spelt, since iij and iiij fold alike."""
     old_numerals, new_numerals = (_NUMERAL.findall(spelling(words).replace("j", "i")) for words in (old, new))
     if old_numerals == new_numerals and fold(old).replace(" ", "") == fold(new).replace(" ", ""):
         return Likeness.SAME
@@ -100,7 +105,7 @@ def _likeness(old: str, new: str) -> Likeness:
 
 
 def _is_correction(old: str, new: str) -> bool:
-    """A slip of a letter, or of two in a long name. With more, or with another number, something else is named."""
+    """Whether `new` differs by at most one letter, or two in a long name, and has the same numbers."""
     from rapidfuzz.distance import OSA
 
     numbers = [_NUMBER.findall(words) for words in (old, new)]
@@ -109,11 +114,11 @@ def _is_correction(old: str, new: str) -> bool:
     # Folding evens out old spellings, but may also make two slips of one.
     views = [[view(words).replace(" ", "") for words in (old, new)] for view in (spelling, fold)]
     length = min(map(len, views[0]))
-    return min(OSA.distance(*pair) for pair in views) <= (length >= 3) + (length >= 8)
+    return min(OSA.distance(*pair) for pair in views) <= (length >= _ONE_SLIP_FROM) + (length >= _TWO_SLIPS_FROM)
 
 
 class _Words:
-    """Words of one spelling have one number, which `numbers` keeps for both versions."""
+    """The words of a text, each as the number that `numbers` gives its spelling in both versions."""
 
     def __init__(self, text: str, numbers: dict[str, int]) -> None:
         written, self.starts, self.ends = tokenize(text)
@@ -211,7 +216,7 @@ def _passages(words: Numbers) -> Numbers:
     """A hash of the passage that begins with each word."""
     hashes = np.zeros(max(len(words) - _ANCHOR_WORDS + 1, 0), np.int64)
     for shift in range(_ANCHOR_WORDS):
-        hashes = hashes * _MIXER + words[shift : shift + len(hashes)]
+        hashes = hashes * _HASH_MULTIPLIER + words[shift : shift + len(hashes)]
     return hashes
 
 

@@ -47,7 +47,7 @@ class Ledger:
             self._apply(Change("Add", decide=document.names, documents=[document.name]))
 
     def copy(self) -> "Ledger":
-        """As it stands now, in memory only."""
+        """A copy in memory, without the listeners."""
         copy = Ledger()
         copy.documents = self.documents.copy()
         copy._decisions.update({label: found.copy() for label, found in self._decisions.copy().items()})
@@ -61,6 +61,7 @@ class Ledger:
         return self.documents[name]
 
     def labels(self) -> list[str]:
+        """The built-in labels, and then the user's own that have decisions."""
         return [*LABELS, *sorted(label for label, found in self._decisions.items() if found and label not in LABELS)]
 
     def decisions(self, label: str) -> Mapping[Mention, Annotation]:
@@ -78,6 +79,7 @@ class Ledger:
         return self._records[topic]
 
     def written(self, mention: Mention) -> str:
+        """The mention's words in the reading text."""
         return self.document(mention.document).text[mention.start : mention.end]
 
     def subscribe(self, listener: Callable[[Change], None]) -> None:
@@ -88,6 +90,7 @@ class Ledger:
         self._listeners.remove(listener)
 
     def commit(self, change: Change) -> None:
+        """Apply a change and tell the listeners. Raises `AnnotatorError` for a span outside its text."""
         self._check(change)
         self._apply(change)
 

@@ -24,6 +24,8 @@ class State(StrEnum):
 
 
 class Decider(StrEnum):
+    """Who an annotation is by."""
+
     USER = "user"
     SOURCE = "source"
     PROGRAM = "program"
@@ -31,7 +33,7 @@ class Decider(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """What somebody says of a mention. `attributes` are TEI's, such as `ref` and `when`.
+    """A decision or a proposal on a mention. `attributes` are TEI's, such as `ref` and `when`.
 
     It is `pinned` once the source has the tag as the user wants it: an export then works out no pointer and no day
     for it. `own_attributes` names those of the source's attributes that came from this project's exports.
@@ -49,6 +51,8 @@ class Annotation:
 
 
 class Page(NamedTuple):
+    """Where a page begins in the reading text, and its number as the source gives it."""
+
     start: int
     number: str
 

@@ -319,3 +319,10 @@ def test_no_random_edit_of_either_side_is_lost(desk, seed):
     assert asked == {site for site in range(SITES) if standing[site] != preferred[site]}
     at.project.settle(at.project.conflicts(), keep_mine=True)
     assert tags_in(desk(at.export())) == list(preferred)
+
+
+def test_a_day_chosen_for_the_editions_date_returns_with_its_layer(desk):
+    at = desk(P5.format('<p>Wir zogen aus.<note place="margin">Am <date>3. Mai</date> früh.</note></p>'))
+    choose_reading(at.project.ledger, at.said("3. Mai").mention, read_date("4. Mai 1711", "de"))
+    assert (at.read_layers("text"), at.read_layers("text", "notes")) == (["3. Mai"], [])
+    assert '<date when="1711-05-04">' in at.export()

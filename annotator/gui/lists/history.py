@@ -8,7 +8,7 @@ from annotator.gui.controls.tables import Column, Table
 from annotator.gui.controls.widgets import column, row
 from annotator.gui.controls.wording import local_time
 from annotator.gui.panels import Area, Panel
-from annotator.project import Kind, Step
+from annotator.project import Step, StepKind
 from annotator.project.storage.log import NAME
 from annotator.text import Mention
 
@@ -43,7 +43,11 @@ class HistoryPanel(Panel):
 
 
 def _told(step: Step) -> str:
-    return f"{step.kind.capitalize()}: {step.description}" if step.kind in (Kind.UNDO, Kind.REDO) else step.description
+    return (
+        f"{step.kind.capitalize()}: {step.description}"
+        if step.kind in (StepKind.UNDO, StepKind.REDO)
+        else step.description
+    )
 
 
 def _chosen_step(window: "Window") -> Step | None:

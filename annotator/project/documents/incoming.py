@@ -11,7 +11,7 @@ from annotator.text.language import checked_code, detect_language
 
 @dataclass(frozen=True)
 class Incoming:
-    """Making one is the slow part of adding a document, and any thread can do it."""
+    """A source with its reading. Making one is the slow part of adding a document, and any thread can do it."""
 
     source: Source
     document: Document
@@ -32,5 +32,6 @@ class Incoming:
         return cls.of(source, name.encode(errors="replace").decode(), language, path.resolve())
 
     def named(self, name: str) -> Document:
+        """The document under another name."""
         names = (replace(each, mention=each.mention._replace(document=name)) for each in self.document.names)
         return replace(self.document, name=name, names=tuple(names))

@@ -7,9 +7,10 @@ from pathlib import Path
 from annotator.errors import AnnotatorError
 from annotator.files import file_digest
 from annotator.formats import ReadOptions
+from annotator.formats.registry import TEI
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
-from annotator.project.documents.lookup import volumes_in
+from annotator.project.documents.locations import volumes_in
 from annotator.project.documents.sources import Sources
 from annotator.project.storage.log import Log
 from annotator.text.resemblance import words_of
@@ -81,7 +82,7 @@ class Intake:
 
     def _is_tagged_copy(self, incoming: Incoming) -> bool:
         """Whether it is TEI with the very words of a document: an export that was renamed, edited or never recorded."""
-        if incoming.source.format != "tei" or not incoming.document.names:
+        if incoming.source.format != TEI or not incoming.document.names:
             return False
         name = self._by_words.get(hash(tuple(words_of(incoming.document.text))))
         return bool(name and self._sources.path(name) and self._sources.stored(name).data != incoming.source.data)

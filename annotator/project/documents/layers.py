@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from annotator.formats import DEFAULT_LAYERS, ReadOptions
+from annotator.formats.registry import TEI
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.sources import Sources
@@ -33,7 +34,7 @@ class ProjectLayers:
         for done, name in enumerate(names):
             progress(done, len(names))
             format, options = self._sources.reading(name)
-            if format == "tei" and set(options.layers) != set(layers):
+            if format == TEI and set(options.layers) != set(layers):
                 read[name] = self._sources.reread(name, replace(options, layers=layers))
         return read
 
@@ -42,23 +43,23 @@ class ProjectLayers:
         from annotator.formats.tei.reader.unread import unread_words
 
         documents = dict(self._log.documents)
-        for name, edition in list(self._log.editions.items()):
-            if edition.source not in self._counts and name in documents:
+        for name, version in list(self._log.versions.items()):
+            if version.source not in self._counts and name in documents:
                 progress(0, 0)
-                unread = unread_words(self._log.store.source(edition.source))
+                unread = unread_words(self._log.store.source(version.source))
                 read = len(documents[name].text.split()) if unread else 1
-                self._counts[edition.source] = unread, read / (read + sum(unread.values()))
+                self._counts[version.source] = unread, read / (read + sum(unread.values()))
 
     def unread(self) -> dict[str, int] | None:
         """The words in each layer that is not under review, in all documents; None until they are counted."""
         total: Counter[str] = Counter()
-        for edition in self._log.editions.values():
-            if edition.source not in self._counts:
+        for version in self._log.versions.values():
+            if version.source not in self._counts:
                 return None
-            total.update(self._counts[edition.source][0])
+            total.update(self._counts[version.source][0])
         return total
 
     def share_read(self, name: str) -> float | None:
         """The share of a document's words that is under review; None until they are counted."""
-        counted = self._counts.get(self._log.edition(name).source)
+        counted = self._counts.get(self._log.version(name).source)
         return counted[1] if counted else None

@@ -10,10 +10,10 @@ from pathlib import Path
 from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.files import is_same_file, path_key
-from annotator.home import origin_of
+from annotator.home import SUFFIX, origin_of
 from annotator.project.documents.incoming import Incoming
-from annotator.project.storage.log import Edition, Log
-from annotator.project.storage.store import Entry, Kind
+from annotator.project.storage.log import Log, Version
+from annotator.project.storage.store import LogEntry, StepKind
 from annotator.text import Change
 from annotator.text.resemblance import same_texts
 
@@ -24,28 +24,37 @@ _MOST_LISTED, _MOST_READ = 2000, 100
 _END = 40
 
 
+def volumes_in(path: Path) -> Iterator[Path]:
+    """The texts in a folder, without projects; or the one file."""
+    from annotator.formats.volumes.finding import find_volumes
+
+    return (each for each in find_volumes(path) if each.suffix.lower() != SUFFIX) if path.is_dir() else iter([path])
+
+
 class Locations:
+    """The paths of a project's documents. Only `relocate` changes the project."""
+
     def __init__(self, log: Log) -> None:
         self._log = log
         self._folder = log.store.path.resolve().parent
 
     def paths(self, name: str) -> list[Path]:
         """Where the source may be: as seen from the project, in case both were moved together, or where it was."""
-        edition = self._log.edition(name)
-        return [self._folder / path for path in (edition.relative_path, edition.path) if path]
+        version = self._log.version(name)
+        return [self._folder / path for path in (version.relative_path, version.path) if path]
 
     def path(self, name: str) -> Path | None:
         return next((path.resolve() for path in self.paths(name) if path.exists()), None)
 
     def missing(self, names: Iterable[str]) -> list[str]:
         """Those of the documents that were read from a file which is no longer there."""
-        return [name for name in names if self._log.edition(name).path and not self.path(name)]
+        return [name for name in names if self._log.version(name).path and not self.path(name)]
 
     def name_of(self, path: Path) -> str | None:
         """The document that was read from `path`, however the file system lets that be spelt."""
         path = path.resolve()
         written, relative, key = str(path), self._relative(path) or None, path_key(str(path))
-        for name, each in list(self._log.editions.items()):
+        for name, each in list(self._log.versions.items()):
             if each.path == written or each.relative_path == relative:
                 return name
             if each.path_key == key and is_same_file(Path(each.path), path):
@@ -63,7 +72,7 @@ class Locations:
         alike = (
             name
             for name, each in self._log.documents.items()
-            if each.text.startswith(head) or each.text.endswith(tail) or self._log.editions[name].path.endswith(file)
+            if each.text.startswith(head) or each.text.endswith(tail) or self._log.versions[name].path.endswith(file)
         )
         lost = {name: self._log.documents[name].text for name in self.missing(alike)}
         return next(iter(same_texts(lost, [(None, text)])), None) if lost else None
@@ -73,7 +82,7 @@ class Locations:
         if not (lost := self.missing(names)):
             return {}
         written = {export.path for export in self._log.store.exports()}
-        kinds = {Path(self._log.edition(name).path).suffix.lower() for name in lost}
+        kinds = {Path(self._log.version(name).path).suffix.lower() for name in lost}
         listed = islice(self._files_around(lost), _MOST_LISTED + len(self._log.documents))
         known = {path for name in list(self._log.documents) if (path := self.path(name))}
         candidates = [
@@ -88,9 +97,9 @@ class Locations:
 
     def match(self, names: Collection[str], paths: list[Path]) -> dict[str, Path]:
         """Pair documents with the files among `paths` that hold the same text, or an edited one."""
-        file_names = {Path(self._log.edition(name).path).name for name in names}
+        file_names = {Path(self._log.version(name).path).name for name in names}
         likely_first = sorted(paths, key=lambda path: path.name not in file_names)[: len(names) + _MOST_READ]
-        _, options = self._log.store.reading(self._log.edition(next(iter(names))).source)
+        _, options = self._log.store.reading(self._log.version(next(iter(names))).source)
 
         def texts() -> Iterator[tuple[Path, str]]:
             for path in likely_first:
@@ -102,27 +111,25 @@ class Locations:
     def relocate(self, paths: Mapping[str, Path]) -> None:
         """Note where the files of documents are now. Their texts stay as they are."""
 
-        def entries(_: set[str]) -> list[Entry]:
-            moved = {name: self.at(self._log.edition(name), path.resolve()) for name, path in paths.items()}
+        def entries(_: set[str]) -> list[LogEntry]:
+            moved = {name: self.at(self._log.version(name), path.resolve()) for name, path in paths.items()}
             return self._log.entries_of(Change(""), moved)
 
         if paths:
-            self._log.write(Kind.SET_UP, "Follow the files that were moved", entries)
+            self._log.write(StepKind.SET_UP, "Follow the files that were moved", entries)
 
-    def at(self, edition: Edition, path: Path | None) -> Edition:
-        return replace(edition, path=str(path), relative_path=self._relative(path)) if path else edition
+    def at(self, version: Version, path: Path | None) -> Version:
+        return replace(version, path=str(path), relative_path=self._relative(path)) if path else version
 
     def _files_around(self, lost: list[str]) -> Iterator[Path]:
-        from annotator.formats.volumes.finding import find_volumes
-
-        everywhere = [each.path for each in list(self._log.editions.values()) if each.path]
+        everywhere = [each.path for each in list(self._log.versions.values()) if each.path]
         folders = [path.resolve().parent for name in lost for path in self.paths(name)]
         with suppress(ValueError):  # sources on several drives have no common folder
             folders.append(Path(os.path.commonpath([Path(path).parent for path in everywhere])))
-        folders += filter(None, [origin_of(self._log.store.path, everywhere)])
-        for folder in dict.fromkeys(folders):
+        folders += filter(None, [origin_of(self._log.store.path, self._log.store.source_paths())])
+        for place in dict.fromkeys(filter(Path.exists, folders)):
             with suppress(AnnotatorError):
-                yield from find_volumes(folder) if folder.is_dir() else ()
+                yield from volumes_in(place)
 
     def _relative(self, path: Path) -> str:
         """There is no such path to another drive."""

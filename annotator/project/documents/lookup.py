@@ -8,7 +8,7 @@ from pathlib import Path
 from annotator.errors import AnnotatorError
 from annotator.files import is_same_file
 from annotator.home import SUFFIX, data_folder, origin_of, project_for
-from annotator.project.documents.locations import Locations
+from annotator.project.documents.locations import Locations, volumes_in
 from annotator.project.storage.backups import migrate_after_backup, move_backups
 from annotator.project.storage.log import Log
 from annotator.project.storage.store import Store
@@ -46,13 +46,6 @@ def existing_project(source: Path) -> Path | None:
     return own
 
 
-def volumes_in(path: Path) -> Iterator[Path]:
-    """The texts in a folder, without projects; or the one file."""
-    from annotator.formats.volumes.finding import find_volumes
-
-    return (each for each in find_volumes(path) if each.suffix.lower() != SUFFIX) if path.is_dir() else iter([path])
-
-
 def _origins() -> Iterator[tuple[Path, Path]]:
     """Each project in the data folder with the path that it was made for, the last changed first."""
     for project in sorted(data_folder("projects").glob(f"[!.]*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
@@ -79,7 +72,7 @@ def _hand_over(project: Path, origin: Path, source: Path, volumes: list[Path]) -
         migrate_after_backup(store)
         log = Log(store)
         locations = Locations(log)
-        lost = {name: Path(log.edition(name).path) for name in locations.missing(log.documents)}
+        lost = {name: Path(log.version(name).path) for name in locations.missing(log.documents)}
         alongside = {name: source / old.relative_to(origin) for name, old in lost.items() if old.is_relative_to(origin)}
         moved = {name: path for name, path in alongside.items() if path.exists()}
         locations.relocate(moved or locations.match(lost, volumes))

@@ -7,13 +7,14 @@ from pathlib import Path
 from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.formats import ReadOptions, Source
+from annotator.formats.registry import VERBATIM
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import Locations
 from annotator.project.naming import numbered
-from annotator.project.storage.log import Edition
+from annotator.project.storage.log import Version
 from annotator.project.storage.schema import digest
-from annotator.project.storage.store import Entry, Kind
+from annotator.project.storage.store import LogEntry, StepKind
 from annotator.project.storage.topics import DOCUMENT_TOPICS, LAYERS, UNMOVED
 from annotator.project.versions.unmoved import Unmoved, unmoved_in
 from annotator.text import Change
@@ -21,17 +22,21 @@ from annotator.text.language import checked_code
 
 
 class Sources(Locations):
-    """Methods that only look or read can run on any thread."""
+    """The documents of a project. Methods that only look or read can run on any thread."""
 
     def stored(self, name: str) -> Source:
         return self._log.source(name)
 
     def reading(self, name: str) -> tuple[str, ReadOptions]:
         """The format's name and the options, which cost less to fetch than the source."""
-        return self._log.store.reading(self._log.edition(name).source)
+        return self._log.store.reading(self._log.version(name).source)
 
     def has_changed(self, name: str) -> bool:
-        """Whether the document's file differs from the stored source. One that was moved nearby is found."""
+        """Return whether the file of the document `name` differs from the stored source.
+
+        A file that was moved nearby is found; one that is gone has not changed. Raises `AnnotatorError` for an
+        unknown name.
+        """
         return bool(self.changed([name]))
 
     def changed(self, names: Iterable[str], progress: Progress = unwatched) -> list[str]:
@@ -59,22 +64,22 @@ class Sources(Locations):
     def better_read(self, names: Iterable[str]) -> list[str]:
         """Those of the documents that an earlier release has read, and that now give another text or other names."""
         earlier = self._log.store.earlier_readings()
-        editions = {name: self._log.editions.get(name) for name in names}
+        versions = {name: self._log.versions.get(name) for name in names}
         return [
-            name for name, each in editions.items() if each and each.source in earlier and self._reads_otherwise(name)
+            name for name, each in versions.items() if each and each.source in earlier and self._reads_otherwise(name)
         ]
 
     def reread(self, name: str, options: ReadOptions | None = None, path: Path | None = None) -> Incoming:
         """Read the file as it is now, or with `options` the stored source in another encoding or with other layers."""
-        stored, edition = self.stored(name), self._log.edition(name)
+        stored, version = self.stored(name), self._log.version(name)
         if options:
-            return Incoming.of(replace(stored, options=options), name, edition.language, path or self.path(name))
+            return Incoming.of(replace(stored, options=options), name, version.language, path or self.path(name))
         if path := path or self._whereabouts(name):
             return Incoming.from_file(
-                path, edition.language, ReadOptions(_named_encoding(stored), stored.options.layers)
+                path, version.language, ReadOptions(_named_encoding(stored), stored.options.layers)
             )
         if self.better_read([name]):
-            return Incoming.of(_as_read_now(stored), name, edition.language)
+            return Incoming.of(_as_read_now(stored), name, version.language)
         raise AnnotatorError(f"The file that {name} was read from is not there; say where it is now.")
 
     def add(self, incoming: Incoming) -> str:
@@ -85,20 +90,20 @@ class Sources(Locations):
             raise AnnotatorError(f"The project already has a document {wanted!r}; choose another name.")
         name = next(name for name in numbered(wanted) if name not in self._log.documents)
 
-        def entries(changed_elsewhere: set[str]) -> list[Entry]:
+        def entries(changed_elsewhere: set[str]) -> list[LogEntry]:
             if name in changed_elsewhere:
                 raise AnnotatorError(f"Another window has just added {name!r}; look for it among the documents.")
             change = Change("", decide=incoming.named(name).names)
-            return self._log.entries_of(change, {name: self._keep(incoming, Edition(0, ""))})
+            return self._log.entries_of(change, {name: self._keep(incoming, Version(0, ""))})
 
         # Undo has to take a namesake away before it can bring a removed document back.
-        self._log.write(Kind.DO if name in self._log.removed else Kind.SET_UP, f"Add {name}", entries)
+        self._log.write(StepKind.DO if name in self._log.removed else StepKind.SET_UP, f"Add {name}", entries)
         return name
 
     def remove(self, *names: str) -> None:
         """Take documents out of the project with all their decisions, as one undo step. Their files stay."""
 
-        def entries(_: set[str]) -> list[Entry]:
+        def entries(_: set[str]) -> list[LogEntry]:
             pointing = self._log.records_by_document()
             keys = [
                 key
@@ -109,15 +114,15 @@ class Sources(Locations):
             return self._log.entries_of(Change("", forget=decided, records=dict.fromkeys(keys)), dict.fromkeys(names))
 
         if names:
-            self._log.write(Kind.DO, f"Remove {_listed(names)}", entries)
+            self._log.write(StepKind.DO, f"Remove {_listed(names)}", entries)
 
     def set_language(self, name: str, language: str) -> None:
         code = checked_code(language)
 
-        def entries(_: set[str]) -> list[Entry]:
-            return self._log.entries_of(Change(""), {name: replace(self._log.edition(name), language=code)})
+        def entries(_: set[str]) -> list[LogEntry]:
+            return self._log.entries_of(Change(""), {name: replace(self._log.version(name), language=code)})
 
-        self._log.write(Kind.DO, f"Set the language of {name}", entries)
+        self._log.write(StepKind.DO, f"Set the language of {name}", entries)
 
     def update(self, name: str, incoming: Incoming | None = None) -> list[Unmoved]:
         """Take a new version of a document, by default its file as it is now, and merge it with the decisions.
@@ -130,17 +135,19 @@ class Sources(Locations):
 
     def update_all(self, versions: Mapping[str, Incoming], layers: tuple[str, ...] = ()) -> None:
         """Take new versions of several documents as one undo step. `layers` become those of later documents."""
-        from annotator.project.versions.update import Update
+        from annotator.project.versions.update import VersionUpdate
 
-        def entries(_: set[str]) -> list[Entry]:
-            update = Update(self._log)
+        def entries(_: set[str]) -> list[LogEntry]:
+            update = VersionUpdate(self._log)
             for name, new in versions.items():
                 update.take(new.source, new.named(name))
-            editions = {name: self._keep(new, self._log.edition(name)) for name, new in versions.items()}
+            kept = {name: self._keep(new, self._log.version(name)) for name, new in versions.items()}
             chosen = {(LAYERS, ""): list(layers)} if layers else {}
-            return self._log.entries_of(replace(update.change, records={**update.change.records, **chosen}), editions)
+            return self._log.entries_of(replace(update.change, records={**update.change.records, **chosen}), kept)
 
-        self._log.write(Kind.DO, f"Read {_listed(tuple(versions))} anew" if versions else "Choose the layers", entries)
+        self._log.write(
+            StepKind.DO, f"Read {_listed(tuple(versions))} anew" if versions else "Choose the layers", entries
+        )
 
     def unmoved(self, name: str) -> list[Unmoved]:
         return unmoved_in(self._log, name)
@@ -156,14 +163,14 @@ class Sources(Locations):
         return self.path(name) or self.find_moved([name]).get(name)
 
     def _differs(self, name: str, path: Path) -> bool:
-        row = self._log.edition(name).source
+        row = self._log.version(name).source
         try:
             return digest(formats.load(path, self.reading(name)[1]).data) != self._log.store.source_digest(row)
         except AnnotatorError:
             return True
 
     def _reads_otherwise(self, name: str) -> bool:
-        if self.reading(name)[0] == "verbatim":
+        if self.reading(name)[0] == VERBATIM:
             return False
         old = self._log.document(name)
         try:
@@ -172,13 +179,13 @@ class Sources(Locations):
             return False
         return (new.text, new.names) != (old.text, old.names)
 
-    def _keep(self, incoming: Incoming, former: Edition) -> Edition:
+    def _keep(self, incoming: Incoming, former: Version) -> Version:
         row = self._log.store.add_source(incoming.source, incoming.document)
         return self.at(replace(former, source=row, language=incoming.document.language), incoming.path)
 
 
 def _named_encoding(stored: Source) -> str:
-    """Only an encoding that the user chose holds for a new version: an editor may have saved it in another."""
+    """The encoding if the user chose it, or else "", since a new version may be saved in another."""
     try:
         chosen = formats.from_bytes(stored.name, stored.data).options.encoding
     except AnnotatorError:

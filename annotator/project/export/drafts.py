@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Self
 
 from annotator import formats
 from annotator.formats import Source, TeiOptions, VolumeDate
+from annotator.formats.registry import TEI
 from annotator.project.dates import Dates
 from annotator.project.storage.log import Log, annotation_of, is_users, stored_form
 from annotator.project.storage.topics import EXPORT
-from annotator.text import Annotation, Ledger, Mention, State
+from annotator.text import Annotation, Ledger, Mention
 from annotator.text.ledger import CALENDAR, READING, REVIEWED, YEAR
 from annotator.text.merging import Key, key_of
 
@@ -69,7 +70,7 @@ class Drafter:
 
     def __init__(self, log: Log) -> None:
         self.ledger = log.copy()
-        self.rows = {name: edition.source for name, edition in log.editions.items()}
+        self.rows = {name: version.source for name, version in log.versions.items()}
         self.register_of = cache(self._new_register)
         self._store = log.store
 
@@ -99,13 +100,14 @@ class Drafter:
             if each != tags.get(key_of(each)) or each.mention in self._readings
         ]
         grounds = {key_of(each): self._grounds(each) for each in names}
-        habits = self._habits if any(each.state != State.REJECTED for each in names) else {}
         is_open = name not in ledger.records(REVIEWED)
-        return Draft(names, grounds, TeiOptions(settings.elements, settings.header, date, lists, habits, is_open))
+        return Draft(
+            names, grounds, TeiOptions(settings.elements, settings.header, date, lists, keep_proposals=is_open)
+        )
 
     @cached_property
-    def _habits(self) -> Mapping[str, tuple[str, str]]:
-        """The styles of the documents that have the most tags of each label."""
+    def habits(self) -> Mapping[str, tuple[str, str]]:
+        """The element and type for each label, as in the documents that have the most tags of it."""
         from annotator.formats.tei.writer.conventions import edition_habits
 
         if len(self.ledger.documents) < 2:
@@ -115,7 +117,7 @@ class Drafter:
             for tag in document.names:
                 tags[tag.label][name] += 1
         names = dict.fromkeys(name for counts in tags.values() for name, _ in counts.most_common(_HABIT_DOCUMENTS))
-        return edition_habits(source for source in map(self.source_of, names) if source.format == "tei")
+        return edition_habits(source for source in map(self.source_of, names) if source.format == TEI)
 
     @cached_property
     def _readings(self) -> Mapping[Mention, list[str]]:

@@ -1,4 +1,4 @@
-"""Writing a project out, never over a source and never from a stale text unasked."""
+"""Writing exports to files, with the checks that keep sources and edited files from being replaced."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -23,7 +23,7 @@ from annotator.text import Annotation, Change
 
 
 class Exports:
-    """`stored` allows a text whose file has changed since. A `writer` brings other settings, or proposals."""
+    """In each method, `stored` allows a text whose file has changed, and a `writer` brings settings or proposals."""
 
     def __init__(self, log: Log, sources: Sources) -> None:
         self._log, self._sources = log, sources
@@ -60,7 +60,7 @@ class Exports:
         """
 
         def is_expendable(file: Path) -> bool:
-            return replace_edited or not (recorded_digest(file) or self._was_exported_to(file))
+            return replace_edited or not (recorded_digest(file) or self._log.store.has_exported(str(file.resolve())))
 
         self._write(_output(format), {Path(path): name}, stored, writer or self.writer(), unwatched, is_expendable)
 
@@ -102,9 +102,6 @@ class Exports:
                         f"{path} belongs to the project and is never overwritten; choose another name."
                     )
 
-    def _was_exported_to(self, file: Path) -> bool:
-        return any(export.path == str(file.resolve()) for export in self._log.store.exports())
-
     def _write(
         self,
         output: Output,
@@ -119,10 +116,9 @@ class Exports:
         if not stored:
             self._sources.require_unchanged(*names)
         store, written = self._log.store, []
-        earlier = {export.digest for export in store.exports()}
 
         def loses_nothing(file: Path, content: str) -> bool:
-            return content in earlier or store.holds(content) or is_expendable(file)
+            return is_expendable(file) or store.has_exported(content=content) or store.holds(content)
 
         try:
             with claiming(*targets, expendable=loses_nothing):
@@ -141,7 +137,7 @@ class Exports:
         if gone := sorted(set(missing) - self._sources.find_moved(missing).keys()):
             others = f" and of {len(gone) - 1:,} more" * (len(gone) > 1)
             yield (
-                f"The file of {gone[0]}{others} is no longer at {self._log.edition(gone[0]).path}, so the stored text "
+                f"The file of {gone[0]}{others} is no longer at {self._log.version(gone[0]).path}, so the stored text "
                 "was exported; if it has moved, open it where it is now."
             )
         if writer.old_proposals:
@@ -166,6 +162,7 @@ def _output(format: str) -> Output:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
+    """The device and inode of a file, or None if it is not there."""
     try:
         status = path.stat()
     except OSError:

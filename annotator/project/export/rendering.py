@@ -1,7 +1,7 @@
-"""What a project can be written as."""
+"""The export formats, listed in `OUTPUTS`. Each is a method of `Writer` that returns the file's bytes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from annotator import formats
@@ -16,8 +16,8 @@ from annotator.text import Annotation, Document
 if TYPE_CHECKING:
     from annotator.register import Register
 
-_CONTEXT = 60
-_EXAMPLES = 5
+_CONTEXT = 60  # characters on each side of a name in mentions.csv
+_EXAMPLES = 5  # names quoted in a message
 
 
 class Writer:
@@ -91,7 +91,7 @@ class Writer:
         return linked_places(self._register_of("place"), {name: year for name, year in years.items() if year})
 
     def _waiting(self, name: str) -> list[TeiChange]:
-        """Decisions on a layer that is turned off, or on words that a new version no longer has."""
+        """A note of the decisions that wait for their words, or for a layer that is turned off."""
         words = list(dict.fromkeys(lost.written for lost in unmoved_in(self._ledger, name)))
         some = ", ".join(words[:_EXAMPLES]) + ", …" * (len(words) > _EXAMPLES)
         return [TeiChange(1, LEFT_OUT, some, "", "decided on, but not in the present reading text")] if words else []
@@ -113,12 +113,13 @@ class Writer:
     def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
         proposals = [proposal for proposal in self._proposals if proposal.mention.document == name]
         draft = self._drafts[name] = self._drafter.draft(name, self._settings, proposals)
-        return self._drafter.source_of(name), self._ledger.document(name), list(draft.names), draft.options
+        options = replace(draft.options, habits=self._drafter.habits) if draft.names else draft.options
+        return self._drafter.source_of(name), self._ledger.document(name), list(draft.names), options
 
 
 @dataclass(frozen=True)
 class Output:
-    """With no `file_name` there is a file for each document, and `render` takes that document's name."""
+    """An export format. With no `file_name` each document gets a file, and `render` takes the document's name."""
 
     title: str
     suffix: str

@@ -12,7 +12,7 @@ from annotator.home import SUFFIX, data_folder, name_for
 from annotator.project.storage.schema import FORMAT_VERSION
 from annotator.project.storage.store import Store
 
-KEPT = 10
+KEPT = 10  # backups of each project; set by hand
 
 _STAMP = "%Y%m%dT%H%M%S.%f%z"
 
@@ -24,7 +24,7 @@ class Backup:
 
 
 def list_backups(project: Path) -> list[Backup]:
-    """The newest first."""
+    """The backups of the project at this path, the newest first."""
     paths = sorted(_folder(project).glob(f"[0-9]*T*{SUFFIX}"), reverse=True)
     return [Backup(path, datetime.strptime(path.stem, _STAMP)) for path in paths]
 

@@ -1,4 +1,4 @@
-"""A ledger that is replayed from the project's log. A change is on disk before anybody hears of it."""
+"""The ledger of a project, replayed from its log. A change is stored before any listener is called."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +10,7 @@ from annotator.errors import AnnotatorError
 from annotator.files import path_key
 from annotator.formats import Source
 from annotator.garbage import uncollected
-from annotator.project.storage.store import Entry, Kind, Step, Store
+from annotator.project.storage.store import LogEntry, Step, StepKind, Store
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
 from annotator.text.ledger import CALENDAR, YEAR
 
@@ -19,8 +19,8 @@ DOCUMENT = "document"
 
 
 @dataclass(frozen=True)
-class Edition:
-    """The stored source that a document shows, and where it came from: absolute, and from the project's folder."""
+class Version:
+    """The row of `sources` that a document shows, and its file's path: absolute, and from the project's folder."""
 
     source: int
     language: str
@@ -33,11 +33,13 @@ class Edition:
 
 
 class Log(Ledger):
+    """`steps` is the whole history. `removed` and `removed_paths` are of the documents that were ever taken out."""
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         self.author = ""
-        self.editions: dict[str, Edition] = {}
+        self.versions: dict[str, Version] = {}
         self.removed: set[str] = set()
         self.removed_paths: set[str] = set()
         self.steps: list[Step] = []
@@ -46,12 +48,12 @@ class Log(Ledger):
         self._replaced_in: dict[str, int] = {}
         self.refresh()
 
-    def edition(self, name: str) -> Edition:
-        return self.editions[self.document(name).name]
+    def version(self, name: str) -> Version:
+        return self.versions[self.document(name).name]
 
     def source(self, name: str) -> Source:
         """The stored source that a document shows."""
-        return self.store.source(self.edition(name).source)
+        return self.store.source(self.version(name).source)
 
     def records_by_document(self) -> dict[str, list[tuple[str, str]]]:
         """For each document, the topics and keys of the records that point into its text."""
@@ -64,41 +66,41 @@ class Log(Ledger):
 
     @uncollected()
     def refresh(self) -> set[str]:
-        """Take in the steps not yet seen, also another window's. Gives the documents that they changed."""
+        """Take in the steps not yet seen, also another window's. Returns the documents that they changed."""
         changed: set[str] = set()
         for step in self.store.steps_after(self.steps[-1].id if self.steps else 0):
             changed.update(self._replay(step).documents)
         return changed
 
     def commit(self, change: Change) -> None:
-        def entries(changed_elsewhere: set[str]) -> list[Entry]:
+        def entries(changed_elsewhere: set[str]) -> list[LogEntry]:
             if stale := changed_elsewhere & {name.mention.document for name in (*change.decide, *change.forget)}:
                 raise AnnotatorError(f"{min(stale)} was just changed in another window; look again and decide anew.")
             self._check(change)
             return self.entries_of(self._releasing_days(self._keeping_source_names(change)))
 
-        self.write(Kind.DO, change.description, entries)
+        self.write(StepKind.DO, change.description, entries)
 
     @uncollected()
-    def write(self, kind: Kind, description: str, entries: Callable[[set[str]], list[Entry]]) -> None:
-        """Append a step, whose entries are worked out under the lock, when no other window can get between."""
+    def write(self, kind: StepKind, description: str, entries: Callable[[set[str]], list[LogEntry]]) -> None:
+        """Append a step. `entries` is called under the lock, with the documents that another window has changed."""
         # Waiting for the disk is most of the time that adding a letter takes, and until the first decision a
         # power failure could cost nothing but the adding.
-        with self.store.transaction(durable=kind != Kind.SET_UP or bool(self.undoable or self.redoable)):
+        with self.store.transaction(durable=kind != StepKind.SET_UP or bool(self.undoable or self.redoable)):
             if effective := [entry for entry in entries(self.refresh()) if entry.before != entry.after]:
                 self.store.append(kind, description, self.author, effective)
         self.refresh()
 
     def undo(self) -> Step:
-        return self._retrace(Kind.UNDO, self.undoable, Entry.inverse)
+        return self._undo_or_redo(StepKind.UNDO, self.undoable, LogEntry.inverse)
 
     def redo(self) -> Step:
-        return self._retrace(Kind.REDO, self.redoable, lambda entry: entry)
+        return self._undo_or_redo(StepKind.REDO, self.redoable, lambda entry: entry)
 
     def reverse(self, step: Step) -> None:
         """Take back what still stands of any step, as a new step."""
 
-        def entries(_: set[str]) -> list[Entry]:
+        def entries(_: set[str]) -> list[LogEntry]:
             made = self.store.entries(step)
             if any(self._replaced_in[name] >= step.id for entry in made for name in _documents_in(entry)):
                 raise AnnotatorError("The text was replaced in or after that step; only undo can take it back.")
@@ -107,29 +109,31 @@ class Log(Ledger):
                 raise AnnotatorError("Later decisions have replaced that step; there is nothing left to reverse.")
             return standing
 
-        self.write(Kind.DO, f"Reverse: {step.description}", entries)
+        self.write(StepKind.DO, f"Reverse: {step.description}", entries)
 
-    def entries_of(self, change: Change, editions: Mapping[str, Edition | None] | None = None) -> list[Entry]:
+    def entries_of(self, change: Change, versions: Mapping[str, Version | None] | None = None) -> list[LogEntry]:
+        """The entries that store a change, and the new `versions` of documents; None removes a document."""
         values: dict[tuple[str, Any], Any] = {
-            **{(DOCUMENT, name): edition and asdict(edition) for name, edition in (editions or {}).items()},
+            **{(DOCUMENT, name): version and asdict(version) for name, version in (versions or {}).items()},
             **{(NAME, (*name.mention, name.label)): None for name in change.forget},
             **{(NAME, (*name.mention, name.label)): stored_form(name) for name in change.decide},
             **change.records,
         }
-        return [Entry(topic, key, self._value(topic, key), value) for (topic, key), value in values.items()]
+        return [LogEntry(topic, key, self._value(topic, key), value) for (topic, key), value in values.items()]
 
-    def _retrace(self, kind: Kind, stack: list[Step], turn: Callable[[Entry], Entry]) -> Step:
+    def _undo_or_redo(self, kind: StepKind, stack: list[Step], transform: Callable[[LogEntry], LogEntry]) -> Step:
+        """Append the top step of `stack` again, with `transform` applied to each entry. Returns that step."""
         with self.store.transaction():
             self.refresh()
             if not stack:
                 raise AnnotatorError(f"There is nothing to {kind}.")
             step = stack[-1]
-            self.store.append(kind, step.description, self.author, list(map(turn, self.store.entries(step))))
+            self.store.append(kind, step.description, self.author, list(map(transform, self.store.entries(step))))
         self.refresh()
         return step
 
     def _keeping_source_names(self, change: Change) -> Change:
-        """To forget what the user said of a name that the source tags is to let the source speak again."""
+        """The change, with the source's own tag restored wherever it forgets a decision on one."""
         forgotten = {(name.mention, name.label) for name in change.forget}
         documents = (self.documents[name] for name in {mention.document for mention, _ in forgotten})
         restored = [
@@ -138,7 +142,7 @@ class Log(Ledger):
         return Change(change.description, [*restored, *change.decide], change.forget, change.records)
 
     def _releasing_days(self, change: Change) -> Change:
-        """With another year or calendar, the days that this project worked out for a document are worked out again."""
+        """The change, with the guessed days of a document unpinned if it sets that document's year or calendar."""
         documents = {key for topic, key in change.records if topic in (CALENDAR, YEAR)}
         dates = (name for document in documents for name in self.decided_in(document) if name.label == "date")
         released = [
@@ -150,7 +154,7 @@ class Log(Ledger):
 
     def _value(self, topic: str, key: Any) -> Any:
         if topic == DOCUMENT:
-            return asdict(self.editions[key]) if key in self.editions else None
+            return asdict(self.versions[key]) if key in self.versions else None
         if topic == NAME:
             name = self.decisions(key[3]).get(Mention(*key[:3]))
             return name and stored_form(name)
@@ -159,39 +163,39 @@ class Log(Ledger):
     def _replay(self, step: Step) -> Change:
         entries = self.store.entries(step)
         names = [entry for entry in entries if entry.topic == NAME]
-        editions = [entry for entry in entries if entry.topic == DOCUMENT]
-        for entry in editions:
-            self._show(entry.key, entry.after and Edition(**entry.after))
+        versions = [entry for entry in entries if entry.topic == DOCUMENT]
+        for entry in versions:
+            self._set_version(entry.key, entry.after and Version(**entry.after))
             if (entry.before or {}).get("source") != (entry.after or {}).get("source"):
                 self._replaced_in[entry.key] = step.id
-        self._stack(step)
+        self._push(step)
         change = Change(
             step.description,
             decide=[annotation_of(entry.key, entry.after) for entry in names if entry.after],
             forget=[annotation_of(entry.key, entry.before) for entry in names if not entry.after],
             records={(entry.topic, entry.key): entry.after for entry in entries if entry.topic not in (NAME, DOCUMENT)},
-            documents=[entry.key for entry in editions],
+            documents=[entry.key for entry in versions],
         )
         self._apply(change)
         return change
 
-    def _show(self, name: str, edition: Edition | None) -> None:
-        if edition:
-            self.editions[name] = edition
-            self.documents[name] = self.store.document(edition.source, name, edition.language)
+    def _set_version(self, name: str, version: Version | None) -> None:
+        if version:
+            self.versions[name] = version
+            self.documents[name] = self.store.document(version.source, name, version.language)
         else:
-            self.removed_paths.add(self.editions[name].path)
-            del self.editions[name], self.documents[name]
+            self.removed_paths.add(self.versions[name].path)
+            del self.versions[name], self.documents[name]
             self.removed.add(name)
 
-    def _stack(self, step: Step) -> None:
+    def _push(self, step: Step) -> None:
         self.steps.append(step)
-        if step.kind == Kind.DO:
+        if step.kind == StepKind.DO:
             self.undoable.append(step)
             self.redoable.clear()
-        elif step.kind == Kind.UNDO:
+        elif step.kind == StepKind.UNDO:
             self.redoable.append(self.undoable.pop())
-        elif step.kind == Kind.REDO:
+        elif step.kind == StepKind.REDO:
             self.undoable.append(self.redoable.pop())
 
 
@@ -222,7 +226,7 @@ def stored_form(name: Annotation) -> dict[str, Any]:
     }
 
 
-def _documents_in(entry: Entry) -> Iterable[str]:
+def _documents_in(entry: LogEntry) -> Iterable[str]:
     if entry.topic == DOCUMENT:
         return [entry.key]
     if entry.topic == NAME:

@@ -28,14 +28,14 @@ _REMEDIES = {
 }
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     DO = "do"
     UNDO = "undo"
     REDO = "redo"
-    SET_UP = "set up"  # which undo passes over, so that one key too many does not close the book
+    SET_UP = "set up"  # undo passes over it, so that one Ctrl+Z too many does not remove the document
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One value before and after a step. None means that there was none."""
 
     topic: str
@@ -43,8 +43,8 @@ class Entry(NamedTuple):
     before: Any
     after: Any
 
-    def inverse(self) -> "Entry":
-        return Entry(self.topic, self.key, self.after, self.before)
+    def inverse(self) -> "LogEntry":
+        return LogEntry(self.topic, self.key, self.after, self.before)
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Step:
 
     id: int
     time: str
-    kind: Kind
+    kind: StepKind
     description: str
     uid: str
     author: str
@@ -70,7 +70,7 @@ class Exported(NamedTuple):
 
 
 class Store:
-    """With SQLite's default journal a project at rest is one file, which can be copied as it is."""
+    """An open project file, for any thread. It uses SQLite's default journal, so that at rest it is one file."""
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -116,16 +116,16 @@ class Store:
 
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
-        """All of the block is written, or nothing. Other windows wait meanwhile.
+        """Write all of the block or nothing, while other windows wait.
 
-        A `durable` one waits for the disk, and takes all that was written before along with it.
+        A `durable` one waits until it, and all that was written before, is on the disk.
         """
         with self._guarded(), self._db:
             self._db.execute(f"PRAGMA synchronous = {'EXTRA' if durable else 'OFF'}")
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
-    def append(self, kind: Kind, description: str, author: str, entries: list[Entry]) -> None:
+    def append(self, kind: StepKind, description: str, author: str, entries: list[LogEntry]) -> None:
         written = json.dumps(entries, separators=(",", ":"))
         self._db.execute(
             "INSERT INTO steps VALUES (NULL, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?, ?, ?)",
@@ -134,23 +134,23 @@ class Store:
 
     def steps_after(self, step: int) -> list[Step]:
         rows = self._query("SELECT id, time, kind, description, uid, author FROM steps WHERE id > ? ORDER BY id", step)
-        self._require_sound({row[2] for row in rows} <= set(Kind))
-        return [Step(number, time, Kind(kind), *rest) for number, time, kind, *rest in rows]
+        self._require_sound({row[2] for row in rows} <= set(StepKind))
+        return [Step(number, time, StepKind(kind), *rest) for number, time, kind, *rest in rows]
 
     def state(self) -> object:
         """A value that is equal for two copies only if they have the same format and end in the same step."""
         return self.format_version, self._query("SELECT * FROM steps ORDER BY id DESC LIMIT 1")
 
-    def entries(self, step: Step) -> list[Entry]:
+    def entries(self, step: Step) -> list[LogEntry]:
         entries, stored = self._row("SELECT entries, checksum FROM steps WHERE id = ?", step.id)
         self._require_sound(checksum(entries) == stored)
-        return [Entry(*entry) for entry in json.loads(entries)]
+        return [LogEntry(*entry) for entry in json.loads(entries)]
 
     def source_paths(self) -> Iterator[str]:
         """Every path that a source has had, oldest first. It needs no replay and no migration."""
         for (entries,) in self._query("""SELECT entries FROM steps WHERE entries LIKE '[["document",%' ORDER BY id"""):
             with self._guarded():
-                found = [Entry(*entry) for entry in json.loads(entries)]
+                found = [LogEntry(*entry) for entry in json.loads(entries)]
             yield from (each.after["path"] for each in found if each.topic == "document" and each.after)
 
     def add_source(self, source: Source, document: Document) -> int:
@@ -190,15 +190,18 @@ class Store:
         """The paths and digests of all exports, without their drafts."""
         return [Exported(*row) for row in self._query("SELECT path, digest FROM exports")]
 
-    def tei_exports(self, document: str, source: int) -> list[Exported]:
-        """The TEI exports of a document that were made from the same bytes as the row `source`, oldest first."""
-        rows = self._query(
-            "SELECT path, exports.digest, document, source, draft FROM exports JOIN sources ON sources.id = source "
+    def has_exported(self, path: str = "", content: str = "") -> bool:
+        """Whether the project has written to this path, or a file with this digest."""
+        return bool(self._query("SELECT 1 FROM exports WHERE path = ? OR digest = ? LIMIT 1", path, content))
+
+    def tei_exports(self, document: str, source: int) -> list[tuple[str, int, bytes]]:
+        """The digest, source and draft of each TEI export from the same bytes as the row `source`, oldest first."""
+        return self._query(
+            "SELECT exports.digest, source, draft FROM exports JOIN sources ON sources.id = source "
             "WHERE document = ? AND sources.digest = ? ORDER BY exports.id",
             document,
             self.source_digest(source),
         )
-        return [Exported(*row) for row in rows]
 
     def reading(self, number: int) -> tuple[str, ReadOptions]:
         format, options = self._row("SELECT format, options FROM sources WHERE id = ?", number)
@@ -258,6 +261,7 @@ class Store:
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
+    """Turn a failure of SQLite into an `AnnotatorError` that says what to do."""
     try:
         yield
     except UnicodeEncodeError as error:

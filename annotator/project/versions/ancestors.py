@@ -1,20 +1,22 @@
 """Finding what a new version of a file was edited from: the last version, or one of the project's exports."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from annotator import formats
 from annotator.formats import Source
-from annotator.project.export.drafts import Draft
+from annotator.formats.registry import TEI
+from annotator.project.export.drafts import Draft, Drafter, TeiSettings
+from annotator.project.storage.log import Log
+from annotator.project.storage.schema import digest
+from annotator.project.versions.new_text import NewText
 from annotator.text import Annotation, Document
 from annotator.text.merging import Key, as_tagged, votes
 
 # Of the names by which an export differs from the ancestor before it, a file must have one in this many to be taken
 # for an edit of it. Chosen by reasoning: nobody takes out more than three tags in four by hand.
 _FEWEST_ONE_IN = 4
-
-# Moves names from a text onto the same words of the new version.
-Move = Callable[[str, Iterable[Annotation]], list[Annotation]]
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,30 @@ class Ancestor:
     draft: Draft = field(default_factory=Draft)
     disputed: frozenset[Key] = frozenset()
 
-    def sent(self, move: Move) -> list[Annotation]:
-        """Its names as they were meant."""
-        return move(self.document.text, as_tagged(self.document.names, self.draft.names))
+    def sent(self, new: NewText) -> list[Annotation]:
+        """Its names as they were meant, on the words of the new version."""
+        return new.move(self.document.text, as_tagged(self.document.names, self.draft.names))
 
+    @cached_property
     def written(self) -> tuple[Source, Document]:
         """Its file, and that file's reading."""
         if not self.draft.names and not self.draft.options.date:
             return self.source, self.document
         data = formats.export_tei(self.source, self.document, self.draft.names, self.draft.options)
-        source = (
-            replace(self.source, data=data) if self.source.format == "tei" else Source(self.source.name, data, "tei")
-        )
+        source = replace(self.source, data=data) if self.source.format == TEI else Source(self.source.name, data, TEI)
         return source, formats.read(source, self.document.name)
 
 
-def nearest(last: Ancestor, exports: Iterable[Ancestor], tags: Collection[Annotation], move: Move) -> Ancestor:
-    """The ancestor of a file with these `tags`: the `last` version, or one of its `exports`, which come oldest first.
+def nearest(last: Ancestor, exports: Iterable[Ancestor], new: NewText) -> Ancestor:
+    """The ancestor of a `new` version: the `last` version, or one of its `exports`, which come oldest first.
 
     A later one wins if the file agrees with it in at least half of their differences. If it agrees in fewer but not
     in very few, nobody can tell: the later one is taken, and the differences are `disputed`.
     """
-    best, best_names = last, last.sent(move)
+    best, best_names = last, last.sent(new)
     for export in exports:
-        names = export.sent(move)
-        for_older, for_newer = votes(best_names, names, tags)
+        names = export.sent(new)
+        for_older, for_newer = votes(best_names, names, new.tags.values())
         total = len(for_older) + len(for_newer)
         # Whoever has put one export in the source's place has probably put the latest there.
         support = len(for_newer) + (best is not last)
@@ -63,3 +64,30 @@ def nearest(last: Ancestor, exports: Iterable[Ancestor], tags: Collection[Annota
         elif not total:
             best, best_names = export, names
     return best
+
+
+def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> Ancestor:
+    """What the new version `source` of a document was edited from."""
+    store, name = log.store, new.document.name
+    row = log.version(name).source
+    last = Ancestor(store.source(row), log.document(name))
+    if source.data == last.source.data or source.format != TEI:
+        return last
+    exports: dict[str, Ancestor] = {}
+    for content, exported_row, draft in store.tei_exports(name, row):
+        origin = last if exported_row == row else stored_version(log, exported_row, name)
+        exports.pop(content, None)  # so that an export that was repeated counts at its latest time
+        exports[content] = replace(origin, draft=Draft.unpacked(draft, name))
+    if unedited := exports.get(digest(source.data)):
+        return unedited
+    if not exports and row in store.earlier_readings():
+        # Format 1 kept no record of exports. One may have held the present decisions, or only some of them.
+        guess = replace(last, draft=drafter.draft(name, TeiSettings()))
+        if nearest(last, [guess], new).draft.names:
+            return replace(guess, disputed=frozenset(new.find(last.document.text, guess.draft.names)))
+    return nearest(last, exports.values(), new)
+
+
+def stored_version(log: Log, row: int, name: str) -> Ancestor:
+    """An earlier version of a document, by its row of `sources`."""
+    return Ancestor(log.store.source(row), log.store.document(row, name, log.version(name).language))

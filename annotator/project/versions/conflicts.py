@@ -31,7 +31,7 @@ class Conflict:
     theirs: str
 
 
-def describe(name: Annotation | None, text: str, *more: str) -> str:
+def describe_name(name: Annotation | None, text: str, *more: str) -> str:
     """A name in one line, such as: place “Ulm” ref="#u"."""
     if not name:
         return "no tag"

@@ -1,5 +1,6 @@
 """Decisions whose words are not in the present version of their text. They wait for the words to return."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ class Unmoved:
     after: str
 
 
-class Stored(NamedTuple):
+class StoredValue(NamedTuple):
     """A decision or a record as the log stores it, and the row of `sources` in whose text its offsets count."""
 
     source: int
@@ -42,3 +43,12 @@ class Stored(NamedTuple):
 
 def unmoved_in(ledger: Ledger, name: str) -> list[Unmoved]:
     return [Unmoved(*row[:5]) for row in ledger.records(UNMOVED).get(name, [])]
+
+
+def waiting_in(ledger: Ledger, name: str) -> tuple[list[list[Any]], dict[int, list[StoredValue]]]:
+    """A document's rows that have only their words and cannot return, and the others by the version they were in."""
+    rows = ledger.records(UNMOVED).get(name, [])
+    by_version = defaultdict(list)
+    for stored in (StoredValue(*row[5]) for row in rows if row[5:]):
+        by_version[stored.source].append(stored)
+    return [row for row in rows if not row[5:]], by_version
