@@ -13,10 +13,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from annotator.files import resource, write_whole
-from annotator.register.spellings.candidates import candidate_pairs
-from annotator.register.spellings.evidence import measures
-from annotator.register.spellings.likeness import FORMAT, Likeness
-from annotator.register.spellings.usage import Usage
+from annotator.register.spellings.blocking import candidate_pairs
+from annotator.register.spellings.inventory import SpellingInventory
+from annotator.register.spellings.likeness import FORMAT, LikenessModel
+from annotator.register.spellings.pair_features import features_of
 from annotator.text import Document, Ledger, Mention, spelling
 
 # The corpora that have ids and a licence that lets a shipped model learn from them.
@@ -48,14 +48,14 @@ def read_edition(folder: Path, corpus: str, label: str) -> Edition:
     return Edition(ledger, mentions, dict(vote for vote, _ in reversed(votes.most_common())))
 
 
-def learn(editions: Iterable[Edition], label: str) -> Likeness:
+def learn(editions: Iterable[Edition], label: str) -> LikenessModel:
     rows, answers = [], []
     for edition in editions:
-        usage = Usage(edition.ledger, label, edition.mentions)
-        pairs = candidate_pairs(usage)
-        columns = measures(usage, pairs)
+        inventory = SpellingInventory(edition.ledger, label, edition.mentions)
+        pairs = candidate_pairs(inventory)
+        columns = features_of(inventory, pairs)
         rows.append(np.stack(list(columns.values()), axis=1))
-        answers.append(np.equal(*np.array([edition.ids[written] for written in usage.spellings])[pairs]))
+        answers.append(np.equal(*np.array([edition.ids[written] for written in inventory.spellings])[pairs]))
     values, same = np.concatenate(rows), np.concatenate(answers)
     means = values.mean(axis=0)
     centred = np.c_[values - means, np.ones(len(same))]
@@ -69,7 +69,9 @@ def learn(editions: Iterable[Edition], label: str) -> Likeness:
     *weights, bias = (
         minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x.round(3).tolist()
     )
-    return Likeness(dict(zip(columns, weights, strict=True)), round(bias - means @ weights, 3), round(same.mean(), 4))
+    return LikenessModel(
+        dict(zip(columns, weights, strict=True)), round(bias - means @ weights, 3), round(same.mean(), 4)
+    )
 
 
 def main() -> None:

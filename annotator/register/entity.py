@@ -12,22 +12,23 @@ from annotator.text import Ledger, Mention, one_line, spelling
 _one_line = lru_cache(maxsize=1 << 17)(one_line)
 
 
-class ListEntry(NamedTuple):
+class EditionEntry(NamedTuple):
     """The headword and the position that an edition's own list gives, if it does."""
 
     name: str = ""
     place: Place | None = None
 
 
-UNLISTED = ListEntry()
+NO_EDITION_ENTRY = EditionEntry()
 
 
 @dataclass(frozen=True)
 class Entity:
     """One place, person or other thing, as the register stood when it was asked.
 
-    `guessed` are the mentions that only the program has put here. `place` is the user's link or else the edition's
-    position, never a suggestion. `pointers` are the edition's own, as `homes.pointer_of` gives them.
+    `name` is the headword. `mentions` are in reading order, and `spellings` has them by spelling, the commonest
+    first. `guessed` are those that only the program has put here. `place` is the user's link or else the edition's
+    position, never a suggestion. `pointers` are the edition's own, as `assignments.pointer_of` gives them.
     """
 
     id: str
@@ -41,16 +42,16 @@ class Entity:
     place: Place | None = None
     unidentified: bool = False
     pointers: tuple[str, ...] = ()
-    listed: ListEntry = UNLISTED
+    edition_entry: EditionEntry = NO_EDITION_ENTRY
 
     @property
     def is_guess(self) -> bool:
-        """Neither the user nor the edition has said anything of it."""
+        """Whether only the program has made it: neither the user nor the edition has said anything of it."""
         return len(self.guessed) == len(self.mentions)
 
     @property
     def needs_review(self) -> bool:
-        """The program has joined spellings, or chosen between namesakes."""
+        """Whether the program has joined spellings in it, or chosen between namesakes."""
         return bool(self.guessed) and (len(self.spellings) > 1 or not self.is_guess)
 
     @property
@@ -65,23 +66,25 @@ class Entity:
         return [(pointer[:3], pointer[4:].partition("\n")[0]) for pointer in self.pointers]
 
     def is_guessed(self, written: str) -> bool:
+        """Return whether only the program has put this one of its `spellings` here."""
         return self.guessed.issuperset(self.spellings[written])
 
 
-def shown(ledger: Ledger, mention: Mention) -> str:
+def mention_text(ledger: Ledger, mention: Mention) -> str:
+    """Return the mention as it is written, on one line."""
     return _one_line(ledger.written(mention))
 
 
 def by_spelling(ledger: Ledger, mentions: Iterable[Mention]) -> dict[str, tuple[Mention, ...]]:
-    """The mentions under the commonest writing of each spelling, the commonest spelling first."""
+    """Return the mentions under the commonest writing of each spelling, the commonest spelling first."""
     writings: dict[str, list[Mention]] = {}
     for mention in mentions:
-        writings.setdefault(shown(ledger, mention), []).append(mention)
+        writings.setdefault(mention_text(ledger, mention), []).append(mention)
     groups: dict[str, list[str]] = {}
     for written in writings:
         groups.setdefault(spelling(written), []).append(written)
-    spelt = {
-        max(group, key=lambda written: len(writings[written])): sorted(chain(*map(writings.__getitem__, group)))
-        for group in groups.values()
-    }
-    return {written: tuple(spelt[written]) for written in sorted(spelt, key=lambda written: -len(spelt[written]))}
+    spellings = {}
+    for group in groups.values():
+        commonest = max(group, key=lambda written: len(writings[written]))
+        spellings[commonest] = tuple(sorted(chain(*map(writings.__getitem__, group))))
+    return dict(sorted(spellings.items(), key=lambda item: -len(item[1])))

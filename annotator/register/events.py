@@ -9,7 +9,7 @@ from typing import Any
 
 from annotator.calendars import Calendar, DateReading, read_dates, typed_reading
 from annotator.errors import AnnotatorError
-from annotator.register.entity import shown
+from annotator.register.entity import mention_text
 from annotator.text import Change, Ledger, Mention, State
 
 EVENT = "event"
@@ -85,7 +85,7 @@ class Events:
     def describe(self, event: Event) -> str:
         """Its summary, or else its names."""
         return event.summary or ", ".join(
-            shown(self._ledger, each) for each in (event.actor, event.place, event.date) if each
+            mention_text(self._ledger, each) for each in (event.actor, event.place, event.date) if each
         )
 
     def _decide(self, verb: str, events: Sequence[Event]) -> None:

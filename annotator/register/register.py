@@ -8,20 +8,23 @@ from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.lexicons import Place
-from annotator.register.assignments import topic_of
+from annotator.register.assignments import register_topic
 from annotator.register.authorities import authority_uri
 from annotator.register.compiling import GUESS, compile_entities
 from annotator.register.edition_lists import EditionLists, SourceOf
-from annotator.register.entity import Entity, by_spelling, shown
+from annotator.register.entity import Entity, by_spelling, mention_text
 from annotator.register.spellings.grouping import Grouper
 from annotator.text import Change, Ledger, Mention, State, spelling
-from annotator.text.decisions import decision, describe, record
+from annotator.text.decisions import and_more, decision, describe, record
 
 
 class Register:
-    """To change an entity is to vouch for its mentions. A change gives the entity as it left it.
+    """The entities of one label, with the calls that edit them.
 
-    An edit costs only as much as the entities that it touches. The rest are regrouped when they are next asked for.
+    Any edit of an entity also confirms its mentions, and an edit of one entity returns it as it now is. An edit raises
+    `AnnotatorError` if none of the entity's mentions is a confirmed name any more. It costs only as much as the
+    entities that it touches; the rest are regrouped when they are next asked for.
+
     `source_of` gives a document's source, whose own lists may have headwords and positions.
     """
 
@@ -35,20 +38,21 @@ class Register:
         self._grouped_at = self._edited_at = -1  # revisions of the ledger
 
     def entities(self) -> list[Entity]:
-        """In alphabetical order. Every confirmed mention is in exactly one."""
+        """Return the entities in alphabetical order. Every confirmed mention is in exactly one."""
         self._regroup()
         return list(self._entities.values())
 
     def entity_of(self, mention: Mention) -> Entity | None:
+        """Return the entity that holds the mention, or None if it is no confirmed name of this label."""
         self._regroup()
         return self._entities.get(self._ids.get(mention, ""))
 
     def to_review(self) -> list[Entity]:
-        """The groups that the program made and the user has not confirmed, the most mentioned first."""
+        """Return the groups that the program made and the user has not confirmed, the most mentioned first."""
         return sorted((each for each in self.entities() if each.needs_review), key=lambda each: -len(each.mentions))
 
-    def on(self, ledger: Ledger) -> "Register":
-        """For a copy of the ledger, which another thread may then group. It has no need to compare spellings anew."""
+    def for_copy(self, ledger: Ledger) -> "Register":
+        """Return a register on a copy of the ledger, for another thread to group. It reuses the compared spellings."""
         other = Register(ledger, self.label)
         other._grouper, other._lists = copy(self._grouper), self._lists
         return other
@@ -60,38 +64,49 @@ class Register:
         self._grouped_at = self._edited_at = self.ledger.revision
 
     def confirm(self, *entities: Entity) -> None:
+        """Store the entities as they are grouped, so that none of their mentions is a guess any more."""
         if current := self._distinct(entities):
-            self._commit(f"Confirm {_named(current)}", current)
+            self._commit(f"Confirm {_first_and_more(current)}", current)
 
     def rename(self, entity: Entity, name: str) -> Entity:
+        """Set its headword. Raises `AnnotatorError` if `name` is empty."""
         if not name.strip():
             raise AnnotatorError("The name is empty; type the headword that the register should show.")
         return self._change(entity, "Rename", name=" ".join(name.split()))
 
     def set_note(self, entity: Entity, note: str) -> Entity:
+        """Replace its note."""
         return self._change(entity, "Change the note on", note=note.strip())
 
     def set_authorities(self, entity: Entity, ids: Iterable[str]) -> Entity:
-        """Each is an address, or an id such as Q2999, gnd:4067037-5 or geonames:2805615."""
+        """Replace its authority ids with addresses, or ids such as Q2999, gnd:4067037-5 or geonames:2805615.
+
+        Raises `AnnotatorError` for an id that does not say which authority file it is from.
+        """
         uris = dict.fromkeys(authority_uri(id) for id in ids if id.strip())
         return self._change(entity, "Change the ids of", authorities=tuple(uris))
 
     def link(self, entity: Entity, place: Place | None) -> Entity:
-        """Link it to an entry of a gazetteer or to `positions.typed_place`; None takes the link away."""
+        """Link it to a place, such as a `Linker` or `typed_place` gives, and return it. None takes the link away."""
         return self._change(entity, "Link" if place else "Unlink", place=place, unidentified=False)
 
     def link_all(self, links: Iterable[tuple[Entity, Place]]) -> None:
+        """Link each entity to its place."""
         places = {self._current(entity).id: place for entity, place in links}
         if linked := [replace(self._entities[id], place=place, unidentified=False) for id, place in places.items()]:
-            self._commit(f"Link {_named(linked)}", linked)
+            self._commit(f"Link {_first_and_more(linked)}", linked)
 
     def mark_unidentified(self, entity: Entity, unidentified: bool = True) -> Entity:
+        """Say that the place cannot be found, which takes its link away; or with False take that back."""
         if not unidentified:
             return self._change(entity, "Reopen", unidentified=False)
         return self._change(entity, "Give up identifying", place=None, unidentified=True)
 
     def merge(self, into: Entity, *others: Entity) -> Entity:
-        """The first keeps its name and its link. Notes and ids are gathered from all."""
+        """Join the entities. `into` keeps its name and its link, and notes and ids are gathered from all.
+
+        Raises `AnnotatorError` unless there are two or more.
+        """
         parts = self._distinct([into, *others])
         if len(parts) < 2:
             raise AnnotatorError("Only one entry is chosen; choose two or more to merge.")
@@ -105,12 +120,17 @@ class Register:
             place=place,
             unidentified=not place and any(part.unidentified for part in parts),
             pointers=tuple(pointer for part in parts for pointer in part.pointers),
-            listed=next((part.listed for part in parts if any(part.listed)), parts[0].listed),
+            edition_entry=next(
+                (part.edition_entry for part in parts if any(part.edition_entry)), parts[0].edition_entry
+            ),
         )
-        return self._commit(f"Merge into “{merged.name}”", [merged], sources=parts)
+        return self._commit(f"Merge into “{merged.name}”", [merged], replaced=parts)
 
     def split(self, entity: Entity, mentions: Iterable[Mention], name: str = "") -> Entity:
-        """Make a new entity of some spellings, or of a namesake's mentions, and give that."""
+        """Make a new entity of some of its mentions, and return that. Later mentions of their spellings follow.
+
+        Raises `AnnotatorError` if `mentions` are none or all of the entity's.
+        """
         entity = self._current(entity)
         leaving = sorted(set(mentions) & set(entity.mentions))
         if not 0 < len(leaving) < len(entity.mentions):
@@ -118,24 +138,33 @@ class Register:
         new = self._new(name, leaving)
         rest = replace(entity, mentions=tuple(sorted(set(entity.mentions) - set(leaving))))
         if entity.name in entity.spellings and set(entity.spellings[entity.name]) <= set(leaving):
-            rest = replace(rest, name=shown(self.ledger, rest.mentions[0]))
-        return self._commit(f"Split “{new.name}” from “{entity.name}”", [rest, new], sources=[entity])
+            rest = replace(rest, name=mention_text(self.ledger, rest.mentions[0]))
+        return self._commit(f"Split “{new.name}” from “{entity.name}”", [rest, new], replaced=[entity])
 
     def move(self, mentions: Mention | Sequence[Mention], to: Entity | str) -> Entity:
-        """Move mentions to an entity, or to a new one of this name. That says nothing of their spelling."""
-        guests = self._confirmed([mentions] if isinstance(mentions, Mention) else mentions)
-        target = replace(self._new(to, guests), mentions=()) if isinstance(to, str) else self._current(to)
-        return self._commit(f"{describe(self.ledger, 'Move', guests)} to “{target.name}”", [target], guests=guests)
+        """Move mentions to an entity, or to a new one of this name, and return it. Others of their spelling stay.
+
+        Raises `AnnotatorError` if one of them is no confirmed name of this label.
+        """
+        moved_mentions = self._require_confirmed([mentions] if isinstance(mentions, Mention) else mentions)
+        target = replace(self._new(to, moved_mentions), mentions=()) if isinstance(to, str) else self._current(to)
+        return self._commit(
+            f"{describe(self.ledger, 'Move', moved_mentions)} to “{target.name}”",
+            [target],
+            moved_mentions=moved_mentions,
+        )
 
     def reject(self, mentions: Sequence[Mention]) -> None:
-        """They were confirmed by mistake, and are no names of this kind."""
-        rejected = [decision(self.ledger, mention, self.label, State.REJECTED) for mention in self._confirmed(mentions)]
+        """Reject mentions that were confirmed by mistake. Raises `AnnotatorError` if one is not confirmed."""
+        rejected = [
+            decision(self.ledger, mention, self.label, State.REJECTED) for mention in self._require_confirmed(mentions)
+        ]
         revision = self.ledger.revision
         record(self.ledger, "Reject", rejected)
-        self._follow_edit(revision, mentions, [])
+        self._update_groups(revision, mentions, [])
 
     def _new(self, name: str, mentions: Sequence[Mention]) -> Entity:
-        name = " ".join(name.split()) or shown(self.ledger, mentions[0])
+        name = " ".join(name.split()) or mention_text(self.ledger, mentions[0])
         return Entity(GUESS, self.label, name, tuple(mentions), {}, frozenset())
 
     def _change(self, entity: Entity, verb: str, **fields: Any) -> Entity:
@@ -146,43 +175,48 @@ class Register:
         self,
         description: str,
         entities: Sequence[Entity],
-        sources: Sequence[Entity] = (),
-        guests: Sequence[Mention] = (),
+        replaced: Sequence[Entity] = (),
+        moved_mentions: Sequence[Mention] = (),
     ) -> Entity:
-        """Store `entities` in the place of `sources`, and give the last. `guests` bring no spelling with them."""
-        topic, names = topic_of(self.label), self.ledger.decisions(self.label)
+        """Store `entities` in the place of `replaced`, as one step, and return the last.
+
+        `moved_mentions` join it, but their spellings do not become its own.
+        """
+        topic, names = register_topic(self.label), self.ledger.decisions(self.label)
         stored = self.ledger.records(topic)
-        records: dict[tuple[str, str], Any] = {(topic, source.id): None for source in sources if source.id in stored}
-        settled = []
+        records: dict[tuple[str, str], Any] = {(topic, old.id): None for old in replaced if old.id in stored}
+        edited = []
         for entity in entities:
             id = secrets.token_hex(6) if entity.id.startswith(GUESS) else entity.id
-            records[topic, id] = _record(entity, self._own_spellings(entity, stored), stored.get(id, {}))
-            settled.append(self._with(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *guests}))
-        homes = {mention: entity.id for entity in settled for mention in entity.mentions}
-        changed = {mention: id for mention, id in homes.items() if names[mention].entity != id or names[mention].pinned}
-        decide = [replace(names[mention], entity=id, pinned=False) for mention, id in changed.items()]
+            records[topic, id] = _record_of(entity, self._own_spellings(entity, stored), stored.get(id, {}))
+            edited.append(
+                self._with_mentions(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *moved_mentions})
+            )
+        ids = {mention: entity.id for entity in edited for mention in entity.mentions}
+        changed = {mention: id for mention, id in ids.items() if names[mention].entity != id or names[mention].pinned}
+        decisions = [replace(names[mention], entity=id, pinned=False) for mention, id in changed.items()]
         revision = self.ledger.revision
-        self.ledger.commit(Change(description, decide, records=records))
-        self._follow_edit(revision, homes, settled)
-        return settled[-1]
+        self.ledger.commit(Change(description, decisions, records=records))
+        self._update_groups(revision, ids, edited)
+        return edited[-1]
 
     def _own_spellings(self, entity: Entity, stored: Mapping[str, Any]) -> set[str]:
-        """All but those that only guests have."""
+        """Return the spellings of its mentions, but for those that it has only from moved mentions."""
         names = self.ledger.decisions(self.label)
-        homes = {(spelling(self.ledger.written(mention)), names[mention].entity) for mention in entity.mentions}
-        return {written for written, id in homes if id not in stored or written in stored[id].get("spellings", ())}
+        pairs = {(spelling(self.ledger.written(mention)), names[mention].entity) for mention in entity.mentions}
+        return {written for written, id in pairs if id not in stored or written in stored[id].get("spellings", ())}
 
-    def _follow_edit(self, revision: int, leaving: Iterable[Mention], settled: Sequence[Entity]) -> None:
-        """After the step that followed `revision`, take the mentions from their entities and enter the settled ones."""
+    def _update_groups(self, revision: int, leaving: Iterable[Mention], edited: Sequence[Entity]) -> None:
+        """Bring the groups up to the one step after `revision`: take `leaving` out, and put `edited` in."""
         for id in {self._ids.pop(mention) for mention in set(leaving)}:
             left = self._entities.pop(id)
             if rest := {mention for mention in left.mentions if mention in self._ids}:
-                self._entities[id] = self._with(left, rest)
-        for entity in settled:
+                self._entities[id] = self._with_mentions(left, rest)
+        for entity in edited:
             self._enter(entity)
         self._edited_at = revision + 1
 
-    def _with(self, entity: Entity, mentions: set[Mention]) -> Entity:
+    def _with_mentions(self, entity: Entity, mentions: set[Mention]) -> Entity:
         ordered = tuple(sorted(mentions))
         spellings = by_spelling(self.ledger, ordered)
         return replace(entity, mentions=ordered, spellings=spellings, guessed=entity.guessed & mentions)
@@ -192,26 +226,30 @@ class Register:
         self._ids |= dict.fromkeys(entity.mentions, entity.id)
 
     def _current(self, entity: Entity) -> Entity:
-        """The entity as it is now, since its id changes when it is first settled."""
+        """Return the entity as it is now. The caller's may be older, and its id changes when it is first stored."""
         self._catch_up()
         if not entity.id.startswith(GUESS) and entity.id in self._entities:
             return self._entities[entity.id]
-        [mention] = self._confirmed([next((each for each in entity.mentions if each in self._ids), entity.mentions[0])])
+        [mention] = self._require_confirmed(
+            [next((each for each in entity.mentions if each in self._ids), entity.mentions[0])]
+        )
         return self._entities[self._ids[mention]]
 
     def _distinct(self, entities: Iterable[Entity]) -> list[Entity]:
         return list({entity.id: entity for entity in map(self._current, entities)}.values())
 
-    def _confirmed(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+    def _require_confirmed(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         self._catch_up()
         if not mentions:
             raise AnnotatorError("No mention is chosen; choose one or more.")
         if stray := next((mention for mention in mentions if mention not in self._ids), None):
-            raise AnnotatorError(f"“{shown(self.ledger, stray)}” is not a confirmed {self.label}; accept it first.")
+            raise AnnotatorError(
+                f"“{mention_text(self.ledger, stray)}” is not a confirmed {self.label}; accept it first."
+            )
         return mentions
 
     def _catch_up(self) -> None:
-        """With changes other than its own."""
+        """Regroup if the ledger has changed other than through this register."""
         if self._edited_at != self.ledger.revision:
             self._regroup()
 
@@ -224,12 +262,15 @@ class Register:
             self._grouped_at = self._edited_at = revision
 
 
-def _named(entities: Sequence[Entity]) -> str:
-    return f"“{entities[0].name}”" + (f" and {len(entities) - 1} more" if len(entities) > 1 else "")
+def _first_and_more(entities: Sequence[Entity]) -> str:
+    return f"“{entities[0].name}”{and_more(len(entities) - 1)}"
 
 
-def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> dict[str, Any]:
-    """A field that the user has emptied stays in it, so that an earlier export's value does not come back."""
+def _record_of(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> dict[str, Any]:
+    """Return what the ledger stores of an entity, whose record was `before`.
+
+    A field that the user has emptied stays in it, so that an earlier export's value does not come back.
+    """
     fields = {
         "name": entity.name,
         "spellings": sorted(spellings),
@@ -239,12 +280,12 @@ def _record(entity: Entity, spellings: set[str], before: Mapping[str, Any]) -> d
         "unidentified": entity.unidentified,
         "pointers": list(entity.pointers),
     }
-    said = {key: value for key, value in fields.items() if value or key in before}
+    kept = {key: value for key, value in fields.items() if value or key in before}
     # The edition's headword and position stay the edition's, and follow a new version of it, until they are changed.
-    if entity.name == entity.listed.name:
-        del said["name"]
-    if entity.listed.place:
-        said["place"] = fields["place"]
-        if entity.place == entity.listed.place:
-            del said["place"]
-    return said
+    if entity.name == entity.edition_entry.name:
+        del kept["name"]
+    if entity.edition_entry.place:
+        kept["place"] = fields["place"]
+        if entity.place == entity.edition_entry.place:
+            del kept["place"]
+    return kept

@@ -41,8 +41,12 @@ def record(
 
 def describe(ledger: Ledger, verb: str, mentions: Sequence[Mention]) -> str:
     """Return the name of a step: the verb, the first mention, and how many more there are."""
-    more = f" and {len(mentions) - 1:,} more" if len(mentions) > 1 else ""
-    return f"{verb} “{one_line(ledger.written(mentions[0]))[:_QUOTED_LETTERS]}”{more}"
+    return f"{verb} “{one_line(ledger.written(mentions[0]))[:_QUOTED_LETTERS]}”{and_more(len(mentions) - 1)}"
+
+
+def and_more(count: int) -> str:
+    """Return " and 2 more" for the items that a message does not name, or "" if there are none."""
+    return f" and {count:,} more" if count > 0 else ""
 
 
 def _span_to_store(ledger: Ledger, mention: Mention, label: str, state: State) -> Mention:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from annotator import Project
-from annotator.register import Linker, Place, linked_places
+from annotator.register import Linker, Place, places_geojson
 
 EDITION = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc/></teiHeader><text xml:lang="de"><body><p>
 <persName ref="#h">Hensel</persName> zog von <placeName ref="#w">Wirtzburg</placeName> gen
@@ -46,10 +46,10 @@ LISTED = {"Bamberg": (49.9, 10.9), "Franken": None, "Vlm": None, "Würzburg": (4
 
 def test_headwords_and_positions(project):
     places = opened(project)
-    assert positions(places) == positions(places.on(project.ledger.copy())) == LISTED
+    assert positions(places) == positions(places.for_copy(project.ledger.copy())) == LISTED
     assert named(places, "Würzburg").place.source == "the edition"
     assert Linker(places).suggestion(named(places, "Würzburg")) is None
-    features = json.loads(linked_places(places, {project.documents[0]: 1525}))["features"]
+    features = json.loads(places_geojson(places, {project.documents[0]: 1525}))["features"]
     assert features[-1]["geometry"]["coordinates"] == [9.95, 49.79]
 
 

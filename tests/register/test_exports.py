@@ -19,8 +19,8 @@ from annotator.register import (
     entities_csv,
     events_csv,
     index_html,
-    linked_places,
-    stand_off,
+    places_geojson,
+    stand_off_lists,
     with_edition_refs,
 )
 from annotator.text import Annotation, Change, Ledger
@@ -53,7 +53,7 @@ def register_of(ledger_of, accept):
 
 def exported(register_of, source):
     ledger = register_of("place").ledger
-    xml, names = stand_off(register_of, "d0", ledger.decided_in("d0"), formats.ids_in_use(source))
+    xml, names = stand_off_lists(register_of, "d0", ledger.decided_in("d0"), formats.ids_in_use(source))
     names = with_dates(ledger, "d0", names)
     return formats.export_tei(source, ledger.documents["d0"], names, formats.TeiOptions(stand_off=xml))
 
@@ -174,7 +174,7 @@ def test_csv_has_links_but_no_suggestions_and_no_formulas(register_of):
 
 
 def test_linked_places(register_of):
-    bamberg, *_, wurzburg = json.loads(linked_places(register_of("place"), {"d0": 1648}))["features"]
+    bamberg, *_, wurzburg = json.loads(places_geojson(register_of("place"), {"d0": 1648}))["features"]
     assert (bamberg["geometry"], bamberg["properties"]["confirmed"], "links" in bamberg) == (None, False, False)
     assert wurzburg["geometry"] == {"type": "Point", "coordinates": [9.951, 49.794]}
     assert wurzburg["names"] == [

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.register import Register
-from annotator.register.spellings.pairs import best
+from annotator.register.spellings.pairs import most_alike
 from annotator.text import Annotation, Change, Document, Ledger, Mention
 
 TABLE_1 = """Herbipolis Wirceburgum Wirciburc Wirtzburg Wirzburg Wirziaburg Würtzburg Würtzb wurtzb Wurtzburg wurtzburg
@@ -126,6 +126,6 @@ def test_a_misreading_joins_a_common_name(ledger_of):
 
 def test_a_long_list_keeps_only_the_most_alike_pairs():
     likeness = np.arange(30_000) // 7 % 100
-    kept = best(likeness != 99, likeness, 1, 10_000)
+    kept = most_alike(likeness != 99, likeness, 1, 10_000)
     assert len(kept) == 10_000 and list(kept) == sorted(kept)
     assert sorted(likeness[kept]) == sorted(likeness[likeness != 99])[-10_000:]

@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from annotator.files import sample
-from annotator.register import Place, Register, index_html, linked_places
+from annotator.register import Place, Register, index_html, places_geojson
 from annotator.register.export.filing import surname_first
 
 
@@ -53,7 +53,7 @@ def test_references_lead_from_a_namesake_and_from_the_modern_name(ledger_of):
 def test_a_place_without_the_users_year_has_the_estimate_as_one(ledger_of):
     text = sample("franconia.txt").read_text("utf-8").replace("[", "")
     register = Register(ledger_of(f"{text} [Ulm]"), "place")
-    [when] = [feature["when"] for feature in json.loads(linked_places(register, {}))["features"]]
+    [when] = [feature["when"] for feature in json.loads(places_geojson(register, {}))["features"]]
     [span] = when["timespans"]
     assert when["certainty"] == "uncertain" and span["start"]["earliest"] <= "1648" <= span["start"]["latest"]
-    assert b'"when"' not in linked_places(register, {"d0": 1650})
+    assert b'"when"' not in places_geojson(register, {"d0": 1650})

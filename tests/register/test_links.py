@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import AnnotatorError
-from annotator.register import MAP_LAYERS, Linker, Register, outlines, typed_place
+from annotator.register import MAP_LAYERS, Linker, Register, layer_outlines, typed_place
 from annotator.text import Change
 
 
@@ -93,12 +93,12 @@ def test_coordinates_round_trip(lat, lon):
 
 @pytest.mark.parametrize("layer", MAP_LAYERS)
 def test_outlines_cover_the_globe_in_degrees(layer):
-    lon, lat, connect = outlines(layer)
+    lon, lat, connect = layer_outlines(layer)
     assert -180 <= lon.min() < -100 < 100 < lon.max() <= 180
     assert -90 <= lat.min() < lat.max() <= 90
     assert 100 < (~connect).sum() < len(lon) / 2
 
 
 def test_the_main_flows_past_wurzburg():
-    lon, lat, _ = outlines("rivers")
+    lon, lat, _ = layer_outlines("rivers")
     assert (abs(lon - 9.93) + abs(lat - 49.79)).min() < 0.1

@@ -190,7 +190,7 @@ def test_every_edit_is_stored_and_is_one_undo_step(ledger_of, tmp_path):
 def test_edits_in_a_row_need_no_regrouping(ledger_of, edits):
     ledger = ledger_of(NAMES)
     register, apart = Register(ledger, "place"), ledger.copy()
-    grouped = register.on(apart)
+    grouped = register.for_copy(apart)
     register.adopt(grouped)
     register._grouper = None
     seen = grouped.entities()

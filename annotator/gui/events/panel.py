@@ -53,13 +53,13 @@ def _events(ledger: Ledger) -> "Events":
 
 
 def _lines(ledger: Ledger) -> list[Line]:
-    from annotator.register import shown
+    from annotator.register import mention_text
 
     events, lines = _events(ledger), []
     for event in (*events.accepted(), *events.proposals(), *events.rejected()):
         if not event.mentions:
             continue
-        words = {role: shown(ledger, name) if (name := getattr(event, role)) else "" for role in _ROLES}
+        words = {role: mention_text(ledger, name) if (name := getattr(event, role)) else "" for role in _ROLES}
         first, last = event.mentions[0], event.mentions[-1]
         whole = first._replace(end=max(first.end, last.end))
         lines.append(Line(event, words, page_of(ledger, first), passage(ledger, whole)))

@@ -58,12 +58,12 @@ Shapes = dict[str, list[tuple[QRectF, QPolygonF]]]
 @cache
 def shapes() -> Shapes:
     """The lines of each layer with their bounds. Slow the first time, so not for the window's thread."""
-    from annotator.register import MAP_LAYERS, outlines
+    from annotator.register import MAP_LAYERS, layer_outlines
 
     layers: Shapes = {layer: [] for layer in MAP_LAYERS}
     for layer, lines in layers.items():
         points = []
-        for lon, lat, continues in zip(*(part.tolist() for part in outlines(layer)), strict=True):
+        for lon, lat, continues in zip(*(part.tolist() for part in layer_outlines(layer)), strict=True):
             points.append(QPointF(lon, lat))
             if not continues:
                 line, points = QPolygonF(points), []

@@ -101,7 +101,7 @@ class EntriesPanel(BackgroundPanel[Listing]):
         def listing() -> Listing:
             from annotator.register import Linker
 
-            register = project.register_of(label).on(ledger)
+            register = project.register_of(label).for_copy(ledger)
             linker = Linker(register)
             suggest = linker.suggestion if label == "place" else lambda _: None
             return Listing(register, linker, [Entry(entity, suggest(entity)) for entity in register.entities()])

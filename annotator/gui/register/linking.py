@@ -16,10 +16,10 @@ from annotator.gui.tasks import Task
 
 if TYPE_CHECKING:
     from annotator.gui.shell.window import Window
-    from annotator.register import Candidate, Linker
+    from annotator.register import Linker, PlaceCandidate
 
 _TYPING_MS = 150
-_COLUMNS: "list[Column[Candidate]]" = [
+_COLUMNS: "list[Column[PlaceCandidate]]" = [
     Column("Place", lambda found: place_title(found.place), keeps_end=True),
     Column("Kind", lambda found: found.place.kind, 80),
     Column(
@@ -66,7 +66,7 @@ class LinkForm(Form):
             self._searching.start()
             return
 
-        def show(candidates: "list[Candidate]") -> None:
+        def show(candidates: "list[PlaceCandidate]") -> None:
             self._found = query
             self.table.set_rows(candidates)
             self.table.selectRow(0)

@@ -80,7 +80,7 @@ class Drafter:
     def draft(self, name: str, settings: TeiSettings, proposals: Iterable[Annotation] = ()) -> Draft:
         from annotator.calendars import with_dates
         from annotator.formats.tei.reader.lists import earlier_lists
-        from annotator.register import stand_off, with_edition_refs
+        from annotator.register import stand_off_lists, with_edition_refs
 
         ledger, decided = self.ledger, self.ledger.decided_in(name)
         # A tag that the user has not touched stays as it is, even if its spelling has a pointer elsewhere.
@@ -88,7 +88,7 @@ class Drafter:
         names += with_edition_refs(ledger, filter(is_users, decided))
         if settings.stand_off:
             source = self.source_of(name)
-            lists, pointing = stand_off(
+            lists, pointing = stand_off_lists(
                 self.register_of, name, decided, formats.ids_in_use(source), earlier_lists(source)
             )
             names = pointing if formats.takes_lists(source) else names
@@ -126,11 +126,14 @@ class Drafter:
         return {Mention(*record["mentions"]["date"]): [record["when"], record["calendar"]] for record in records}
 
     def _grounds(self, name: Annotation) -> int:
-        from annotator.register.assignments import topic_of
+        from annotator.register.assignments import register_topic
 
         ledger, document = self.ledger, name.mention.document
         decision = ledger.decisions(name.label).get(name.mention, name)
-        grounds = [stored_form(decision), ledger.records(topic_of(name.label)).get(name.entity, {}).get("pointers")]
+        grounds = [
+            stored_form(decision),
+            ledger.records(register_topic(name.label)).get(name.entity, {}).get("pointers"),
+        ]
         if name.label == "date":
             grounds += [
                 self._readings.get(name.mention),

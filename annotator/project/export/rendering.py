@@ -85,10 +85,10 @@ class Writer:
         return index_html(self._registers())
 
     def places(self) -> bytes:
-        from annotator.register import linked_places
+        from annotator.register import places_geojson
 
         years = {name: Dates(self._ledger).year(name) for name in self._ledger.documents}
-        return linked_places(self._register_of("place"), {name: year for name, year in years.items() if year})
+        return places_geojson(self._register_of("place"), {name: year for name, year in years.items() if year})
 
     def _waiting(self, name: str) -> list[TeiChange]:
         """A note of the decisions that wait for their words, or for a layer that is turned off."""

@@ -13,7 +13,7 @@ from annotator.project.versions.ancestors import Ancestor, find_ancestor, stored
 from annotator.project.versions.new_text import NewText
 from annotator.project.versions.reconciling import Reconciliation, Work
 from annotator.project.versions.unmoved import StoredValue, waiting_in
-from annotator.register.assignments import topic_of
+from annotator.register.assignments import register_topic
 from annotator.text import Annotation, Change, Document, Mention
 from annotator.text.ledger import READING, YEAR
 from annotator.text.merging import Key, key_of
@@ -27,7 +27,9 @@ class VersionUpdate:
         self._drafter = Drafter(log)
         self._pointing_into = log.records_by_document()
         self._headwords = {
-            id: record.get("name", "") for label in log.labels() for id, record in log.records(topic_of(label)).items()
+            id: record.get("name", "")
+            for label in log.labels()
+            for id, record in log.records(register_topic(label)).items()
         }
         self._names: dict[Key, Annotation] = {}
         self._forgotten: list[Annotation] = []

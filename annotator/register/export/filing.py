@@ -19,32 +19,32 @@ _PRINCELY = re.compile(
 
 
 def printed(written: str) -> str:
-    """In the letters of today, but spelt as it was: Wuͤrtzbuꝛg is Würtzburg."""
+    """Return the name in the letters of today, but spelt as it was: Wuͤrtzbuꝛg is Würtzburg."""
     return unicodedata.normalize("NFC", written.translate(_PRINTED))
 
 
 def alphabetical(name: str) -> str:
-    """The letters without their accents. The folded form would not do: it has no V."""
+    """Return the key to sort a name by: its letters without accents. `fold` would not do, since it has no V."""
     letters = re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", printed(name).casefold())).strip()
     return _AS_VOWEL.sub(lambda found: "i" if found[0] == "j" else "u", letters)
 
 
 def surname_first(name: str) -> str:
-    """Herr Hans von Dürr is "Dürr, Hans von, Herr". Princes and saints stay under their given names."""
+    """Return Herr Hans von Dürr as "Dürr, Hans von, Herr". Princes and saints stay under their given names."""
     words = name.split()
-    given = [fold(word) in given_name_roots() or bool(re.fullmatch(r"[A-Z]\.", word)) for word in words]
-    if "," in name or not any(given[:-1]):
+    is_given = [fold(word) in given_name_roots() or bool(re.fullmatch(r"[A-Z]\.", word)) for word in words]
+    if "," in name or not any(is_given[:-1]):
         return name
-    start = given.index(True)
+    start = is_given.index(True)
     titles, rest = words[:start], words[start:]
     if not all(fold(title).rstrip(".") in lexicon("role") or title.endswith(".") or title == "Sir" for title in titles):
         return name
     if any(map(_NUMBERED.fullmatch, words)) or any(_PRINCELY.match(fold(title)) for title in titles):
         return ", ".join(filter(None, (" ".join(rest), " ".join(titles))))
-    cut = next((at for at in range(start, len(words) - 1) if not given[at]), len(words) - 1)
-    while cut < len(words) - 1 and _PARTICLE.fullmatch(words[cut]):
-        cut += 1
+    surname = next((at for at in range(start, len(words) - 1) if not is_given[at]), len(words) - 1)
+    while surname < len(words) - 1 and _PARTICLE.fullmatch(words[surname]):
+        surname += 1
     # What follows the surname, as in "Hans Dürr zu Ulm", stays with it.
-    if not (words[cut][0].isupper() and len(words[cut]) > 1):
+    if not (words[surname][0].isupper() and len(words[surname]) > 1):
         return name
-    return ", ".join(filter(None, (" ".join(words[cut:]), " ".join(words[start:cut]), " ".join(titles))))
+    return ", ".join(filter(None, (" ".join(words[surname:]), " ".join(words[start:surname]), " ".join(titles))))

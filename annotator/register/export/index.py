@@ -11,7 +11,7 @@ from annotator.register.register import Register
 from annotator.text import Ledger, Mention
 
 _HEADINGS = {"place": "Places", "person": "Persons", "org": "Organisations", "role": "Roles", "date": "Dates"}
-_MARK = "*"
+_GUESS_MARK = "*"
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -34,23 +34,24 @@ footer {{ margin-top: 2em; font-size: 9pt }}
 """
 
 
-class _Line(NamedTuple):
-    key: str
+class _IndexLine(NamedTuple):
+    key: str  # to sort by
     html: str
-    entity: int
+    entity_number: int
     is_reference: bool = False
 
 
 def index_html(registers: Iterable[Register], title: str = "Index") -> bytes:
+    """Return the index as an HTML page, with a section for each register that has entities."""
     filled = [register for register in registers if register.entities()]
     body = [line for register in filled for line in _section(register)]
     if any(entity.needs_review for register in filled for entity in register.entities()):
-        body.append(f"<footer>{_MARK} Grouped by the program, and not yet confirmed.</footer>")
+        body.append(f"<footer>{_GUESS_MARK} Grouped by the program, and not yet confirmed.</footer>")
     return _PAGE.format(title=escape(title), body="\n".join(body)).encode(errors="replace")
 
 
 def pages_of(ledger: Ledger, mentions: Sequence[Mention]) -> str:
-    """As "3, 7–9" or, in a project of several documents, as "Letter: 3, 7; Diary"."""
+    """Return the mentions' pages as "3, 7–9" or, in a project of several documents, as "Letter: 3, 7; Diary"."""
     pages: dict[str, dict[str, None]] = {}
     for document, start, _ in mentions:
         pages.setdefault(document, {})[ledger.documents[document].page_at(start)] = None
@@ -79,7 +80,7 @@ def _section(register: Register) -> Iterator[str]:
     )
     yield f"<section>\n<h2>{escape(_HEADINGS.get(register.label, register.label))}</h2>"
     initial = ""
-    for _, neighbours in groupby(lines, lambda line: line.entity):
+    for _, neighbours in groupby(lines, lambda line: line.entity_number):
         # A reference to the entry right beside it would tell the reader nothing.
         run = list(neighbours)
         for line in [line for line in run if not line.is_reference] or run:
@@ -90,31 +91,35 @@ def _section(register: Register) -> Iterator[str]:
     yield "</section>"
 
 
-def _lines(register: Register, entity: Entity, number: int, headwords: set[str]) -> Iterator[_Line]:
-    """The entry, and a reference to it from each other spelling and from the name of its linked place."""
+def _lines(register: Register, entity: Entity, number: int, headwords: set[str]) -> Iterator[_IndexLine]:
+    """Yield the entry, and a reference to it from each other spelling and from the name of its linked place."""
     anchor, name = escape(f"{register.label}-{number}"), _filed(entity, entity.name)
     own = printed(entity.name).casefold()
-    variants = {each: _MARK * entity.is_guessed(each) for each in entity.spellings if printed(each).casefold() != own}
-    yield _Line(alphabetical(name), f'<p id="{anchor}">{_entry(register.ledger, entity, name, variants)}</p>', number)
+    variants = {
+        each: _GUESS_MARK * entity.is_guessed(each) for each in entity.spellings if printed(each).casefold() != own
+    }
+    yield _IndexLine(
+        alphabetical(name), f'<p id="{anchor}">{_entry_html(register.ledger, entity, name, variants)}</p>', number
+    )
     others = {entity.place.name: ""} if entity.place else {}
     for other, mark in (others | {_filed(entity, written): mark for written, mark in variants.items()}).items():
         if (key := alphabetical(other)) != alphabetical(name):
             see = f'<i>{"see also" if key in headwords else "see"}</i> <a href="#{anchor}">{escape(name)}</a>'
-            yield _Line(key, f"<p>{escape(other)}{mark}, {see}</p>", number, is_reference=True)
+            yield _IndexLine(key, f"<p>{escape(other)}{mark}, {see}</p>", number, is_reference=True)
 
 
 def _filed(entity: Entity, name: str) -> str:
-    """A headword that the user has typed stays as it is."""
-    is_turned = entity.label == "person" and name in entity.spellings
-    return surname_first(printed(name)) if is_turned else printed(name)
+    """Return a name as the index files it. Only a person's that the user has not typed has its surname put first."""
+    is_inverted = entity.label == "person" and name in entity.spellings
+    return surname_first(printed(name)) if is_inverted else printed(name)
 
 
-def _entry(ledger: Ledger, entity: Entity, name: str, variants: dict[str, str]) -> str:
+def _entry_html(ledger: Ledger, entity: Entity, name: str, variants: dict[str, str]) -> str:
     remarks = ["not identified" if entity.unidentified else "", entity.note]
     if place := entity.place:
         remarks[0] = ", ".join(part for part in (place.name, place.country) if part and part != name)
     parts = [
-        f"<b>{escape(name)}</b>{_MARK * entity.needs_review}",
+        f"<b>{escape(name)}</b>{_GUESS_MARK * entity.needs_review}",
         f"({', '.join(escape(printed(written)) + mark for written, mark in variants.items())})" if variants else "",
         f"<i>[{escape('; '.join(filter(None, remarks)))}]</i>" if any(remarks) else "",
         escape(pages_of(ledger, entity.mentions)) or f"{len(entity.mentions)}×",

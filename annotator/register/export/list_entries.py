@@ -13,10 +13,12 @@ _BY_PROGRAM = {"resp": f"#{PROGRAM}", "cert": "medium"}
 
 
 def element(name: str, text: str, **attributes: str) -> Listed:
+    """Return an element that holds only text."""
     return Listed(name.lower(), attributes, text, f"{start_tag(name, attributes)}{as_content(text)}</{name}>", [])
 
 
 def holding(name: str, parts: list[Listed], attributes: dict[str, str], between: str = "") -> Listed:
+    """Return an element that holds others, with `between` between them."""
     markup = f"{start_tag(name, attributes)}{between.join(part.markup for part in parts)}</{name}>"
     return Listed(name.lower(), attributes, "", markup, parts)
 
@@ -26,16 +28,18 @@ def headword_of(entry: Listed) -> str:
 
 
 def is_programs(entry: Listed) -> bool:
+    """Return whether an export marked the entry as the program's guess."""
     return entry.attributes.get("resp") == _BY_PROGRAM["resp"]
 
 
 def new_entry(entity: Entity, spellings: Iterable[str], id: str) -> Listed:
+    """Return the entry of an entity that no earlier list has."""
     parts = [*_names(entity.label, entity.name, spellings), *_facts(entity, id)]
     return holding(entity.label, parts, {"xml:id": id, **(_BY_PROGRAM if entity.is_guess else {})})
 
 
 def amended_entry(earlier: Listed, entity: Entity, spellings: Iterable[str], changed: Collection[str]) -> Listed:
-    """It keeps all but what the user has `changed`, which names fields of the entity."""
+    """Return an earlier entry with new spellings, and with the entity's values for the fields named in `changed`."""
     name = ELEMENTS[entity.label].lower()
     variants = [part.text for part in earlier.parts if part.name == name and part.type == "variant"]
     headword = entity.name if "name" in changed else headword_of(earlier) or entity.name
@@ -50,15 +54,16 @@ def amended_entry(earlier: Listed, entity: Entity, spellings: Iterable[str], cha
     # The schema wants the notes and the ids last.
     rest.sort(key=lambda part: part.name in ("note", "idno", "bibl", "ptr"))
     parts = [*_names(entity.label, headword, dict.fromkeys([*variants, *spellings])), *rest]
-    is_same = {_said(part) for part in parts} == {_said(part) for part in earlier.parts}
+    is_same = {_content(part) for part in parts} == {_content(part) for part in earlier.parts}
     return earlier if is_same else holding(entity.label, parts, earlier.attributes)
 
 
-def _said(part: Listed) -> tuple[str, str, str]:
+def _content(part: Listed) -> tuple[str, str, str]:
     return part.name, part.type, " ".join(part.text.split())
 
 
 def _is_replaced(part: Listed, facts: list[Listed], changed: Collection[str]) -> bool:
+    """Return whether a part of an earlier entry gives way to what the user has changed."""
     is_relinked = "place" in changed or "unidentified" in changed
     if part.name == "location" or part.type == "unidentified":
         return is_relinked
@@ -74,6 +79,7 @@ def _names(label: str, headword: str, spellings: Iterable[str]) -> Iterator[List
 
 
 def _facts(entity: Entity, id: str) -> Iterator[Listed]:
+    """Yield the elements for its position, notes and ids."""
     if entity.label == "place" and entity.place and entity.place.lat is not None:
         geo = element("geo", f"{entity.place.lat:f} {entity.place.lon:f}")
         yield holding("location", [geo], {})._replace(text=geo.text)

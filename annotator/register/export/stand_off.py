@@ -8,9 +8,9 @@ from annotator.calendars import with_dates
 from annotator.formats.tei.options import XML_NAME
 from annotator.formats.tei.reader.lists import Listed
 from annotator.formats.tei.vocabulary import ELEMENTS
-from annotator.register.assignments import is_local, pointer_of, topic_of
+from annotator.register.assignments import is_local, pointer_of, register_topic
 from annotator.register.compiling import headword
-from annotator.register.entity import Entity, by_spelling, shown
+from annotator.register.entity import Entity, by_spelling, mention_text
 from annotator.register.events import EVENT, Event, Events
 from annotator.register.export.filing import alphabetical
 from annotator.register.export.list_entries import amended_entry, element, headword_of, holding, is_programs, new_entry
@@ -19,18 +19,19 @@ from annotator.register.register import Register
 from annotator.text import Annotation, Ledger, Mention, State
 
 _LISTED = ("place", "person", "org")
-_DATING = ("when", "from", "to", "notBefore", "notAfter", "when-custom", "datingMethod", "cert", "resp")
+_DATE_ATTRIBUTES = ("when", "from", "to", "notBefore", "notAfter", "when-custom", "datingMethod", "cert", "resp")
+_WORDS_IN_ID = 6  # set by hand
 _POINTER = re.compile(r"""["'\s]#([^"'\s]+)""")
 
 
-def stand_off(
+def stand_off_lists(
     register_of: Callable[[str], Register],
     document: str,
     names: Iterable[Annotation],
     ids_in_use: Collection[str] = (),
     earlier: Sequence[Listed] = (),
 ) -> tuple[str, list[Annotation]]:
-    """The XML for `TeiOptions.stand_off`, and the document's names with a `ref` to their entry.
+    """Return the XML for `TeiOptions.stand_off`, and the document's names with a `ref` to their entry.
 
     An entry that the user has not confirmed is marked as the program's. A spelling that the program has added to
     a confirmed entry is left out of it. A name keeps the edition's own `ref` or `key`. What the `earlier` lists of
@@ -41,17 +42,17 @@ def stand_off(
     old = {
         kind: [e for each in earlier if each.name == f"list{kind}" for e in each.parts] for kind in (*_LISTED, EVENT)
     }
-    ours = {f"event-{id}" for id in ledger.records(EVENT)}
-    old_events = [event for event in old[EVENT] if event.id not in ours]
-    given_up = _pointed_at(ledger.documents[document].names) - _pointed_at(names)
-    kept = {kind: [e for e in old[kind] if not is_programs(e) and e.id not in given_up] for kind in _LISTED}
-    ids = _Ids(ids_in_use, names, (entry.id for entries in (*kept.values(), old_events) for entry in entries))
+    own_event_ids = {f"event-{id}" for id in ledger.records(EVENT)}
+    old_events = [event for event in old[EVENT] if event.id not in own_event_ids]
+    abandoned = _pointed_at(ledger.documents[document].names) - _pointed_at(names)
+    kept = {kind: [e for e in old[kind] if not is_programs(e) and e.id not in abandoned] for kind in _LISTED}
+    ids = _IdAllocator(ids_in_use, names, (entry.id for entries in (*kept.values(), old_events) for entry in entries))
 
     lists: dict[str, list[Listed]] = {}
     targets: dict[tuple[Mention, str], str] = {}
     for label in _LISTED:
-        lists[label], homes = _entries(register_of(label), names, kept[label], ids)
-        targets |= {(mention, label): f"#{id}" for mention, id in homes.items()}
+        lists[label], entry_ids = _entries(register_of(label), names, kept[label], ids)
+        targets |= {(mention, label): f"#{id}" for mention, id in entry_ids.items()}
     # An event of the earlier lists may be all that still points at an entry.
     wanted = set(_POINTER.findall(" ".join(event.markup for event in old_events)))
     for label in _LISTED:
@@ -71,24 +72,28 @@ def stand_off(
 
 
 def _pointed_at(names: Iterable[Annotation]) -> set[str]:
+    """Return the ids that the accepted names point at within their file."""
     pointers = (pointer_of(name.attributes) for name in names if name.state == State.ACCEPTED)
     return {pointer.removeprefix("ref:#") for pointer in pointers if is_local(pointer)}
 
 
-class _Ids:
-    """A pointer that leads nowhere gets its own target."""
+class _IdAllocator:
+    """Hands out `xml:id`s that the document does not have yet."""
 
     def __init__(self, in_use: Collection[str], names: Iterable[Annotation], kept: Iterable[str]) -> None:
         wanted, self._taken = _pointed_at(names), {*in_use, *kept}
         self._dangling = set(filter(XML_NAME.fullmatch, wanted)) - self._taken
         self._taken |= wanted
 
-    def of(self, entity: Entity) -> str:
+    def for_entity(self, entity: Entity) -> str:
+        """Return the id that the entity's names point at, if that leads nowhere yet, or else one from its headword."""
         for kind, value in entity.edition_ids:
             if kind == "ref" and value[1:] in self._dangling:
                 self._dangling.remove(value[1:])
                 return value[1:]
-        return self.new("-".join([entity.label, *re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:6]]))
+        return self.new(
+            "-".join([entity.label, *re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:_WORDS_IN_ID]])
+        )
 
     def new(self, wanted: str) -> str:
         id = wanted
@@ -99,35 +104,36 @@ class _Ids:
 
 
 def _entries(
-    register: Register, names: Iterable[Annotation], earlier: list[Listed], ids: _Ids
+    register: Register, names: Iterable[Annotation], earlier: list[Listed], ids: _IdAllocator
 ) -> tuple[list[Listed], dict[Mention, str]]:
-    """The entries of one list, and the id of the entry of each mention."""
+    """Return the entries of one list, and the id of the entry of each mention."""
     numbers = {pointer: number for number, entry in enumerate(earlier) for pointer in _pointers_to(entry)}
     unclaimed, entries = dict(enumerate(earlier)), []
-    homes: dict[Mention, str] = {}
-    for entity, mentions in _vouched(register, names):
+    entry_ids: dict[Mention, str] = {}
+    for entity, mentions in _entities_to_list(register, names):
         spellings = by_spelling(register.ledger, mentions)
         number = next((numbers[value] for _, value in entity.edition_ids if numbers.get(value) in unclaimed), None)
         if number is None:
-            entry = new_entry(entity, spellings, ids.of(entity))
+            entry = new_entry(entity, spellings, ids.for_entity(entity))
         else:
-            entry = amended_entry(unclaimed.pop(number), entity, spellings, _changed(register.ledger, entity))
+            entry = amended_entry(unclaimed.pop(number), entity, spellings, _changed_fields(register.ledger, entity))
         entries.append(entry)
-        homes |= dict.fromkeys(mentions, entry.id)
-    return [*entries, *unclaimed.values()], homes
+        entry_ids |= dict.fromkeys(mentions, entry.id)
+    return [*entries, *unclaimed.values()], entry_ids
 
 
 def _pointers_to(entry: Listed) -> list[str]:
     return [f"#{entry.id}", *(part.text for part in entry.parts if part.type == "edition")] if entry.id else []
 
 
-def _changed(ledger: Ledger, entity: Entity) -> set[str]:
-    """Any edit stores the headword, which is the user's own only if the program would give another."""
-    changed = set(ledger.records(topic_of(entity.label)).get(entity.id, ()))
+def _changed_fields(ledger: Ledger, entity: Entity) -> set[str]:
+    """Return the fields that the user has set. The headword counts only if the program would give another."""
+    changed = set(ledger.records(register_topic(entity.label)).get(entity.id, ()))
     return changed - {"name"} if entity.name == headword(list(entity.spellings), entity.label) else changed
 
 
-def _vouched(register: Register, names: Iterable[Annotation]) -> Iterable[tuple[Entity, list[Mention]]]:
+def _entities_to_list(register: Register, names: Iterable[Annotation]) -> Iterable[tuple[Entity, list[Mention]]]:
+    """Return the entities of these names with their mentions, but for mentions guessed into a confirmed entity."""
     found: dict[str, tuple[Entity, list[Mention]]] = {}
     for mention in sorted(name.mention for name in names if name.label == register.label):
         if (entity := register.entity_of(mention)) and (entity.is_guess or mention not in entity.guessed):
@@ -139,7 +145,7 @@ def _list(kind: str, entries: list[Listed]) -> str:
     return "\n".join([f"<list{kind.title()}>", *(entry.markup for entry in entries), f"</list{kind.title()}>"])
 
 
-def _events(ledger: Ledger, document: str, names: list[Annotation], ids: _Ids) -> list[Listed]:
+def _events(ledger: Ledger, document: str, names: list[Annotation], ids: _IdAllocator) -> list[Listed]:
     events = Events(ledger).accepted(document)
     dated = with_dates(ledger, document, names) if events else []
     accepted = {(name.mention, name.label): name for name in dated if name.state == State.ACCEPTED}
@@ -152,8 +158,8 @@ def _event(ledger: Ledger, event: Event, id: str, names: Mapping[tuple[Mention, 
         if mention:
             name = next(filter(None, (names.get((mention, each)) for each in labels)), Annotation(mention, labels[0]))
             pointing = {key: name.attributes.get(key, "") for key in ("ref", "key")}
-            parts.append(element(ELEMENTS[name.label], shown(ledger, mention), **pointing))
+            parts.append(element(ELEMENTS[name.label], mention_text(ledger, mention), **pointing))
             if name.label == "date" and not event.when:
-                dating = {key: value for key, value in name.attributes.items() if key in _DATING}
+                dating = {key: value for key, value in name.attributes.items() if key in _DATE_ATTRIBUTES}
     label = element("label", Events(ledger).describe(event))
     return holding("event", [label, holding("desc", parts, {}, ", ")], {"xml:id": id, **dating})

@@ -10,7 +10,7 @@ from annotator.files import resource
 
 MAP_CREDIT = "Made with Natural Earth"
 MAP_LAYERS = ("land", "lakes", "rivers", "borders")
-STEPS_PER_DEGREE = 500
+STEPS_PER_DEGREE = 500  # the file has each point as whole steps from the one before
 
 
 class Outlines(NamedTuple):
@@ -22,7 +22,8 @@ class Outlines(NamedTuple):
 
 
 @cache
-def outlines(layer: str) -> Outlines:
+def layer_outlines(layer: str) -> Outlines:
+    """Return the lines of one of `MAP_LAYERS`."""
     with np.load(resource("map", "outlines.npz")) as arrays:
         lon, lat = arrays[f"{layer}_steps"].cumsum(axis=1) / STEPS_PER_DEGREE
         connect = np.ones(len(lon), dtype=bool)

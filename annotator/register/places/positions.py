@@ -8,7 +8,10 @@ TYPED = "typed"
 
 
 def typed_place(name: str, coordinates: str) -> Place:
-    """A place at the latitude and longitude that the user typed: 49.79, 9.95 or 49,79; 9,95 or 49°47′N 9°57′E."""
+    """Return a place at a typed latitude and longitude: 49.79, 9.95 or 49,79; 9,95 or 49°47′N 9°57′E.
+
+    Raises `AnnotatorError` if that is no position on earth.
+    """
     if (angles := read_angles(coordinates)) and is_on_earth(*angles):
         return Place(name, *angles, source=TYPED)
     typed = " ".join(coordinates.split())[:60]

@@ -1,4 +1,4 @@
-"""A spelling at several removes from the letter, so that near and far variants can both be measured."""
+"""The normal forms of a spelling, from fine to coarse, so that near and far variants can both be measured."""
 
 import re
 import unicodedata
@@ -50,7 +50,7 @@ _A_UMLAUT = re.compile(r"a+[e\u0308\u0364]|æ")
 _VOWELS = re.compile(r"^h|[aeiou]")
 _ROMAN = re.compile(r"(?<=\s)[IVX]+\b(?!\. \w)")
 _SAINT = re.compile(r"s|ste?|sann?c?k?tt?\w{0,2}|sainc?te?|sint|sent|san")
-_SIDE = re.compile(
+_QUALIFIER = re.compile(
     r"(?P<upper>obe?r|ouer|uper|haut|high)|(?P<lower>un[dt]e?r|nie?de?r|neder|lower|base?$)"
     r"|(?P<new>n[eu]u?w|neu|nieu|nou)|(?P<old>alt|old|oud|uieu|elter)|(?P<great>gros|great|grand|grot)"
     r"|(?P<little>klein|litle|petit|iung|iunior|iounger)|(?P<north>nor[dt])|(?P<south>sud|sout|zuid)"
@@ -60,28 +60,33 @@ _SIDE = re.compile(
 _NAMED_AFTER = re.compile(
     r"port[ae]|port|gate|pon[st]|bridge|brug|lac|lacus|lake|bois|foret|forest|silua|ru|chemin|uia"
 )
+# In letters; both by hand.
+_SHORTEST_STEM = 3
+_LONGEST_FUNCTION_WORD = 4
 
 
-class Form(NamedTuple):
+class NormalForms(NamedTuple):
+    """What two spellings are compared by."""
+
     key: str  # as the lexicons have it
     sound: str
     core: str  # the sound without function words, and without titles or words such as "town" before the name
-    e_core: str  # the core if ä is heard as e
+    core_with_e: str  # the core if ä is heard as e
     uninflected: str  # the letters of the key without a case ending
     stem: str  # the core without its ending
-    frame: str  # the consonants of the stem
+    consonants: str  # the consonants of the stem
     head: str  # the stem of what stands before a comma or a preposition
     words: tuple[str, ...]  # the stems of the core's words
-    number: str  # as in Otto II
-    feature: str  # the sound of a last word such as "street"
-    side: str  # as in Upper or New
-    sideless: str  # the stem without that, if it is a word of its own
+    numeral: str  # as in Otto II
+    generic_term: str  # the sound of a last word such as "street"
+    qualifier: str  # as in Upper or New
+    unqualified: str  # the stem without the qualifier, if that is a word of its own
     named_after: bool  # as in "Forest of"
 
 
 @lru_cache(maxsize=1 << 16)
 def sound_of(word: str, language: str) -> str:
-    """Alike for what scribes of different dialects heard alike: Bregenz and Pregentz, Speyr and Spir."""
+    """Return a word's phonetic key, which is the same for Bregenz and Pregentz, or Speyr and Spir."""
     if _SAINT.fullmatch(word):
         return "st"
     for letters, heard in _rules(language):
@@ -90,43 +95,43 @@ def sound_of(word: str, language: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def form_of(written: str, label: str, language: str) -> Form:
+def normal_forms(written: str, label: str, language: str) -> NormalForms:
+    """Return the normal forms of a name as it is written in the text."""
     written = _ROMAN.sub(lambda numeral: str(read_roman(numeral[0]) or numeral[0]), written)
     letters = unicodedata.normalize("NFKD", spelling(written))
     plain = _MARKS.sub("", letters).translate(_LIGATURES)
     words = _WORD.findall(plain) or [plain]
     if label == "person" and len(words) > 2 and fold(words[-2]) in _function_words():
         words[-1] = _as_digits(words[-1], language)
-    named = _from_the_name(words, label)
-    links = [i for i, word in enumerate(named) if i and fold(word) in _function_words()]
-    telling = [sound_of(word, language) for i, word in enumerate(named) if i not in links]
+    name_words = _without_titles(words, label)
+    function_words_at = [i for i, word in enumerate(name_words) if i and fold(word) in _function_words()]
+    sounds = [sound_of(word, language) for i, word in enumerate(name_words) if i not in function_words_at]
     ending = _ENDING_OF_PLACES if label == "place" else _ENDING
-    stem = ending.sub("", "".join(telling))
-    side = _SIDE.match(fold(named[0]))
-    before = [fold(word) for word in words[: -len(named)]] if label == "place" else []
-    key, core, with_e = name_key(written), "".join(telling), _A_UMLAUT.sub("e", letters)
-    return Form(
+    stem = ending.sub("", "".join(sounds))
+    qualifier = _QUALIFIER.match(fold(name_words[0]))
+    before = [fold(word) for word in words[: -len(name_words)]] if label == "place" else []
+    has_generic_term = len(sounds) > 1 and label == "place" and fold(name_words[-1]) in lexicon("place_head")
+    key, core, with_e = name_key(written), "".join(sounds), _A_UMLAUT.sub("e", letters)
+    return NormalForms(
         key=key,
         sound="".join(sound_of(word, language) for word in words if word != ","),
         core=core,
-        e_core=core if with_e == letters else form_of(with_e, label, language).core,
-        uninflected=(_CASE_ENDING.sub("", key) if len(key) > 3 else key).replace(" ", ""),
+        core_with_e=core if with_e == letters else normal_forms(with_e, label, language).core,
+        uninflected=(_CASE_ENDING.sub("", key) if len(key) > _SHORTEST_STEM else key).replace(" ", ""),
         stem=stem,
-        frame=_VOWELS.sub("", stem),
-        head=ending.sub("", "".join(telling[: links[0]])) if links else stem,
-        words=tuple(ending.sub("", word) for word in telling),
-        number=next(filter(str.isdigit, words), ""),
-        feature=telling[-1]
-        if len(telling) > 1 and label == "place" and fold(named[-1]) in lexicon("place_head")
-        else "",
-        side=(side and side.lastgroup) or "",
-        sideless=ending.sub("", "".join(telling[1:])) if side and label == "place" else "",
+        consonants=_VOWELS.sub("", stem),
+        head=ending.sub("", "".join(sounds[: function_words_at[0]])) if function_words_at else stem,
+        words=tuple(ending.sub("", word) for word in sounds),
+        numeral=next(filter(str.isdigit, words), ""),
+        generic_term=sounds[-1] if has_generic_term else "",
+        qualifier=(qualifier and qualifier.lastgroup) or "",
+        unqualified=ending.sub("", "".join(sounds[1:])) if qualifier and label == "place" else "",
         named_after=any(map(_NAMED_AFTER.fullmatch, before[:-1])),
     )
 
 
 def _as_digits(word: str, language: str) -> str:
-    """Henry the third is Henry III."""
+    """Return the digits of a number word, so that Henry the third is Henry III, and any other word as it is."""
     parts = number_parts(sound(word), language) if language in LANGUAGES else []
     return str(sum(parts)) if parts else word
 
@@ -138,14 +143,16 @@ def _rules(language: str) -> list[tuple[re.Pattern[str], str]]:
 
 @cache
 def _function_words() -> frozenset[str]:
-    """Only the short ones, and none that is also a part of names."""
-    words = {word for language in ("de", "en", "fr", "nl", "la") for word in stop_words(language) if len(word) < 5}
-    in_names = {"s", "sint", "sent", "wil", "lang", "hoch", *lexicon("place_head"), *filter(_SIDE.fullmatch, words)}
+    """Return the short stop words of five languages, without those that are also parts of names."""
+    stops = (word for language in ("de", "en", "fr", "nl", "la") for word in stop_words(language))
+    words = {word for word in stops if len(word) <= _LONGEST_FUNCTION_WORD}
+    qualifiers = filter(_QUALIFIER.fullmatch, words)
+    in_names = {"s", "sint", "sent", "wil", "lang", "hoch", *lexicon("place_head"), *qualifiers}
     return frozenset({*words, ",", "sub", "sous", "soubs", "prope", "deuant"} - in_names)
 
 
-def _from_the_name(words: list[str], label: str) -> list[str]:
-    """The words from where the name itself begins. A person's given names are put in their standard form."""
+def _without_titles(words: list[str], label: str) -> list[str]:
+    """Return the words from where the name itself begins, with a person's given names in their standard form."""
     keys = [fold(word) for word in words]
     if label == "person":
         roots = given_name_roots()

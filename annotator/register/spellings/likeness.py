@@ -1,4 +1,4 @@
-"""How likely two spellings are to name the same thing: a logistic regression on their measures."""
+"""How likely two spellings are to name the same thing: a logistic regression on the features of the pair."""
 
 import json
 from collections.abc import Mapping
@@ -9,52 +9,56 @@ import numpy as np
 
 from annotator.errors import AnnotatorError
 from annotator.files import resource
-from annotator.register.spellings.candidates import candidate_pairs
-from annotator.register.spellings.evidence import measures, other_names, same_names
-from annotator.register.spellings.pairs import Measure, Pairs, best, in_batches
-from annotator.register.spellings.usage import Usage
+from annotator.register.spellings.blocking import candidate_pairs
+from annotator.register.spellings.inventory import SpellingInventory
+from annotator.register.spellings.pair_features import are_one_name, are_two_names, features_of
+from annotator.register.spellings.pairs import Pairs, PairValues, in_batches, most_alike
 
 FORMAT = 1
 
-Link = tuple[int, int, float]
+ScoredPair = tuple[int, int, float]  # two indices and their likeness
 
-_NEGLIGIBLE = 0.01
-_LINKS_FOR_EACH = 3
-_SAME_NAME = 0.8  # in any project
+# All by hand.
+_MIN_LIKENESS = 0.01
+_PAIRS_PER_SPELLING = 3
+_ONE_NAME_LIKENESS = 0.8  # the least for a pair that a rule takes for one name
 # A project's own rate of variants is trusted this far, and counts against this many pairs at the model's rate.
 _ADAPTATION = 0.7
 _PRIOR_PAIRS = 200
+_EM_ROUNDS = 30
 
 
-class Likeness(NamedTuple):
-    """`rate` is the share of true pairs among those that it learned from."""
+class LikenessModel(NamedTuple):
+    """The regression. `rate` is the share of true pairs among those that it learned from."""
 
     weights: Mapping[str, float]
     bias: float
     rate: float
 
-    def links(self, usage: Usage) -> list[Link]:
-        """The pairs of spellings, by number, that may belong together, and how likely that is."""
-        if len(usage.forms) < 2 or not (pairs := candidate_pairs(usage)).size:
+    def scored_pairs(self, inventory: SpellingInventory) -> list[ScoredPair]:
+        """Return the pairs of spellings that may be one name, each with its probability."""
+        if len(inventory.forms) < 2 or not (pairs := candidate_pairs(inventory)).size:
             return []
-        odds = in_batches(self._odds, usage, pairs)
-        odds *= self._variety(odds) ** _ADAPTATION
-        likeness = np.maximum(odds / (1 + odds), _SAME_NAME * in_batches(same_names, usage, pairs))
-        allowed = (likeness > _NEGLIGIBLE) & ~in_batches(other_names, usage, pairs)
-        kept = best(allowed, likeness, _LINKS_FOR_EACH, len(usage.forms))
+        odds = in_batches(self._odds, inventory, pairs)
+        odds *= self._prior_shift(odds) ** _ADAPTATION
+        by_rule = _ONE_NAME_LIKENESS * in_batches(are_one_name, inventory, pairs)
+        likeness = np.maximum(odds / (1 + odds), by_rule)
+        allowed = (likeness > _MIN_LIKENESS) & ~in_batches(are_two_names, inventory, pairs)
+        kept = most_alike(allowed, likeness, _PAIRS_PER_SPELLING, len(inventory.forms))
         return list(zip(*pairs[:, kept].tolist(), likeness[kept].tolist(), strict=True))
 
-    def _odds(self, usage: Usage, pairs: Pairs) -> Measure:
-        measured = measures(usage, pairs)
-        return np.exp(self.bias + np.sum([self.weights[name] * values for name, values in measured.items()], axis=0))
+    def _odds(self, inventory: SpellingInventory, pairs: Pairs) -> PairValues:
+        terms = [self.weights[name] * values for name, values in features_of(inventory, pairs).items()]
+        return np.exp(self.bias + np.sum(terms, axis=0))
 
-    def _variety(self, odds: Measure) -> float:
-        """How much likelier a variant is here. Charters have many of each name, while a diary names most places once.
+    def _prior_shift(self, odds: PairValues) -> float:
+        """Return the factor by which the odds of a true pair are higher in this project than in training.
 
-        This is the re-estimation of a prior by Saerens, Latinne and Decaestecker.
+        Charters have many variants of each name, while a diary names most places once. This is the re-estimation of
+        a prior by Saerens, Latinne and Decaestecker.
         """
         factor = 1.0
-        for _ in range(30):
+        for _ in range(_EM_ROUNDS):
             true_pairs = float((1 - 1 / (1 + odds * factor)).sum())
             rate = (true_pairs + _PRIOR_PAIRS * self.rate) / (len(odds) + _PRIOR_PAIRS)
             factor = rate / (1 - rate) * (1 - self.rate) / self.rate
@@ -62,10 +66,10 @@ class Likeness(NamedTuple):
 
 
 @cache
-def shipped_likeness(label: str) -> Likeness:
-    """Persons have a model of their own. That of places serves all other labels."""
+def shipped_likeness(label: str) -> LikenessModel:
+    """Return the shipped model: that of persons, or for all other labels that of places."""
     path = resource("likeness", "weights.json")
     models: Any = json.loads(path.read_bytes())
     if models["format"] > FORMAT:
         raise AnnotatorError(f"{path} has format {models['format']}, which is too new; install the program again.")
-    return Likeness(**models["person" if label == "person" else "place"])
+    return LikenessModel(**models["person" if label == "person" else "place"])

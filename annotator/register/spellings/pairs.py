@@ -8,32 +8,40 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from annotator.register.spellings.usage import Usage
+from annotator.register.spellings.inventory import SpellingInventory
 
-Pairs = NDArray[np.int64]  # two rows of numbers of spellings
-Measure = NDArray[Any]  # a value for each pair
+Pairs = NDArray[np.int64]  # two rows of indices into an inventory
+PairValues = NDArray[Any]  # a value for each pair
 
-_BATCH = 8192
-_LONG_LIST = 10_000
-
-
-def compare(views: Any, scorer: Any = Levenshtein.normalized_similarity) -> Any:
-    return process.cpdist(*views, scorer=scorer, dtype=np.float32)
+# Both by hand. A batch fits in the processor's cache, so that a pair costs no more in a long list than in a short one.
+_BATCH_SIZE = 8192
+_LONG_LIST = 10_000  # spellings
 
 
-def in_batches(measure: Callable[[Usage, Pairs], Measure], usage: Usage, pairs: Pairs) -> Measure:
-    """A batch fits in the processor's cache, so that a pair costs no more in a long list than in a short one."""
-    batches = np.array_split(pairs, pairs.shape[1] // _BATCH + 1, axis=1)
-    return np.concatenate([measure(usage, batch) for batch in batches])
+def compare(strings: Any, scorer: Any = Levenshtein.normalized_similarity) -> Any:
+    """Return the score of each string of `strings[0]` against its partner in `strings[1]`."""
+    return process.cpdist(*strings, scorer=scorer, dtype=np.float32)
 
 
-def best(allowed: Measure, likeness: Measure, for_each: int, spellings: int) -> Measure:
-    """Which pairs to keep. A long list has ever more that are alike by chance, so there only the most alike stay."""
-    kept, most = np.flatnonzero(allowed), for_each * max(spellings, _LONG_LIST)
-    if len(kept) <= most:
+def in_batches(
+    measure: Callable[[SpellingInventory, Pairs], PairValues], inventory: SpellingInventory, pairs: Pairs
+) -> PairValues:
+    """Return `measure(inventory, pairs)`, worked out a batch at a time."""
+    batches = np.array_split(pairs, pairs.shape[1] // _BATCH_SIZE + 1, axis=1)
+    return np.concatenate([measure(inventory, batch) for batch in batches])
+
+
+def most_alike(allowed: PairValues, likeness: PairValues, per_spelling: int, spellings: int) -> NDArray[np.intp]:
+    """Return the indices of the allowed pairs, or of the most alike if they are more than `per_spelling` for each.
+
+    A long list has ever more pairs that are alike by chance. A short one gets the allowance of a long one.
+    """
+    kept, limit = np.flatnonzero(allowed), per_spelling * max(spellings, _LONG_LIST)
+    if len(kept) <= limit:
         return kept
     values = likeness[kept]
-    least = np.partition(values, -most)[-most]
-    above = values > least
-    above[np.flatnonzero(values == least)[: most - above.sum()]] = True
-    return kept[above]
+    threshold = np.partition(values, -limit)[-limit]
+    chosen = values > threshold
+    ties = np.flatnonzero(values == threshold)
+    chosen[ties[: limit - chosen.sum()]] = True
+    return kept[chosen]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from annotator.formats.tables import csv_bytes
 from annotator.lexicons import Place
-from annotator.register.entity import Entity, shown
+from annotator.register.entity import Entity, mention_text
 from annotator.register.events import Event, Events
 from annotator.register.export.index import pages_of
 from annotator.register.register import Register
@@ -12,6 +12,7 @@ from annotator.text import Ledger, Mention
 
 
 def entities_csv(registers: Iterable[Register]) -> bytes:
+    """Return `register.csv`, with a row for each entity."""
     header = "label name spellings unconfirmed_spellings mentions pages place country latitude longitude"
     rows = (_entity_row(register.ledger, entity) for register in registers for entity in register.entities())
     return csv_bytes([*header.split(), "unidentified", "ids", "edition_ids", "note"], rows)
@@ -35,7 +36,7 @@ def _entity_row(ledger: Ledger, entity: Entity) -> list[object]:
 
 
 def events_csv(register_of: Callable[[str], Register]) -> bytes:
-    """The accepted events by day. A name is its headword where that is confirmed, and otherwise as written."""
+    """Return `events.csv`: the accepted events by day, with the headword of each name if that is confirmed."""
     ledger = register_of("place").ledger
 
     def named(mention: Mention | None, *labels: str) -> tuple[str, Place | None]:
@@ -43,7 +44,7 @@ def events_csv(register_of: Callable[[str], Register]) -> bytes:
             return "", None
         entities = (register_of(label).entity_of(mention) for label in labels)
         entity = next((each for each in entities if each and mention not in each.guessed), None)
-        return (entity.name, entity.place) if entity else (shown(ledger, mention), None)
+        return (entity.name, entity.place) if entity else (mention_text(ledger, mention), None)
 
     def row(event: Event) -> list[object]:
         (date, _), (actor, _), (name, place) = (

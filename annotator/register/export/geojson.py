@@ -20,10 +20,13 @@ _CLASSES = (
 )
 
 
-def linked_places(register: Register, years: Mapping[str, int]) -> bytes:
-    """`years` has the user's year of each document. The format wants one for each place, so the rest are estimated."""
+def places_geojson(register: Register, years: Mapping[str, int]) -> bytes:
+    """Return a register of places as a GeoJSON file.
+
+    `years` has the user's year of each document. The format wants one for each place, so the rest are estimated.
+    """
     estimate = cache(lambda name: date_text((source := register.ledger.documents[name]).text, source.language))
-    features = [_feature(entity, years) | _estimated(entity, years, estimate) for entity in register.entities()]
+    features = [_feature(entity, years) | _estimated_when(entity, years, estimate) for entity in register.entities()]
     collection = {"type": "FeatureCollection", "@context": _CONTEXT, "features": features}
     return json.dumps(collection, ensure_ascii=False, indent=1).encode(errors="replace")
 
@@ -52,14 +55,15 @@ def _feature(entity: Entity, years: Mapping[str, int]) -> dict[str, Any]:
         "names": names,
         "geometry": None if place.lat is None else {"type": "Point", "coordinates": [place.lon, place.lat]},
     }
-    if links := [_short(uri) for uri in entity.uris if is_address(uri)]:
+    if links := [_prefixed_id(uri) for uri in entity.uris if is_address(uri)]:
         feature["links"] = [{"type": "closeMatch", "identifier": link} for link in links]
     if entity.note:
         feature["descriptions"] = [{"value": entity.note}]
     return feature
 
 
-def _estimated(entity: Entity, years: Mapping[str, int], estimate: Callable[[str], Estimate]) -> dict[str, Any]:
+def _estimated_when(entity: Entity, years: Mapping[str, int], estimate: Callable[[str], Estimate]) -> dict[str, Any]:
+    """Return the `when` of a place none of whose documents has a year, or nothing."""
     documents = dict.fromkeys(mention.document for mention in entity.mentions)
     estimates = [estimate(name) for name in documents] if years.keys().isdisjoint(documents) else []
     ranges = sorted({(each.earliest, each.latest) for each in estimates if each.earliest and each.latest})
@@ -68,6 +72,6 @@ def _estimated(entity: Entity, years: Mapping[str, int], estimate: Callable[[str
     return {"when": {"timespans": spans, "label": label, "certainty": "uncertain"}} if spans else {}
 
 
-def _short(uri: str) -> str:
+def _prefixed_id(uri: str) -> str:
     known = authority_of(uri)
     return f"{known[0].prefix}:{known[1]}" if known else uri
