@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator import Project
-from annotator.formats.volumes.finding import find_volumes
+from annotator.formats.volumes.discovery import find_volumes
 from benchmarks.texts import seconds, write_texts
 
 REVIEWED = "reviewed.annot"

@@ -12,10 +12,10 @@ import pymarc
 import pypdfium2
 
 from annotator.formats import load, read
-from annotator.formats.catalogues.records import read_catalogue
-from annotator.formats.gazetteers.entries import read_gazetteer
-from annotator.formats.tables import write_csv
-from annotator.formats.volumes.finding import find_volumes
+from annotator.formats.catalogues import read_catalogue
+from annotator.formats.csv_export import write_csv
+from annotator.formats.gazetteers.name_lists import read_gazetteer
+from annotator.formats.volumes.discovery import find_volumes
 
 
 def document(path: Path) -> object:

@@ -9,7 +9,7 @@ from itertools import islice
 from annotator.calendars import tables
 from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
 from annotator.calendars.vocabulary import STYLE, Script, Term, WordKind, listed, meaning, saint
-from annotator.text.folding import LINE_END_HYPHEN
+from annotator.text.hyphens import LINE_END_HYPHEN
 
 _LETTER = r"[\w\u0300-\u036f]"
 _PLAIN_WORD = rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*)*"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats.volumes.finding import find_volumes, read_volume
+from annotator.formats.volumes.discovery import find_volumes, read_volume
 from annotator.project import Incoming
 from annotator.text import Annotation, Document, Mention
 

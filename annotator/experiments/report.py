@@ -10,7 +10,7 @@ import numpy as np
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing, write_whole
-from annotator.formats.tables import write_csv
+from annotator.formats.csv_export import write_csv
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from annotator.formats.documents import from_bytes, read
+from annotator.formats.loading import from_bytes, read
 from annotator.formats.safe_xml import root_name
 from annotator.formats.volumes.folders import is_companion, listing
 

@@ -60,7 +60,7 @@ Node = Path | Member
 
 
 @contextmanager
-def opening(name: object) -> Iterator[None]:
+def explained_file_errors(name: object) -> Iterator[None]:
     """Say in the user's terms why a file cannot be opened or unpacked."""
     try:
         yield
@@ -77,7 +77,7 @@ def check_ratio(name: str, size: int, packed: int) -> None:
         )
 
 
-def plain_name(name: str) -> str:
+def uncompressed_name(name: str) -> str:
     """The name of a file once it is uncompressed."""
     stem, dot, suffix = name.rpartition(".")
     return stem if stem and dot + suffix.lower() in COMPRESSIONS else name
@@ -85,8 +85,8 @@ def plain_name(name: str) -> str:
 
 def read_chunks(file: Node, length: int = 0) -> Generator[bytes, None, None]:
     """The content of a file, uncompressed as it is read."""
-    uncompress = COMPRESSIONS.get(file.name.removeprefix(plain_name(file.name)).lower())
-    with opening(file):
+    uncompress = COMPRESSIONS.get(file.name.removeprefix(uncompressed_name(file.name)).lower())
+    with explained_file_errors(file):
         # Opening a pipe would wait for ever.
         if isinstance(file, Path) and file.exists() and not file.is_file():
             raise AnnotatorError(f"{file} is not an ordinary file; choose a file.")
@@ -118,13 +118,13 @@ def join_chunks(name: str, chunks: Iterable[bytes]) -> bytes:
 
 
 def _stored_size(file: Node) -> int:
-    with opening(file):
+    with explained_file_errors(file):
         return file.stat().st_size if isinstance(file, Path) else file.packed_size
 
 
 def open_zip(name: str, content: Path | bytes) -> Member:
     """The top folder of a zip. Closing its `archive` is left to the caller."""
-    with opening(name):
+    with explained_file_errors(name):
         archive = ZipFile(io.BytesIO(content) if isinstance(content, bytes) else content)
     archive.filename = name
     try:

@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 
+import charset_normalizer
+
 from annotator.errors import AnnotatorError
 from annotator.formats.safe_xml import root_name
 
@@ -23,14 +25,14 @@ _WORD_TO_CHECK = re.compile(r"[a-zA-Z]{1,20}[^\0-\x7f]+[a-zA-Z][^\s\0-@]{0,20}")
 _ANY_WORD_TO_CHECK = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f][^\s\0-@]{0,20}")
 
 
-class Assumed(str):
+class AssumedEncoding(str):
     """The name of an 8-bit encoding that neither the file nor the user has named."""
 
 
 def choose_encoding(name: str, data: bytes) -> str:
     """The encoding of a file that is read for the first time. UTF-8 with stray bytes is refused."""
     encoding = _likeliest(name, data)
-    if isinstance(encoding, Assumed) and UTF8_SIGN.search(data):
+    if isinstance(encoding, AssumedEncoding) and UTF8_SIGN.search(data):
         raise AnnotatorError(
             f"{name} is in UTF-8, but for {_first_stray(data)}; type that character again, or name another encoding."
         )
@@ -45,15 +47,13 @@ def _likeliest(name: str, data: bytes) -> str:
     if root_name(data) and not data.startswith(b"\xef") and (declared := _DECLARED.search(data[:_DECLARATION_WITHIN])):
         # HTML defines these labels as names of Windows-1252.
         return re.sub(r"^(?:iso-8859-1|latin-?1|(?:us-)?ascii)$", "cp1252", declared[1].decode().lower())
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
+    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if best is None:
         raise AnnotatorError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252: see {_first_stray(data)}; "
             "type that character again, name the encoding, or convert the file."
         )
-    return Assumed(best.encoding) if best.encoding == "cp1252" else best.encoding
+    return AssumedEncoding(best.encoding) if best.encoding == "cp1252" else best.encoding
 
 
 def _first_stray(data: bytes) -> str:
@@ -70,7 +70,7 @@ def _last_line(text: str) -> int:
 
 def encoding_warnings(name: str, data: bytes, encoding: str, remedy: str = "name its encoding") -> tuple[str, ...]:
     """If `encoding` was assumed, a sentence that says so, with a word to check it by."""
-    if not isinstance(encoding, Assumed):
+    if not isinstance(encoding, AssumedEncoding):
         return ()
     text = data.decode(encoding)
     word = _WORD_TO_CHECK.search(text) or _ANY_WORD_TO_CHECK.search(text)

@@ -55,7 +55,7 @@ _ROOTS = {
 }
 
 
-class Foreign(NamedTuple):
+class ForeignFormat(NamedTuple):
     what: str
     advice: str
 
@@ -65,19 +65,23 @@ def refuse_spreadsheet(name: str, data: bytes) -> None:
         raise AnnotatorError(f"{name} is a workbook of a spreadsheet; save the sheet as CSV (UTF-8).")
 
 
-def identify(name: str, data: bytes) -> Foreign | None:
+def foreign_format(name: str, data: bytes) -> ForeignFormat | None:
     """The format of a file that is known to be no document."""
     if is_marc(data):
-        return Foreign("a MARC catalogue", _AS_CATALOGUE)
+        return ForeignFormat("a MARC catalogue", _AS_CATALOGUE)
     if root := root_name(data):
-        return Foreign(*_ROOTS[root.lower()]) if root.lower() in _ROOTS else None
+        return ForeignFormat(*_ROOTS[root.lower()]) if root.lower() in _ROOTS else None
     if data.startswith(b"PK") and _SPREADSHEET.match(data):
-        return Foreign("a workbook of a spreadsheet", "save the sheet as CSV to use it as a dictionary or catalogue")
+        return ForeignFormat(
+            "a workbook of a spreadsheet", "save the sheet as CSV to use it as a dictionary or catalogue"
+        )
     for signature, what, advice in _SIGNATURES:
         if re.match(signature, data[:_HEAD], re.DOTALL):
-            return Foreign(what, advice)
+            return ForeignFormat(what, advice)
     if name.lower().endswith((".csv", ".tsv")):
-        return Foreign("a table (CSV or TSV)", f"add it as a dictionary, or {_AS_CATALOGUE}")
+        return ForeignFormat("a table (CSV or TSV)", f"add it as a dictionary, or {_AS_CATALOGUE}")
     if name.lower().endswith((".json", ".jsonl", ".geojson", ".jsonld")):
-        return Foreign("JSON", "add it as a dictionary if it is Linked Places, or else save its text as plain text")
+        return ForeignFormat(
+            "JSON", "add it as a dictionary if it is Linked Places, or else save its text as plain text"
+        )
     return None

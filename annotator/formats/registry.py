@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 from pkgutil import resolve_name
+from typing import Any
 
 from annotator.errors import AnnotatorError
-from annotator.formats.foreign import identify
+from annotator.formats.foreign import foreign_format
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import PAGES_MARK, is_conll, is_docx, is_hipe, is_hocr, is_pdf
-from annotator.formats.source import Source
+from annotator.formats.source import PAGES, TEI, VERBATIM, Source
 from annotator.formats.transcript import Transcript
 
 
@@ -33,46 +34,113 @@ class Probe:
 
 @dataclass(frozen=True)
 class Format:
-    """`name` is stored in projects. `reader` is "module:function", imported on first use."""
+    """A format of documents. Projects store its `name`, and users see its `title`.
+
+    `reader`, `mapper` and `layouts` each name a function that takes a `Source`, as "module:function" below
+    `annotator.formats`. It is imported on first use, so that a file waits for no other format's reader.
+    """
 
     name: str
     title: str
     suffixes: tuple[str, ...]
     recognises: Callable[[Probe], bool]
+    # Returns a `Transcript`.
     reader: str = ""
     # Whether the file leaves its encoding unsaid, so that loading has to choose one.
     bare_text: bool = False
+    # Returns a `SourceMap`.
+    mapper: str = ""
+    # Returns `PageLayout`s, from which the text and the map follow without a `reader` or a `mapper`.
+    layouts: str = ""
+    # Whether a folder of such files may be the pages of one volume. It needs `layouts`.
+    is_page: bool = False
 
 
-TEI = "tei"
-VERBATIM = "verbatim"
-TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2", "ETS", "EEBO"}
+_TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2", "ETS", "EEBO"}
 
 
 def _is_conll(file: Probe) -> bool:
     # WebAnno's rows end in tags too.
-    return is_conll(file.data) and not identify("", file.data)
+    return is_conll(file.data) and not foreign_format("", file.data)
 
 
 def _is_text(file: Probe) -> bool:
-    return (not file.root or file.suffix == ".txt") and not identify(file.name, file.data)
+    return (not file.root or file.suffix == ".txt") and not foreign_format(file.name, file.data)
 
 
 # The first that recognises a file reads it.
 FORMATS = (
-    Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in TEI_ROOTS),
-    Format("page", "PAGE XML", (".xml",), lambda file: file.root == "PcGts", "readers.page_xml:read_page_xml"),
-    Format("alto", "ALTO", (".xml",), lambda file: file.root == "alto", "readers.alto:read_alto"),
+    Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in _TEI_ROOTS, mapper="tei.reader.tei_map:map_tei"),
     Format(
-        "hocr", "hOCR", (".hocr", ".html"), lambda file: is_hocr(file.data), "readers.hocr:read_hocr", bare_text=True
+        "page",
+        "PAGE XML",
+        (".xml",),
+        lambda file: file.root == "PcGts",
+        layouts="readers.page_xml:layouts",
+        is_page=True,
     ),
-    Format("docx", "Word", (".docx",), lambda file: is_docx(file.data), "readers.docx:read_docx"),
-    Format("pdf", "PDF", (".pdf",), lambda file: is_pdf(file.data), "readers.pdf:read_pdf"),
-    Format("hipe", "HIPE TSV", (".tsv",), lambda file: is_hipe(file.data), "readers.conll:read_hipe", bare_text=True),
-    Format("conll", "CoNLL", (".conll",), _is_conll, "readers.conll:read_conll", bare_text=True),
-    Format("pages", "Zip of pages", (".zip",), lambda file: file.data.endswith(PAGES_MARK), "readers.pages:read_pages"),
-    Format("text", "Plain text", (".txt",), _is_text, "readers.plain:read_plain", bare_text=True),
-    Format(VERBATIM, "Text from a script", (), lambda file: False, "readers.plain:read_verbatim"),
+    Format("alto", "ALTO", (".xml",), lambda file: file.root == "alto", layouts="readers.alto:layouts", is_page=True),
+    Format(
+        "hocr",
+        "hOCR",
+        (".hocr", ".html"),
+        lambda file: is_hocr(file.data),
+        bare_text=True,
+        layouts="readers.hocr:layouts",
+        is_page=True,
+    ),
+    Format("docx", "Word", (".docx",), lambda file: is_docx(file.data), layouts="readers.docx:layouts"),
+    Format(
+        "pdf",
+        "PDF",
+        (".pdf",),
+        lambda file: is_pdf(file.data),
+        reader="readers.pdf:read_pdf",
+        mapper="readers.pdf:map_pdf",
+    ),
+    Format(
+        "hipe",
+        "HIPE TSV",
+        (".tsv",),
+        lambda file: is_hipe(file.data),
+        reader="readers.conll:read_hipe",
+        bare_text=True,
+        mapper="readers.conll:map_hipe",
+    ),
+    Format(
+        "conll",
+        "CoNLL",
+        (".conll",),
+        _is_conll,
+        reader="readers.conll:read_conll",
+        bare_text=True,
+        mapper="readers.conll:map_conll",
+    ),
+    Format(
+        PAGES,
+        "Zip of pages",
+        (".zip",),
+        lambda file: file.data.endswith(PAGES_MARK),
+        reader="readers.pages:read_pages",
+        mapper="readers.pages:map_pages",
+    ),
+    Format(
+        "text",
+        "Plain text",
+        (".txt",),
+        _is_text,
+        reader="readers.plain:read_plain",
+        bare_text=True,
+        mapper="readers.plain_map:map_plain",
+    ),
+    Format(
+        VERBATIM,
+        "Text from a script",
+        (),
+        lambda file: False,
+        reader="readers.plain:read_verbatim",
+        mapper="readers.plain_map:map_verbatim",
+    ),
 )
 
 
@@ -81,14 +149,27 @@ def recognise(name: str, data: bytes) -> Format:
     for candidate in FORMATS:
         if candidate.recognises(probe):
             return candidate
-    if foreign := identify(name, data):
+    if foreign := foreign_format(name, data):
         raise AnnotatorError(f"{name} is {foreign.what}; {foreign.advice}.")
     raise AnnotatorError(f"{name} is XML of a kind that cannot be read (<{probe.root}>); convert it to TEI or text.")
 
 
-def transcribe(source: Source) -> Transcript:
-    """Read a source of any format but TEI, which keeps its own markup."""
+def format_of(source: Source) -> Format:
+    """Return the format that a source names. Raises `AnnotatorError` if this release does not know it."""
     for known in FORMATS:
         if known.name == source.format:
-            return resolve_name(f"annotator.formats.{known.reader}")(source)
+            return known
     raise AnnotatorError(f"{source.name} is in the format {source.format!r} of a later release; update the program.")
+
+
+def imported(function: str) -> Callable[..., Any]:
+    """Import and return a function that is named as in a `Format`."""
+    return resolve_name(f"annotator.formats.{function}")
+
+
+def transcribe(source: Source) -> Transcript:
+    """Read a source of any format but TEI, which keeps its own markup."""
+    known = format_of(source)
+    if known.reader:
+        return imported(known.reader)(source)
+    return imported("layout.flow:transcribe_layouts")(imported(known.layouts)(source))

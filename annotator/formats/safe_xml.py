@@ -2,12 +2,12 @@
 
 import codecs
 import re
-from typing import TYPE_CHECKING, cast
+from typing import cast
+
+from lxml import etree
+from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 MAX_DEPTH = 256
 
@@ -56,10 +56,8 @@ def malformed(name: str, line: int, column: int, cause: str) -> AnnotatorError:
     )
 
 
-def parse_xml(name: str, data: bytes) -> "_Element":
+def parse_xml(name: str, data: bytes) -> _Element:
     """The root element. libxml2 itself refuses entity bombs, and nesting beyond `MAX_DEPTH`."""
-    from lxml import etree
-
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False)  # type: ignore[arg-type]
     try:
         return etree.fromstring(data, parser)
@@ -68,6 +66,6 @@ def parse_xml(name: str, data: bytes) -> "_Element":
         raise malformed(name, line, column, re.split(r", (?:line|use|see|try) ", error.msg)[0].strip()) from None
 
 
-def file_line(element: "_Element") -> int:
+def file_line(element: _Element) -> int:
     """The line of the file, from 1, on which the element's start tag ends."""
     return cast("int | None", element.sourceline) or 0

@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 
 from annotator.errors import AnnotatorError
 
+# The names of the formats in `registry.FORMATS` that other code asks for.
+TEI = "tei"
+PAGES = "pages"
+VERBATIM = "verbatim"
+
 LAYERS = {
     "text": "The text",
     "notes": "The author's notes",

@@ -17,7 +17,7 @@ class Furniture(NamedTuple):
     text: str
 
 
-class Tag(NamedTuple):
+class SourceTag(NamedTuple):
     """A span that the source marks: a name with its label or, unless `is_name`, a TEI element such as `abbr`.
 
     `attributes` are TEI's, and `properties` is what else the source says of it.
@@ -47,7 +47,7 @@ class Transcript:
 
     def __init__(self, text: str = "", language: str = "") -> None:
         self.language = language
-        self.tags: list[Tag] = []
+        self.tags: list[SourceTag] = []
         self.asides: list[Aside] = []
         self.markup: list[Markup] = []
         # One list, since the catchword of a page and the head of the next stand at the same offset.

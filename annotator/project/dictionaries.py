@@ -13,8 +13,8 @@ def adding_dictionary(path: StrPath, label: str, warn: Callable[[str], object] |
 
     `warn` is told what was assumed or not understood in the file. Without it, that is logged.
     """
-    from annotator.formats.gazetteers.entries import read_gazetteer
-    from annotator.formats.tables import log_warning
+    from annotator.formats.csv_tables import log_warning
+    from annotator.formats.gazetteers.name_lists import read_gazetteer
 
     entries = [
         {key: value for key, value in entry._asdict().items() if value not in (None, "")}

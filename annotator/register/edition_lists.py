@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from annotator.formats.gazetteers.coordinates import is_on_earth, read_angles
-from annotator.formats.registry import TEI
-from annotator.formats.source import Source
+from annotator.formats.source import TEI, Source
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.lexicons import Place, name_key, shipped_gazetteer
 from annotator.register.entity import EditionEntry

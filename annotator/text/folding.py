@@ -4,26 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from annotator.text.hyphens import HYPHEN_CONTEXT, LINE_END_HYPHEN, NOTE_DIGITS, is_own_hyphen
 from annotator.text.suspension import is_suspended
 
-# Dutch scribes broke a word with „. The first two never belong to a compound.
-SOFT_HYPHENS = "\u00ad¬"
-HYPHENS = f"-{SOFT_HYPHENS}=⸗\u2e40\u2010\u2011„"
-_NOTE_DIGITS = "⁰¹²³⁴-⁹①-⑳"
-# A line may begin with the hyphen again, or with the quotation mark that old prints set before each line of a speech.
-REPEATED_HYPHEN = rf"(?:[{HYPHENS}:]|,,|[„“\"»«] ?)(?=[^\W\d])"
-# Or two commas, or a colon that the next line repeats. A search is quick only if it starts with one set of characters.
-LINE_END_HYPHEN = (
-    rf"[{HYPHENS},:](?:(?<![,:])|(?<=,),|(?<=:)(?=[ \t]*\r?\n[ \t]*:))"
-    rf"[{_NOTE_DIGITS}*†]*+[ \t]*+\r?\n[ \t]*+(?:{REPEATED_HYPHEN})?"
-)
 # A raised number, but not that of m² or 8⁰, or a raised a, b or c after what is too long to be an abbreviation.
 NOTE_MARK = (
     r"[¹²³⁴-⁹①-⑳⁽ᵃᵇᶜ](?<!\bm[²³])(?<!\b[kcdm]m[²³])(?<!\bft[²³])"
-    rf"(?:(?<![ᵃᵇᶜ])[{_NOTE_DIGITS}ᵃᵇᶜ]*+|(?<=[^\W\dʰ-˿ᴬ-ᶿ]{{3}}.)(?!\w))⁾?"
+    rf"(?:(?<![ᵃᵇᶜ])[{NOTE_DIGITS}ᵃᵇᶜ]*+|(?<=[^\W\dʰ-˿ᴬ-ᶿ]{{3}}.)(?!\w))⁾?"
 )
-# How much text on either side of a line's end tells what its hyphen is.
-REACH = 40
 
 _LINE_END = re.compile(rf"(?<=[\w\u0300-\u036f]){LINE_END_HYPHEN}(?=\w)")
 _NOTE_MARK = re.compile(NOTE_MARK)
@@ -36,16 +24,6 @@ _LETTERS = str.maketrans(
 _CLUSTERS = {"ae": "a", "oe": "o", "ue": "u", "tz": "z", "cz": "z", "ck": "k", "gk": "g", "dt": "t", "th": "t"}
 _CLUSTER = re.compile("|".join(_CLUSTERS))
 _DOUBLED = re.compile(r"(\D)\1+")
-
-
-def is_own_hyphen(before: str, hyphen: str, after: str) -> bool:
-    """Whether a hyphen at a line's end would be there without the break, as in "Neu-Ulm" and "1618-1648".
-
-    `before` and `after` are the characters around the break.
-    """
-    return hyphen not in SOFT_HYPHENS and (
-        before.isdecimal() or after.isdecimal() or (after.isupper() and not before.isupper())
-    )
 
 
 def spelling(written: str) -> str:
@@ -66,7 +44,9 @@ def _without_break(found: re.Match[str]) -> str:
     text, (start, end), hyphen = found.string, found.span(), found[0][0]
     if is_own_hyphen(text[start - 1], hyphen, text[end]):
         return hyphen
-    return found[0] if is_suspended(text[max(0, start - REACH) : start], text[end : end + REACH]) else ""
+    return (
+        found[0] if is_suspended(text[max(0, start - HYPHEN_CONTEXT) : start], text[end : end + HYPHEN_CONTEXT]) else ""
+    )
 
 
 @lru_cache(maxsize=1 << 17)

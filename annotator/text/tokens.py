@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.text.folding import LINE_END_HYPHEN, NOTE_MARK, REACH, is_own_hyphen
+from annotator.text.folding import NOTE_MARK
+from annotator.text.hyphens import HYPHEN_CONTEXT, LINE_END_HYPHEN, is_own_hyphen
 from annotator.text.language import detect_language
 from annotator.text.suspension import is_suspended, may_be_suspended
 
@@ -47,7 +48,7 @@ def _with_words_parted(text: str, language: str) -> str:
     def parted(found: re.Match[str]) -> str:
         nonlocal language
         start, end = found.span()
-        before, following = text[max(0, start - REACH) : start], text[end : end + REACH]
+        before, following = text[max(0, start - HYPHEN_CONTEXT) : start], text[end : end + HYPHEN_CONTEXT]
         is_apart = is_own_hyphen(before[-1:], text[start], following[0])
         if not is_apart and may_be_suspended(following):
             language = language or detect_language(text)

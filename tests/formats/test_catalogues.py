@@ -5,7 +5,8 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats import containers
-from annotator.formats.catalogues.records import Record, id_key, read_catalogue
+from annotator.formats.catalogues import read_catalogue
+from annotator.formats.catalogues.records import Record, id_key
 
 
 def record(dates="s1678    ", *extra):

@@ -5,8 +5,8 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats import ReadOptions, Source, from_bytes, load, read
-from annotator.formats.catalogues.records import read_catalogue
-from annotator.formats.gazetteers.entries import read_gazetteer
+from annotator.formats.catalogues import read_catalogue
+from annotator.formats.gazetteers.name_lists import read_gazetteer
 from annotator.formats.registry import transcribe
 from annotator.formats.signatures import PAGES_MARK
 

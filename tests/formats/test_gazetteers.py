@@ -5,7 +5,7 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats.gazetteers.coordinates import read_angles, read_point
-from annotator.formats.gazetteers.entries import GazetteerEntry, read_gazetteer
+from annotator.formats.gazetteers.name_lists import GazetteerEntry, read_gazetteer
 
 DUMP = '7\tKöln\tKoeln\tCGN,"Collen",Köln\t50.5\t7\tP\tPPL\tDE\t\t07\t\t\t\t900\t\t50\tEurope/Berlin\t2020-01-01\n'
 COLOGNE = GazetteerEntry(("Köln", "Collen"), 50.5, 7.0, "p1")

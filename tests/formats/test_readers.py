@@ -10,7 +10,7 @@ from lxml import etree
 
 from annotator.errors import AnnotatorError
 from annotator.formats import FORMATS, export_tei, from_bytes, load, read, read_text
-from annotator.formats.readers.conll import export_conll, names_left_out
+from annotator.formats.conll_export import export_conll, names_left_out
 from annotator.formats.registry import transcribe
 from annotator.text import Annotation, Document, Mention, State
 from tests.formats.samples import (

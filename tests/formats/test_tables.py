@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import AnnotatorError
-from annotator.formats.tables import csv_bytes, find_table, tidy, write_csv
+from annotator.formats.csv_export import csv_bytes, write_csv
+from annotator.formats.csv_tables import clean_cell, find_table
 
 
 def cells(text):
@@ -70,5 +71,5 @@ def test_a_write_that_fails_midway_leaves_the_old_file(tmp_path):
 @given(st.lists(st.text('aſ=-+@;,"\t\n 1', min_size=1), min_size=1))
 def test_what_is_written_is_read_back(values):
     text = csv_bytes(["name", "year"], [(value, 1650) for value in values]).decode("utf-8-sig")
-    assert cells(text) == [(tidy(value), "1650") for value in values]
+    assert cells(text) == [(clean_cell(value), "1650") for value in values]
     assert not any(row[0].lstrip().startswith(("=", "+", "@")) for row in csv.reader(text.splitlines(True)))

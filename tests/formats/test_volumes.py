@@ -11,7 +11,7 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats import containers, load, read, read_text, source
-from annotator.formats.volumes.finding import find_volumes, stamp
+from annotator.formats.volumes.discovery import find_volumes, stamp
 
 ALTO = '<alto><Page><TextBlock><TextLine><String CONTENT="{}"/></TextLine></TextBlock></Page></alto>'
 PAGE = "<PcGts><Page><TextRegion><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion></Page></PcGts>"

@@ -11,9 +11,10 @@ from annotator.dating.estimation.estimate import YearDistribution
 from annotator.dating.models.contradiction import doubt_of, is_near
 from annotator.dating.models.year_model import quantiles
 from annotator.files import StrPath
-from annotator.formats.catalogues.records import Record, id_key, read_catalogue
+from annotator.formats.catalogues import read_catalogue
+from annotator.formats.catalogues.records import Record, id_key
 from annotator.formats.catalogues.years import read_imprint
-from annotator.formats.volumes.finding import find_volumes
+from annotator.formats.volumes.discovery import find_volumes
 
 
 class Verdict(StrEnum):

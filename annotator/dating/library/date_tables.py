@@ -10,7 +10,7 @@ from annotator.dating.library.catalogue import Catalogue, Verdict
 from annotator.dating.library.run import DateRow
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.tables import write_csv
+from annotator.formats.csv_export import write_csv
 
 _WITHOUT_CATALOGUE = (*DateRow._fields[: DateRow._fields.index("title")], "warning")
 _UNMATCHED = ("record", "title", "catalogue", "problem", "warning")

@@ -18,8 +18,8 @@ from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, DatingModel,
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.catalogues.records import Record
-from annotator.formats.documents import read_text_and_warnings
-from annotator.formats.volumes.finding import stamp
+from annotator.formats.loading import read_text_and_warnings
+from annotator.formats.volumes.discovery import stamp
 from annotator.progress import Progress, unwatched
 
 _BATCH = 32

@@ -7,6 +7,9 @@ from collections.abc import Container, Iterable, Iterator
 from operator import itemgetter
 from typing import Any
 
+from lxml import etree
+from pymarc import marc8_to_unicode
+
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import UTF8_SIGN
 from annotator.formats.safe_xml import malformed
@@ -57,14 +60,10 @@ def _decode(data: bytes, leader: str) -> str:
     # Some systems write UTF-8 under a leader that says MARC-8.
     if leader[9:10] == "a" or (b"\x1b" not in data and (data.isascii() or UTF8_SIGN.search(data))):
         return data.decode("utf-8", "replace")
-    from pymarc import marc8_to_unicode
-
     return marc8_to_unicode(data, hide_utf8_warnings=True)
 
 
 def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
-    from lxml import etree
-
     options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_blank_text": True}
     parser: Any = etree.XMLPullParser(tag="{*}record", **options)
     unread = 0

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from annotator.errors import AnnotatorError
+from annotator.formats.csv_tables import Columns, CsvRow, CsvTable, heading_key
 from annotator.formats.gazetteers.coordinates import Point, read_point, read_position
-from annotator.formats.tables import Columns, Row, Table, heading
 
 _BEFORE = "decimal|dec|geo|geogr|geografische|geographische|gps|repr|wgs84|coord|place|point"
 _AFTER = "wgs|84|epsg|4326|dd|dms|deg|degrees|dec|decimal|dezimal|in|grad|coord|coordinate|wkt|n|e"
@@ -37,12 +37,12 @@ _LIKE_A_POSITION = re.compile(
 )
 
 
-def point_in(where: str, table: Table, row: Row) -> Point:
+def point_in(where: str, table: CsvTable, row: CsvRow) -> Point:
     point = read_point(where, table.value(row, "lat"), table.value(row, "lon"))
     return read_position(where, shape) if None in point and (shape := table.value(row, "shape")) else point
 
 
-def with_positions(table: Table) -> tuple[Table, list[str]]:
+def with_positions(table: CsvTable) -> tuple[CsvTable, list[str]]:
     """The table with its columns "lat", "lon" and "shape" settled, and why any that look like them are not read."""
     failures = []
     for stand_ins in _STAND_INS:
@@ -54,17 +54,17 @@ def with_positions(table: Table) -> tuple[Table, list[str]]:
             table = table._replace(columns=table.columns | ({} if failure else trial), rows=iter(rows))
     if _has_positions(table):
         return table, []
-    alike = [repr(each) for each in table.headings if _LIKE_A_POSITION.search(heading(each))]
+    alike = [repr(each) for each in table.headings if _LIKE_A_POSITION.search(heading_key(each))]
     if alike and not failures:
         failures = [f"the columns should be 'lat' and 'lon' in degrees, and not just {' and '.join(alike)}"]
     return table._replace(columns=table.columns | {"lat": [], "lon": []}), failures
 
 
-def _has_positions(table: Table) -> bool:
+def _has_positions(table: CsvTable) -> bool:
     return bool(table.columns["shape"] or (table.columns["lat"] and table.columns["lon"]))
 
 
-def _first_failure(table: Table, rows: Iterable[Row]) -> str:
+def _first_failure(table: CsvTable, rows: Iterable[CsvRow]) -> str:
     headings = " and ".join(repr(table.headings[places[0]]) for places in table.columns.values())
     try:
         for row in rows:

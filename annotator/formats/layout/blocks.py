@@ -3,63 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from functools import partial
 
-from annotator.formats.source_map import Box, Location, SourcePage, enclosing
-from annotator.formats.transcript import Tag
+from lxml.etree import _Element
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+from annotator.formats.locations import Box, Location, SourcePage, enclosing
+from annotator.formats.roles import Role
+from annotator.formats.transcript import SourceTag
 
-
-class Role(StrEnum):
-    """What a block is to the running text. The values of furniture are the types of TEI's `fw`."""
-
-    TEXT = "text"
-    HEADING = "heading"
-    CELL = "cell"
-    INSET = "inset"  # read where it stands, unless that is inside a word
-    INITIAL = "initial"
-
-    MARGINAL = "marginal"
-    FOOTNOTE = "footnote"
-    ENDNOTE = "endnote"
-    FLOAT = "float"  # a caption, a stamp, a text box, words between the lines
-
-    HEADER = "header"
-    FOOTER = "footer"
-    PAGE_NUMBER = "pageNum"
-    SIGNATURE = "sig"
-    CATCHWORD = "catch"
-
-
-RUNNING = frozenset({Role.TEXT, Role.HEADING, Role.CELL, Role.INSET})
-ASIDES = frozenset({Role.MARGINAL, Role.FOOTNOTE, Role.ENDNOTE, Role.FLOAT})
-FURNITURE = frozenset({Role.HEADER, Role.FOOTER, Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD})
-
-# The region types of PAGE and Transkribus, SegmOnto's zones and lines, and the labels of ALTO's tags.
-_ROLES = {
-    word: role
-    for role, words in {
-        Role.TEXT: "paragraph main",
-        Role.HEADING: "heading headline",
-        Role.CELL: "table",
-        Role.INSET: "other advertisement",
-        Role.INITIAL: "dropcapital dropcap initial",
-        Role.MARGINAL: "marginalia margintext marginnote marginalnote sidenote",
-        Role.FOOTNOTE: "footnote footnotecontinued",
-        Role.ENDNOTE: "endnote",
-        Role.FLOAT: "caption credit floating graphic illustration stamp seal digitizationartefact interlinear",
-        Role.HEADER: "header pageheader runningtitle runninghead runningheader",
-        Role.FOOTER: "footer pagefooter",
-        Role.PAGE_NUMBER: "pagenumber numbering folionumber",
-        Role.SIGNATURE: "signaturemark quiremarks",
-        Role.CATCHWORD: "catchword",
-    }.items()
-    for word in words.split()
-}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # How a footnote begins: 1 Ibid., 2) See, ³, *), †, (a).
@@ -67,7 +18,7 @@ NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²�
 
 
 @dataclass(slots=True)
-class Line:
+class TextLine:
     """The offsets of `tags` count in `text`. `role` is given where the line has a type of its own.
 
     `locate` says where the line stands in its file and, if it is given True, where its words do.
@@ -76,7 +27,7 @@ class Line:
 
     text: str
     locate: Callable[[bool], Location] | None = None
-    tags: Sequence[Tag] = ()
+    tags: Sequence[SourceTag] = ()
     role: Role | None = None
     end: str = "\n"
 
@@ -86,17 +37,17 @@ class Line:
 
 
 @dataclass(slots=True)
-class Block:
+class TextBlock:
     """A region or paragraph. `sequel` is the block in which a note goes on, and `page` the index of its page.
 
     The paragraphs of one cell of a table have the same `cell`.
     """
 
-    lines: list[Line]
+    lines: list[TextLine]
     role: Role = Role.TEXT
     cell: int = 0
     page: int = 0
-    sequel: "Block | None" = None
+    sequel: "TextBlock | None" = None
 
     @property
     def text(self) -> str:
@@ -111,34 +62,27 @@ class Block:
 class PageLayout:
     """The blocks of a page in reading order. `number` is the printed one, and `member` the page's file in a volume."""
 
-    blocks: list[Block]
+    blocks: list[TextBlock]
     number: str = ""
     scan: SourcePage = field(default_factory=SourcePage)
     member: str = ""
 
 
-@lru_cache(maxsize=256)
-def role_of(kind: str) -> Role | None:
-    """The role of a type such as "catch-word", "Running Title" or "MarginTextZone:note#1", if it is known."""
-    word = re.sub(r"[\W\d_]", "", re.split("[:#]", kind)[0].lower())
-    return _ROLES.get(word) or _ROLES.get(word.removesuffix("zone").removesuffix("line"))
-
-
-def raised(text: str) -> str:
+def as_superscript(text: str) -> str:
     """Superscript text with its digits as superscript characters, so that a note's mark is no part of a word."""
     return text.translate(_RAISED)
 
 
 def spans_of(words: Iterable[str], line: str) -> Iterator[tuple[int, int]]:
     """Where each word stands in its line. The span is empty for one that the line lacks."""
-    line, end = raised(line), 0
+    line, end = as_superscript(line), 0
     for word in words:
-        start = line.find(raised(word), end)
+        start = line.find(as_superscript(word), end)
         start, end = (end, end) if start < 0 else (start, start + len(word))
         yield start, end
 
 
-def in_order(elements: Iterable["_Element"], ranks: Mapping[str, int], key: str) -> list[tuple["_Element", bool]]:
+def in_order(elements: Iterable[_Element], ranks: Mapping[str, int], key: str) -> list[tuple[_Element, bool]]:
     """The elements by the rank of their attribute `key` or of a holder's, each with whether the order leaves it out.
 
     One that is left out stays behind the one that the file has before it.
@@ -155,13 +99,13 @@ def in_order(elements: Iterable["_Element"], ranks: Mapping[str, int], key: str)
     return [(element, is_left_out) for _, element, is_left_out in ranked]
 
 
-def blocks_of(text: str, locate: Callable[[int, int, str, bool], Location]) -> list[Block]:
+def blocks_of(text: str, locate: Callable[[int, int, str, bool], Location]) -> list[TextBlock]:
     """The paragraphs of a bare text. `locate` is first given a line's number, its offset in `text`, and the line."""
-    blocks, offset = [Block([])], 0
+    blocks, offset = [TextBlock([])], 0
     for number, whole in enumerate(text.splitlines(keepends=True), 1):
         if line := whole.rstrip():
-            blocks[-1].lines.append(Line(line, partial(locate, number, offset, line)))
+            blocks[-1].lines.append(TextLine(line, partial(locate, number, offset, line)))
         elif blocks[-1].lines:
-            blocks.append(Block([]))
+            blocks.append(TextBlock([]))
         offset += len(whole)
     return blocks

@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotator.formats.layout.blocks import ASIDES, FURNITURE, Block, Line, PageLayout, Role
-from annotator.formats.layout.reading_order import arrange_page, arrange_volume, completes
-from annotator.formats.source_map import Location, SourceMap
-from annotator.formats.transcript import Aside, Tag, Transcript
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine
+from annotator.formats.layout.reading_order import arrange_page, arrange_volume, continues_word
+from annotator.formats.locations import Location, SourceMap
+from annotator.formats.roles import ASIDES, FURNITURE, Role
+from annotator.formats.transcript import Aside, SourceTag, Transcript
 from annotator.text import Markup, Page
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHENS
 
 _PLACES = {Role.MARGINAL: "margin", Role.FOOTNOTE: "bottom", Role.ENDNOTE: "end"}
 _PROSE = (Role.TEXT, Role.INSET)
@@ -49,10 +50,10 @@ class _Flow:
         self._pages = pages
         self._scans = [page.scan._replace(number=page.number) for page in pages]
         self._opened = self._current = -1
-        self._furniture: deque[Block] = deque()
-        self._asides: list[Block] = []
-        self._tags = _Tags(self.transcript)
-        last: Block | None = None
+        self._furniture: deque[TextBlock] = deque()
+        self._asides: list[TextBlock] = []
+        self._tags = _TagJoiner(self.transcript)
+        last: TextBlock | None = None
         for block in arrange_volume(pages):
             if block.role in ASIDES:
                 self._asides.append(block)
@@ -72,15 +73,15 @@ class _Flow:
         self._write_asides()
         self._turn_to(len(pages) - 1)
 
-    def _goes_on(self, last: Block, block: Block) -> bool:
+    def _goes_on(self, last: TextBlock, block: TextBlock) -> bool:
         """Whether two blocks of the running text are one paragraph."""
         if last.role not in _PROSE or block.role not in _PROSE:
             is_one = last.role is block.role and (block.role is Role.HEADING or last.cell == block.cell != 0)
-            return is_one and completes(last.lines[-1], block.lines[0])
+            return is_one and continues_word(last.lines[-1], block.lines[0])
         if last.page != block.page:
             # Nothing tells whether a paragraph ends with the page, but a sentence that does may end one.
             return not (last.lines[-1].text.endswith((".", "!", "?")) and block.lines[0].text.lstrip()[:1].isupper())
-        return completes(last.lines[-1], block.lines[0])
+        return continues_word(last.lines[-1], block.lines[0])
 
     def _part(self) -> None:
         if self.transcript.length:
@@ -112,13 +113,13 @@ class _Flow:
             if number := self._pages[self._opened].number:
                 transcript.add_page(number)
 
-    def _write_furniture(self, block: Block) -> None:
+    def _write_furniture(self, block: TextBlock) -> None:
         if any(line.tags for line in block.lines):
-            alone = transcribe_layouts([PageLayout([Block(block.lines)])])
+            alone = transcribe_layouts([PageLayout([TextBlock(block.lines)])])
             self.transcript.tagged_furniture[len(self.transcript.margins)] = alone
         self.transcript.add_furniture(block.role.value, block.text)
 
-    def _write(self, block: Block) -> tuple[int, int]:
+    def _write(self, block: TextBlock) -> tuple[int, int]:
         """Add the lines of a block, and give its span."""
         start = self.transcript.length
         if block.page != self._current:
@@ -139,7 +140,7 @@ class _Flow:
         return start, at - 1
 
 
-class _Tags:
+class _TagJoiner:
     """Adds the tags of lines to a transcript, and joins the pieces of those that run over line ends."""
 
     def __init__(self, transcript: Transcript) -> None:
@@ -148,7 +149,7 @@ class _Tags:
         self._open: list[tuple[int, bool]] = []
         self._line_end = 0
 
-    def add(self, line: Line, start: int, is_first: bool) -> None:
+    def add(self, line: TextLine, start: int, is_first: bool) -> None:
         """`start` is the line's offset in the text, and `is_first` says that it begins a block."""
         # In a new paragraph, only a piece that has no other can be waiting for its rest.
         waiting = [
@@ -175,8 +176,8 @@ class _Tags:
                 self._open.append((index, is_joined))
 
 
-def _is_same(first: Tag, second: Tag) -> bool:
+def _is_same(first: SourceTag, second: SourceTag) -> bool:
     """Whether two pieces are of one chain, and nothing that is said of them differs."""
-    said = {**first.attributes, **first.properties}
+    own = {**first.attributes, **first.properties}
     others = {**second.attributes, **second.properties}
-    return first.chain == second.chain and all(said.get(key, value) == value for key, value in others.items())
+    return first.chain == second.chain and all(own.get(key, value) == value for key, value in others.items())

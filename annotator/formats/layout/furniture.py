@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from annotator.formats.layout.page_turns import HEAD_LENGTH, turn_of
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+
+from annotator.formats.layout.page_turns import HEAD_LENGTH, join_broken_word
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHENS
 from annotator.text.language import detect_language
 
 # A running head stands at the top of at least so many neighbouring pages.
@@ -34,7 +37,7 @@ _COUNTED = re.compile(
 )
 
 
-class Leaf(NamedTuple):
+class PlainPage(NamedTuple):
     """A page. `number` is None for what stands before the first page break, and `scan` names its image."""
 
     number: str | None
@@ -42,26 +45,37 @@ class Leaf(NamedTuple):
     scan: str = ""
 
 
-def transcribe_leaves(leaves: Sequence[Leaf]) -> Transcript:
-    heads = _running_heads(leaves)
-    tops = [_top(leaf, index, heads) for index, leaf in enumerate(leaves)]
+def transcribe_pages(pages: Iterable[tuple[str, str]]) -> Transcript:
+    """Pages, each a number and a text, as one text without its furniture."""
+    plain = [PlainPage(number, with_line_feeds(text)) for number, text in pages]
+    return transcribe_plain_pages(plain) if plain else Transcript()
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def transcribe_plain_pages(pages: Sequence[PlainPage]) -> Transcript:
+    heads = _running_heads(pages)
+    tops = [_top(page, index, heads) for index, page in enumerate(pages)]
     texts = [text for _, text in tops]
-    pages = list(zip(leaves, texts, [*texts[1:], ""], strict=True))
-    feet = [_foot(*page, has_catchwords=False) for page in pages]
-    if 2 * sum("catch" in dict(foot) for foot, _ in feet) > len(leaves) > 2 * _REPEATS:
+    with_following = list(zip(pages, texts, [*texts[1:], ""], strict=True))
+    feet = [_foot(*page, has_catchwords=False) for page in with_following]
+    if 2 * sum("catch" in dict(foot) for foot, _ in feet) > len(pages) > 2 * _REPEATS:
         feet = [
-            known if "catch" in dict(known[0]) else _foot(*page, True) for known, page in zip(feet, pages, strict=True)
+            known if "catch" in dict(known[0]) else _foot(*page, True)
+            for known, page in zip(feet, with_following, strict=True)
         ]
     texts = [text for _, text in feet]
-    for index in range(1, len(leaves)):
-        texts[index - 1], foot, top, texts[index] = turn_of(texts[index - 1], texts[index])
+    for index in range(1, len(pages)):
+        texts[index - 1], foot, top, texts[index] = join_broken_word(texts[index - 1], texts[index])
         feet[index - 1][0][:0] = foot
         tops[index][0].extend(top)
     transcript = Transcript()
-    for leaf, (top, _), (foot, _), text, following in zip(leaves, tops, feet, texts, [*texts[1:], ""], strict=True):
-        if leaf.number is not None:
-            transcript.add_page(leaf.number)
-        for kind, line in [("scan", leaf.scan), *top] if leaf.scan else top:
+    for page, (top, _), (foot, _), text, following in zip(pages, tops, feet, texts, [*texts[1:], ""], strict=True):
+        if page.number is not None:
+            transcript.add_page(page.number)
+        for kind, line in [("scan", page.scan), *top] if page.scan else top:
             transcript.add_furniture(kind, line)
         transcript.add(text)
         for kind, line in foot:
@@ -86,24 +100,24 @@ def _head_key(line: str, index: int) -> str:
     return "".join(filter(str.isalnum, fold(_EDGE_NUMBER.sub(lambda number: str(int(number[0]) - index), line))))
 
 
-def _running_heads(leaves: Sequence[Leaf]) -> set[str]:
+def _running_heads(pages: Sequence[PlainPage]) -> set[str]:
     repeats: Counter[str] = Counter()
     last_seen: dict[str, int] = {}
     lines: defaultdict[str, list[str]] = defaultdict(list)
     in_sentences: Counter[str] = Counter()
-    for index, leaf in enumerate(leaves):
-        line, rest = _first_line(leaf.text[: 4 * HEAD_LENGTH].lstrip())
+    for index, page in enumerate(pages):
+        line, rest = _first_line(page.text[: 4 * HEAD_LENGTH].lstrip())
         if _NUMBER.fullmatch(line):
             line, rest = _first_line(rest.lstrip())
-        if leaf.number is not None and len(line) <= HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
+        if page.number is not None and len(line) <= HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
             key = _head_key(line, index)
             # Left and right pages may have heads of their own.
             repeats[key] += last_seen.get(key, -3) >= index - 2
             last_seen[key] = index
             lines[key].append(line)
-            in_sentences[key] += rest.lstrip()[0].islower() and index > 0 and _ends_in_word(leaves[index - 1].text)
+            in_sentences[key] += rest.lstrip()[0].islower() and index > 0 and _ends_in_word(pages[index - 1].text)
     repeated = (key for key, count in repeats.items() if count + 1 >= _REPEATS)
-    language = cache(lambda: detect_language(" ".join(leaf.text for leaf in leaves)))
+    language = cache(lambda: detect_language(" ".join(page.text for page in pages)))
     # Only a running head stands in the middle of a sentence on many of its pages.
     return {
         key for key in repeated if 3 * in_sentences[key] >= len(lines[key]) or not _open_entries(lines[key], language)
@@ -121,20 +135,21 @@ def _open_entries(lines: list[str], language: Callable[[], str]) -> bool:
         return True
     if not any(map(str.isdigit, lines[0])):
         return False
+    # Few texts come this far, and the calendars take 40 ms to import.
     from annotator.calendars import find_dates
 
     # A month beside a page's number looks like a date only up to page 31.
     return all(find_dates(line, language()) for line in (lines[0], lines[-1]))
 
 
-def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
+def _top(page: PlainPage, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
     found: dict[str, str] = {}
-    text = leaf.text.strip()
-    while leaf.number is not None:
+    text = page.text.strip()
+    while page.number is not None:
         line, rest = _first_line(text)
         if len(line) > HEAD_LENGTH:
             break
-        if "pageNum" not in found and _is_page_number(line, leaf):
+        if "pageNum" not in found and _is_page_number(line, page):
             found["pageNum"] = line
         elif "header" not in found and _is_head(_head_key(line, index), rest.startswith("\n"), heads):
             found["header"] = line
@@ -144,21 +159,18 @@ def _top(leaf: Leaf, index: int, heads: set[str]) -> tuple[list[tuple[str, str]]
     return list(found.items()), text
 
 
-def _is_page_number(line: str, leaf: Leaf) -> bool:
-    return bool(_NUMBER.fullmatch(line)) and line.strip("()[].") == leaf.number
+def _is_page_number(line: str, page: PlainPage) -> bool:
+    return bool(_NUMBER.fullmatch(line)) and line.strip("()[].") == page.number
 
 
 def _is_head(key: str, is_apart: bool, heads: set[str]) -> bool:
     """A misprinted head is one only if it is set apart."""
     if key in heads or not (heads and is_apart and key.isalpha()):
         return key in heads
-    from rapidfuzz.distance import Levenshtein
-    from rapidfuzz.process import extractOne
-
     return extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // 5) is not None
 
 
-def _foot(leaf: Leaf, text: str, following: str, has_catchwords: bool) -> tuple[list[tuple[str, str]], str]:
+def _foot(page: PlainPage, text: str, following: str, has_catchwords: bool) -> tuple[list[tuple[str, str]], str]:
     found: dict[str, str] = {}
     while True:
         rest, _, line = text.rpartition("\n")
@@ -170,7 +182,7 @@ def _foot(leaf: Leaf, text: str, following: str, has_catchwords: bool) -> tuple[
             found["catch"] = line
         elif "sig" not in found and _is_signature(line, is_apart):
             found["sig"] = line
-        elif "pageNum" not in found and _is_page_number(line, leaf):
+        elif "pageNum" not in found and _is_page_number(line, page):
             found["pageNum"] = line
         elif "catch" not in found and has_catchwords and is_apart and following and _LONE_WORD.fullmatch(line):
             found["catch"] = line  # Misprinted: nearly all other pages have one here.

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from annotator.formats.layout.blocks import NOTE_START
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHENS
 
 # A kind of furniture, and its text.
-Lines = list[tuple[str, str]]
+FurnitureLines = list[tuple[str, str]]
 
 HEAD_LENGTH = 70
 
@@ -23,16 +23,16 @@ _LONGEST_FOOT = 1200
 _PAUSES = (re.compile(r"\n\s*\n"), re.compile(r"(?<=[.!?])[ \t]*\n"), re.compile(rf"(?<![{HYPHENS}\s])[ \t]*\n"))
 
 
-class Turn(NamedTuple):
+class PageTurn(NamedTuple):
     """The text of a page and of the next, and the furniture between them."""
 
     text: str
-    foot: Lines
-    top: Lines
+    foot: FurnitureLines
+    top: FurnitureLines
     following: str
 
 
-def turn_of(text: str, following: str) -> Turn:
+def join_broken_word(text: str, following: str) -> PageTurn:
     """The two pages with the halves of a broken word side by side, or as they are if none is broken.
 
     Footnotes stay on their page, and move in front of its last paragraph or sentence.
@@ -41,15 +41,15 @@ def turn_of(text: str, following: str) -> Turn:
     ends_broken = text.endswith(tuple(HYPHENS)) and text[-2:-1].isalpha()
     foot = rest[:1].islower() and _FOOT.search(text, max(0, len(text) - (1 if ends_broken else _LONGEST_FOOT)))
     if not foot:
-        return Turn(text, [], [], following)
+        return PageTurn(text, [], [], following)
     body = text[: foot.end("end")]
     if notes := foot["notes"]:
         start, end = next((found[-1].span() for pause in _PAUSES if (found := [*pause.finditer(body)])), (0, 0))
         body = f"{body[:start]}\n\n{notes}\n\n{body[end:]}".lstrip()
-    return Turn(body, [("pageNum", foot["number"])] if foot["number"] else [], top, rest)
+    return PageTurn(body, [("pageNum", foot["number"])] if foot["number"] else [], top, rest)
 
 
-def _top(text: str) -> tuple[Lines, str]:
+def _top(text: str) -> tuple[FurnitureLines, str]:
     """A page's number, and a short line that is set apart, in capitals, or numbered."""
     found: dict[str, str] = {}
     while not text[:1].islower():

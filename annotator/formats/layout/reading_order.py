@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from annotator.formats.layout.blocks import ASIDES, FURNITURE, NOTE_START, RUNNING, Block, Line, PageLayout, Role
-from annotator.formats.readers.plain import transcribe_pages
+from annotator.formats.layout.blocks import NOTE_START, PageLayout, TextBlock, TextLine
+from annotator.formats.layout.furniture import transcribe_pages
+from annotator.formats.roles import ASIDES, FURNITURE, RUNNING, Role
 from annotator.formats.transcript import Furniture
-from annotator.text.folding import LINE_END_HYPHEN
+from annotator.text.hyphens import LINE_END_HYPHEN
 
 # An untyped head or marginal note is taken to be no longer than about two lines of print.
 _SHORT = 120
@@ -18,11 +19,11 @@ _EDGE = 8
 _NUMBERED_HEAD = re.compile(r"\s*(?:\d{1,4}(?: \D{1,70})?|\D{1,70} \d{1,4})\s*")
 _LONGEST_MARK = 5
 _MARK = re.compile(r"[\s\d⁰¹²³⁴-⁹*†‡()\[\]]+")
-_ANY_REST = Line("rest")
+_ANY_REST = TextLine("rest")
 _OWN_BLOCK = ASIDES | FURNITURE | {Role.INITIAL}
 
 
-def completes(first: Line, second: Line) -> bool:
+def continues_word(first: TextLine, second: TextLine) -> bool:
     """Whether `first` ends in a broken word whose rest may begin `second`."""
     found = _BROKEN_WORD.search(f"{first.text[-_EDGE:]}\n{second.text.lstrip()[:_EDGE]}")
     if not found or NOTE_START.match(second.text):
@@ -30,8 +31,8 @@ def completes(first: Line, second: Line) -> bool:
     return found[1][0].islower() or (found[1].isupper() and first.text.split()[-1].isupper())
 
 
-def _ends_broken(block: Block) -> bool:
-    return completes(block.lines[-1], _ANY_REST)
+def _ends_broken(block: TextBlock) -> bool:
+    return continues_word(block.lines[-1], _ANY_REST)
 
 
 def arrange_page(page: PageLayout) -> None:
@@ -44,17 +45,17 @@ def arrange_page(page: PageLayout) -> None:
     page.blocks[: first + 1] = sorted(page.blocks[: first + 1], key=lambda block: block.role in ASIDES)
 
 
-def _parts(block: Block) -> Iterator[Block]:
+def _parts(block: TextBlock) -> Iterator[TextBlock]:
     lines = [line for line in block.lines if line.text and not line.text.isspace()]
     for index in range(1, len(lines) - 1):
         # The number of a line, or the mark of a note.
         if len(lines[index].text) <= _LONGEST_MARK and _MARK.fullmatch(lines[index].text):
-            lines[index].role = Role.FLOAT if completes(lines[index - 1], lines[index + 1]) else lines[index].role
+            lines[index].role = Role.FLOAT if continues_word(lines[index - 1], lines[index + 1]) else lines[index].role
     if block.role not in RUNNING or _OWN_BLOCK.isdisjoint([line.role for line in lines]):
         block.lines = lines
         yield block
         return
-    text, after = Block([], block.role), []
+    text, after = TextBlock([], block.role), []
     for role, alike in groupby(lines, key=lambda line: line.role):
         if role is None or role not in _OWN_BLOCK:
             text.lines += alike
@@ -62,9 +63,9 @@ def _parts(block: Block) -> Iterator[Block]:
             text.lines += alike
             text.lines[-1].end = ""
         elif text.lines:
-            after.append(Block(list(alike), role))
+            after.append(TextBlock(list(alike), role))
         else:
-            yield Block(list(alike), role)
+            yield TextBlock(list(alike), role)
     if text.lines and all(line.role is Role.INITIAL for line in text.lines):
         text.role = Role.INITIAL
     if text.lines:
@@ -73,7 +74,7 @@ def _parts(block: Block) -> Iterator[Block]:
     yield from after
 
 
-def _with_initials(blocks: list[Block]) -> list[Block]:
+def _with_initials(blocks: list[TextBlock]) -> list[TextBlock]:
     """An initial begins the line that stands beside it or, where boxes do not tell, the block after it."""
     if not any(block.role is Role.INITIAL for block in blocks):
         return blocks
@@ -101,7 +102,7 @@ def _with_initials(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block.role is not Role.INITIAL]
 
 
-def arrange_volume(pages: Sequence[PageLayout]) -> list[Block]:
+def arrange_volume(pages: Sequence[PageLayout]) -> list[TextBlock]:
     """All blocks, each with its page, and with nothing but asides and furniture between the parts of a word."""
     if all(page.number for page in pages):
         _find_furniture(pages)
@@ -115,7 +116,7 @@ def arrange_volume(pages: Sequence[PageLayout]) -> list[Block]:
     return list(_with_notes_whole(blocks))
 
 
-def _running(page: PageLayout) -> list[Block]:
+def _running(page: PageLayout) -> list[TextBlock]:
     return [block for block in page.blocks if block.role in RUNNING and block.lines]
 
 
@@ -130,8 +131,8 @@ def _find_furniture(pages: Sequence[PageLayout]) -> None:
         else:
             found.append([])
     for page, items in zip(pages, found, strict=True):
-        top: list[Block] = []
-        foot: list[Block] = []
+        top: list[TextBlock] = []
+        foot: list[TextBlock] = []
         while items and (block := _take(page, 0, items[0], unmarked)):
             top.append(block)
             del items[0]
@@ -140,13 +141,13 @@ def _find_furniture(pages: Sequence[PageLayout]) -> None:
         page.blocks = [*top, *page.blocks, *foot]
 
 
-def _take(page: PageLayout, edge: int, item: Furniture, roles: frozenset[Role]) -> Block | None:
+def _take(page: PageLayout, edge: int, item: Furniture, roles: frozenset[Role]) -> TextBlock | None:
     """Take the first or last line out of the running text, if it is `item` and is not typed as a heading."""
     blocks = _running(page)
     if item.kind not in roles or not blocks or blocks[edge].role is Role.HEADING:
         return None
     lines = blocks[edge].lines
-    return Block([lines.pop(edge)], Role(item.kind)) if lines[edge].text.strip() == item.text else None
+    return TextBlock([lines.pop(edge)], Role(item.kind)) if lines[edge].text.strip() == item.text else None
 
 
 def _part_lines_between(page: PageLayout, following: PageLayout) -> None:
@@ -158,20 +159,20 @@ def _part_lines_between(page: PageLayout, following: PageLayout) -> None:
     has_head = len(first) > 1 and _NUMBERED_HEAD.fullmatch(first[0].text) and not first[0].text[0].islower()
     rest = first[1] if has_head else first[0]
     for index in range(len(last) - 1, 0, -1):
-        if NOTE_START.match(last[index].text) and completes(last[index - 1], rest):
-            page.blocks.append(Block(last[index:], Role.FOOTNOTE))
+        if NOTE_START.match(last[index].text) and continues_word(last[index - 1], rest):
+            page.blocks.append(TextBlock(last[index:], Role.FOOTNOTE))
             del last[index:]
             break
-    if has_head and completes(last[-1], rest):
-        following.blocks.insert(0, Block([first.pop(0)], Role.FLOAT))
+    if has_head and continues_word(last[-1], rest):
+        following.blocks.insert(0, TextBlock([first.pop(0)], Role.FLOAT))
 
 
-def _set_insets_aside(running: Sequence[Block]) -> None:
+def _set_insets_aside(running: Sequence[TextBlock]) -> None:
     """Headings, tables, notes and short blocks that stand between the two parts of a word become asides."""
-    broken: Block | None = None
-    between: list[Block] = []
+    broken: TextBlock | None = None
+    between: list[TextBlock] = []
     for block in running:
-        if broken and block.role in (Role.TEXT, Role.INSET) and completes(broken.lines[-1], block.lines[0]):
+        if broken and block.role in (Role.TEXT, Role.INSET) and continues_word(broken.lines[-1], block.lines[0]):
             for inset in between:
                 inset.role = Role.FLOAT
         elif broken and block.page <= broken.page + 1 and _may_interrupt(block):
@@ -180,20 +181,20 @@ def _set_insets_aside(running: Sequence[Block]) -> None:
         broken, between = block if block.role in (Role.TEXT, Role.INSET) and _ends_broken(block) else None, []
 
 
-def _may_interrupt(block: Block) -> bool:
+def _may_interrupt(block: TextBlock) -> bool:
     if block.role is not Role.TEXT or NOTE_START.match(block.lines[0].text):
         return True
     return len(block.text) <= _SHORT and not _ends_broken(block)
 
 
-def _with_notes_whole(blocks: Sequence[Block]) -> Iterator[Block]:
+def _with_notes_whole(blocks: Sequence[TextBlock]) -> Iterator[TextBlock]:
     """A note that ends in a broken word takes the next of its kind as its sequel."""
-    latest: dict[Role, Block] = {}
+    latest: dict[Role, TextBlock] = {}
     for block in blocks:
         before = latest.get(block.role)
         if block.role in ASIDES:
             latest[block.role] = block
-        if before and block.page <= before.page + 1 and completes(before.lines[-1], block.lines[0]):
+        if before and block.page <= before.page + 1 and continues_word(before.lines[-1], block.lines[0]):
             before.sequel = block
         else:
             yield block

@@ -9,22 +9,19 @@ from lxml.etree import _Element
 
 from annotator.formats.layout.blocks import (
     NOTE_START,
-    Block,
-    Line,
     PageLayout,
-    Role,
+    TextBlock,
+    TextLine,
+    as_superscript,
     in_order,
-    raised,
-    role_of,
     spans_of,
 )
-from annotator.formats.layout.flow import map_layouts, transcribe_layouts
+from annotator.formats.locations import Box, Location, SourcePage, Word, box_around
 from annotator.formats.readers.alto_tags import AltoTags
+from annotator.formats.roles import Role, role_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, box_around
-from annotator.formats.transcript import Transcript
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHENS
 
 _GAP_AT_PUNCTUATION = re.compile(r"\0(?=[.,;:!?)\]]+(?:\0|$)|[-¬⸗]$)|(?<=[(\[])\0")
 _BLOCKS = ("{*}TextBlock", "{*}ComposedBlock", "{*}Illustration", "{*}GraphicalElement")
@@ -36,17 +33,9 @@ _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(\d{1,4}|[ivxlc]{1,8}|[IVXLC]{2,8})[-�
 _FURNITURE_LINES = 2
 
 
-def read_alto(source: Source) -> Transcript:
-    return transcribe_layouts(layouts(source))
-
-
-def map_alto(source: Source) -> SourceMap:
-    return map_layouts(layouts(source))
-
-
 def layouts(source: Source) -> Iterator[PageLayout]:
     root = parse_xml(source.name, source.data)
-    reader = _Reader(root, source.data)
+    reader = _AltoReader(root, source.data)
     image = root.findtext("{*}Description/{*}sourceImageInformation/{*}fileName", "").strip()
     # Tenths of a millimetre were the default as long as the unit could be left out.
     unit = root.findtext("{*}Description/{*}MeasurementUnit", "").strip() or "mm10"
@@ -56,7 +45,7 @@ def layouts(source: Source) -> Iterator[PageLayout]:
         yield PageLayout(reader.blocks(page), page.get("PRINTED_IMG_NR", ""), scan)
 
 
-class _Reader:
+class _AltoReader:
     def __init__(self, root: _Element, data: bytes) -> None:
         # Few files have these, and the bytes tell sooner than every word does. UTF-16 has zeros between its letters.
         letters = data.replace(b"\0", b"")
@@ -81,15 +70,15 @@ class _Reader:
             style.get("ID") for style in root.iterfind("{*}Styles/*") if "superscript" in style.get("FONTSTYLE", "")
         }
 
-    def blocks(self, page: _Element) -> list[Block]:
+    def blocks(self, page: _Element) -> list[TextBlock]:
         lines = (line for block in _chained(page) for line in block.iterchildren("{*}TextLine"))
-        top: list[Block] = []
-        body: list[Block] = []
-        sides: list[Block] = []
-        foot: list[Block] = []
+        top: list[TextBlock] = []
+        body: list[TextBlock] = []
+        sides: list[TextBlock] = []
+        foot: list[TextBlock] = []
         ordered = in_order(lines, self._ranks, "ID")
         for (holder, is_left_out), own in groupby(ordered, key=lambda pair: (next(pair[0].iterancestors()), pair[1])):
-            block = Block([self._line(line) for line, _ in own])
+            block = TextBlock([self._line(line) for line, _ in own])
             names = (ancestor.tag.rpartition("}")[2] for ancestor in holder.iterancestors())
             margin = next((_MARGINS[name] for name in names if name in _MARGINS), None)
             roles = map(self._role, (holder, *holder.iterancestors("{*}ComposedBlock")))
@@ -104,7 +93,7 @@ class _Reader:
     def _role(self, element: _Element) -> Role | None:
         return self._tags.role(element) or role_of(element.get("TYPE", "")) or self._roles.get(element.get("ID", ""))
 
-    def _line(self, line: _Element) -> Line:
+    def _line(self, line: _Element) -> TextLine:
         strings = list(line.iterchildren("{*}String"))
         is_reordered = False
         if self._ranks and all(string.get("ID") in self._ranks for string in strings):
@@ -112,7 +101,7 @@ class _Reader:
             is_reordered = strings != written
         for string in strings if self._is_styled else ():
             if "superscript" in string.get("STYLE", "") or self._raised & {*string.get("STYLEREFS", "").split()}:
-                string.set("CONTENT", raised(string.get("CONTENT", "")))
+                string.set("CONTENT", as_superscript(string.get("CONTENT", "")))
         if is_reordered or next(line.iterchildren("{*}SP"), None) is None:
             # Spaces are optional, and files without them make a word of each punctuation mark.
             text = "\0".join([string.get("CONTENT", "") for string in strings])
@@ -127,7 +116,7 @@ class _Reader:
             sign = "" if hyphen is None else hyphen.get("CONTENT", "")
             text += sign if sign in set(HYPHENS) else "-"
         role = self._role(line) if self._roles or line.get("TAGREFS") else None
-        return Line(text, partial(_locate, line, strings, text), self._tags.of(line, strings, text), role)
+        return TextLine(text, partial(_locate, line, strings, text), self._tags.of(line, strings, text), role)
 
 
 def _chained(page: _Element) -> Iterator[_Element]:
@@ -147,7 +136,7 @@ def _chained(page: _Element) -> Iterator[_Element]:
             stack += [child for child in block.iterchildren(*_BLOCKS, reversed=True) if child not in linked]
 
 
-def _role_in_margin(block: Block, margin: Role) -> Role:
+def _role_in_margin(block: TextBlock, margin: Role) -> Role:
     if margin is Role.MARGINAL:
         return margin
     if _PAGE_NUMBER.fullmatch(block.text):
@@ -157,7 +146,7 @@ def _role_in_margin(block: Block, margin: Role) -> Role:
     return Role.FOOTNOTE if len(block.lines) > _FURNITURE_LINES or NOTE_START.match(block.text) else margin
 
 
-def _beside(body: list[Block], notes: list[Block]) -> list[Block]:
+def _beside(body: list[TextBlock], notes: list[TextBlock]) -> list[TextBlock]:
     """The body, with each block of the side margins after the one that is nearest to it, or else at the end."""
     boxes = [(box, index) for index, block in enumerate(body) if (box := block.box)] if notes else []
     placed = list(enumerate(body))

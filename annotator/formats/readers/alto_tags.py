@@ -6,26 +6,27 @@ from typing import NamedTuple
 
 from lxml.etree import _Element
 
-from annotator.formats.layout.blocks import Role, role_of, spans_of
-from annotator.formats.readers.labels import label_for, link_to
-from annotator.formats.transcript import Tag
+from annotator.formats.layout.blocks import spans_of
+from annotator.formats.readers.label_mapping import label_for, link_to
+from annotator.formats.roles import Role, role_of
+from annotator.formats.transcript import SourceTag
 from annotator.text import LABELS
 
 _UNTYPED = "name"
 _PUNCTUATION = ".,;:!?()[]/\"'„“”‘’«»"
 
 
-class _Entity(NamedTuple):
+class _EntityTag(NamedTuple):
     """A `NamedEntityTag`. `words` is the name as it gives it, if it does."""
 
-    tag: Tag
+    tag: SourceTag
     words: str
 
 
 class AltoTags:
     def __init__(self, root: _Element, has_abbreviations: bool) -> None:
         self._roles: dict[str, Role] = {}
-        self._entities: dict[str, _Entity] = {}
+        self._entities: dict[str, _EntityTag] = {}
         for tag in root.iterfind("{*}Tags/{*}*"):
             if tag.tag.endswith("NamedEntityTag"):
                 self._entities[tag.get("ID", "")] = _entity(tag)
@@ -36,13 +37,13 @@ class AltoTags:
     def role(self, element: _Element) -> Role | None:
         return next((self._roles[name] for name in element.get("TAGREFS", "").split() if name in self._roles), None)
 
-    def of(self, line: _Element, strings: Sequence[_Element], text: str) -> list[Tag]:
+    def of(self, line: _Element, strings: Sequence[_Element], text: str) -> list[SourceTag]:
         """The names and abbreviations of a line with this `text`. Neighbouring words with one tag are one name."""
         if not self._entities and not self._has_abbreviations:
             return []
         spans = spans_of((string.get("CONTENT", "").strip() for string in strings), text)
         of_line = f"{line.get('TAGREFS', '')} {next(line.iterancestors()).get('TAGREFS', '')}"
-        tags: list[Tag] = []
+        tags: list[SourceTag] = []
         before: dict[str, int] = {}
         for string, (start, end) in zip(strings, spans, strict=True):
             if start == end:
@@ -56,11 +57,11 @@ class AltoTags:
                     own[name] = len(tags)
                     tags.append(self._entities[name].tag._replace(start=start, end=end))
             if string.get("SUBS_TYPE") == "Abbreviation" and (expansion := string.get("SUBS_CONTENT")):
-                tags.append(Tag(start, end, "abbr", {}, {"expansion": expansion}, is_name=False))
+                tags.append(SourceTag(start, end, "abbr", {}, {"expansion": expansion}, is_name=False))
             before = own
         return [part for tag in tags for part in (self._narrowed(tag, text) if tag.is_name else [tag])]
 
-    def _narrowed(self, tag: Tag, text: str) -> list[Tag]:
+    def _narrowed(self, tag: SourceTag, text: str) -> list[SourceTag]:
         """A `String` holds the punctuation around a name, or a whole line. The name is what the tag gives of it."""
         words = self._entities[tag.chain].words
         written = text[tag.start : tag.end]
@@ -74,16 +75,16 @@ class AltoTags:
         return [tag._replace(start=start, end=end)] if start < end else []
 
 
-def _entity(tag: _Element) -> _Entity:
+def _entity(tag: _Element) -> _EntityTag:
     """Tools put the kind of name in TYPE, in LABEL or, as in "LOC12", in the id. Else LABEL is the name itself."""
     name, kind, words = tag.get("ID", ""), tag.get("TYPE", "").strip(), tag.get("LABEL", "").strip()
     if label_for(words) in LABELS and label_for(kind) not in LABELS:
         kind, words = words, ""
     label = label_for(kind) if kind else _by_id(name)
     attributes = link_to(tag.get("URI", "").strip())
-    said = {"description": tag.get("DESCRIPTION", ""), "uri": "" if attributes else tag.get("URI", "")}
-    properties = {key: value for key, value in said.items() if value.strip()}
-    return _Entity(Tag(0, 0, label, attributes, properties, chain=name), words)
+    given = {"description": tag.get("DESCRIPTION", ""), "uri": "" if attributes else tag.get("URI", "")}
+    properties = {key: value for key, value in given.items() if value.strip()}
+    return _EntityTag(SourceTag(0, 0, label, attributes, properties, chain=name), words)
 
 
 def _by_id(name: str) -> str:

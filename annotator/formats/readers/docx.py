@@ -10,13 +10,13 @@ from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
-from annotator.formats.layout.blocks import Block, Line, PageLayout, Role, raised
-from annotator.formats.layout.flow import map_layouts, transcribe_layouts
-from annotator.formats.readers.labels import label_for, link_to
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript
+from annotator.formats.locations import Location
+from annotator.formats.readers.label_mapping import label_for, link_to
+from annotator.formats.roles import Role
 from annotator.formats.safe_xml import parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Location, SourceMap
-from annotator.formats.transcript import Tag, Transcript
+from annotator.formats.transcript import SourceTag
 from annotator.text import LABELS
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\u00ad"}
@@ -30,14 +30,6 @@ _OFF = ("0", "false", "off", "none")
 _ATTRIBUTES = re.compile(r"<([^<>]*)>(?=\s*$)")
 
 
-def read_docx(source: Source) -> Transcript:
-    return transcribe_layouts(layouts(source))
-
-
-def map_docx(source: Source) -> SourceMap:
-    return map_layouts(layouts(source))
-
-
 def layouts(source: Source) -> Iterator[PageLayout]:
     top = open_zip(source.name, source.data)
     parts = top.children["word"].children if "word" in top.children else {}
@@ -47,7 +39,7 @@ def layouts(source: Source) -> Iterator[PageLayout]:
     names = (main, "styles.xml", "footnotes.xml", "endnotes.xml")
     roots = {f"word/{name}": _parse(parts[name]) for name in names if name in parts}
     body = roots[f"word/{main}"]
-    yield PageLayout(list(_Reader(body, roots).blocks(body)))
+    yield PageLayout(list(_DocxReader(body, roots).blocks(body)))
 
 
 def _parse(part: Member) -> _Element:
@@ -61,7 +53,7 @@ def _parse(part: Member) -> _Element:
     return root
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, body: _Element, roots: dict[str, _Element]) -> None:
         # Strict and transitional files differ in their namespace.
         self.w = w = body.tag[: body.tag.find("}") + 1]
@@ -101,11 +93,11 @@ class _Reader:
             for number, paragraph in enumerate(root.iter(self.w + "p"), 1)
         }
 
-    def blocks(self, holder: _Element, role: Role | None = None) -> Iterator[Block]:
+    def blocks(self, holder: _Element, role: Role | None = None) -> Iterator[TextBlock]:
         """Each paragraph, and after it its notes and text boxes, so that they break no sentence."""
         w = self.w
-        lines: list[Line] = []
-        asides: list[Block] = []
+        lines: list[TextLine] = []
+        asides: list[TextBlock] = []
         for paragraph in self._paragraphs(holder):
             name, properties = self._properties(paragraph, "p")
             line = self._line(paragraph, strips=not lines)
@@ -114,7 +106,7 @@ class _Reader:
             frame = properties.get("framePr")
             is_initial = frame is not None and frame.get(w + "dropCap", "none") != "none"
             if frame is not None and not is_initial and lines:
-                asides.append(Block([line], Role.FLOAT))
+                asides.append(TextBlock([line], Role.FLOAT))
                 continue
             lines += [line] if line.text.strip() else []
             if lines and line.text.isspace():
@@ -135,7 +127,7 @@ class _Reader:
         box = holder if holder.tag == w + "txbxContent" else None
         return (paragraph for paragraph in holder.iter(w + "p") if self.boxes.get(paragraph) is box)
 
-    def _aside(self, part: _Element, paragraph: _Element) -> Iterator[Block]:
+    def _aside(self, part: _Element, paragraph: _Element) -> Iterator[TextBlock]:
         w = self.w
         if part.tag == w + "txbxContent":
             yield from self.blocks(part, Role.FLOAT)
@@ -199,23 +191,25 @@ class _Reader:
             if style in _MARK_STYLES and len(text.strip()) <= _LONGEST_MARK:
                 text = text[len(text.rstrip()) :]
             elif "vertAlign" in properties and properties["vertAlign"].get(w + "val") == "superscript":
-                text = raised(text)
+                text = as_superscript(text)
             if text and not self._is_on(properties.get("vanish")):
                 yield style, text
 
-    def _line(self, paragraph: _Element, strips: bool) -> Line:
+    def _line(self, paragraph: _Element, strips: bool) -> TextLine:
         text, tags = "", []
         for style, alike in groupby(self._pieces(paragraph), key=lambda piece: piece[0]):
             piece = "".join(text for _, text in alike)
             piece = piece.lstrip() if strips and not text else piece
             if style.startswith("tei:") and (label := label_for(style[4:])) in LABELS:
-                said = _ATTRIBUTES.search(piece)
+                attributes = _ATTRIBUTES.search(piece)
                 piece = _ATTRIBUTES.sub("", piece)
                 if name := piece.strip():
                     start = len(text) + piece.index(name)
-                    tags.append(Tag(start, start + len(name), label, *_attributes(said[1] if said else "")))
+                    tags.append(
+                        SourceTag(start, start + len(name), label, *_attributes(attributes[1] if attributes else ""))
+                    )
             text += piece
-        return Line(text, lambda _: self.locations[paragraph], tags)
+        return TextLine(text, lambda _: self.locations[paragraph], tags)
 
     def _text(self, part: _Element) -> str:
         if part.tag == self.w + "t":
@@ -225,10 +219,10 @@ class _Reader:
         return self.signs.get(part.tag, "")
 
 
-def _block(lines: list[Line], role: Role, cell: int) -> Block:
+def _block(lines: list[TextLine], role: Role, cell: int) -> TextBlock:
     if lines:
         lines[-1].text, lines[-1].end = lines[-1].text.rstrip(), "\n"
-    return Block(lines, role, cell=cell)
+    return TextBlock(lines, role, cell=cell)
 
 
 def _attributes(written: str) -> tuple[dict[str, str], dict[str, str]]:

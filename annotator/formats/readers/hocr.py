@@ -10,12 +10,11 @@ from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
-from annotator.formats.layout.blocks import Block, Line, PageLayout, Role, in_order, raised, spans_of
-from annotator.formats.layout.flow import map_layouts, transcribe_layouts
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript, in_order, spans_of
+from annotator.formats.locations import Location, SourcePage, Word, box_around
+from annotator.formats.roles import Role
 from annotator.formats.safe_xml import MAX_DEPTH, file_line
 from annotator.formats.source import Source
-from annotator.formats.source_map import Location, SourceMap, SourcePage, Word, box_around
-from annotator.formats.transcript import Transcript
 
 _ABOVE_WORDS = re.compile(r"\bocrx?_(?!word|cinfo|glyph)")
 _LINE = re.compile(r"\bocrx?_line\b")
@@ -37,14 +36,6 @@ _TYPED = re.compile(rf"\b(?:{'|'.join(_ROLES)})\b")
 _BREAK = "\u2028"
 
 
-def read_hocr(source: Source) -> Transcript:
-    return transcribe_layouts(layouts(source))
-
-
-def map_hocr(source: Source) -> SourceMap:
-    return map_layouts(layouts(source))
-
-
 def layouts(source: Source) -> Iterator[PageLayout]:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
     root = etree.fromstring(decode(source.name, source.data, source.options.encoding).encode(), parser)
@@ -57,20 +48,20 @@ def layouts(source: Source) -> Iterator[PageLayout]:
         if element.tag == "br":
             element.tail = _BREAK + (element.tail or "")
         for part in element.iter():
-            part.text = part.text and raised(part.text)
+            part.text = part.text and as_superscript(part.text)
     pages = [element for element in root.iter("div") if "ocr_page" in element.get("class", "").split()]
     for index, page in enumerate(pages or [root]):
-        said = _properties(page)
-        extent = box_around(said.get("bbox", ""))
-        scan = SourcePage(image=said.get("image", ""), extent=extent, id=page.get("id", ""), rank=index)
-        yield PageLayout(_blocks(page), said.get("lpageno", ""), scan)
+        properties = _properties(page)
+        extent = box_around(properties.get("bbox", ""))
+        scan = SourcePage(image=properties.get("image", ""), extent=extent, id=page.get("id", ""), rank=index)
+        yield PageLayout(_blocks(page), properties.get("lpageno", ""), scan)
 
 
 def _properties(element: _Element) -> dict[str, str]:
     return {key: "".join(value).strip() for key, *value in _PROPERTY.findall(element.get("title", ""))}
 
 
-def _blocks(page: _Element) -> list[Block]:
+def _blocks(page: _Element) -> list[TextBlock]:
     parts = [element for element in page.iter("*") if _ABOVE_WORDS.search(element.get("class", ""))]
     titles = (part.get("title", "") for part in parts)
     ranks = {title: int(found[1]) for title in titles if "order" in title and (found := _ORDER.search(title))}
@@ -79,7 +70,7 @@ def _blocks(page: _Element) -> list[Block]:
     for (holder, own), alike in groupby(lines, key=lambda line: (line.getparent(), _role(line))):
         around = () if holder is None else (holder, *holder.iterancestors())
         role = next(filter(None, map(_role, around)), None)
-        blocks.append(Block([line for element in alike for line in _line(element)], role or own or Role.TEXT))
+        blocks.append(TextBlock([line for element in alike for line in _line(element)], role or own or Role.TEXT))
     return blocks
 
 
@@ -103,7 +94,7 @@ def _role(element: _Element) -> Role | None:
     return Role.INSET if is_guess else _ROLES[found[0]]
 
 
-def _line(line: _Element) -> Iterator[Line]:
+def _line(line: _Element) -> Iterator[TextLine]:
     """The line or, where `br` elements part it, its lines."""
     for word in line.iter("span"):
         kind = word.get("class", "")
@@ -118,7 +109,7 @@ def _line(line: _Element) -> Iterator[Line]:
     whole = " ".join(texts := [" ".join(text.split()) for text in _text(line).split(_BREAK)])
     offset = 0
     for text in texts:
-        yield Line(text, partial(_locate, line, whole, offset))
+        yield TextLine(text, partial(_locate, line, whole, offset))
         offset += len(text) + 1
 
 

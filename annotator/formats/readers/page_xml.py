@@ -6,13 +6,12 @@ from functools import partial
 
 from lxml.etree import _Element
 
-from annotator.formats.layout.blocks import Block, Line, PageLayout, Role, in_order, raised, role_of, spans_of
-from annotator.formats.layout.flow import map_layouts, transcribe_layouts
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript, in_order, spans_of
+from annotator.formats.locations import Box, Location, SourcePage, Word, box_around
 from annotator.formats.readers.transkribus import tags_in, whole_number
+from annotator.formats.roles import Role, role_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
-from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, box_around
-from annotator.formats.transcript import Transcript
 
 _INDEX = re.compile(r"readingOrder\s*\{(?:[^{}]*;)?\s*index\s*:([^;{}]*)")
 _STRUCTURE = re.compile(r"structure\s*\{(?:[^{}]*;)?\s*type\s*:([^;{}]*)")
@@ -20,14 +19,6 @@ _HOLDERS = {"TableRegion": Role.CELL} | dict.fromkeys(
     ("ChartRegion", "GraphicRegion", "ImageRegion", "LineDrawingRegion", "MapRegion"), Role.FLOAT
 )
 _HOLDER_TAGS = [f"{{*}}{name}" for name in _HOLDERS]
-
-
-def read_page_xml(source: Source) -> Transcript:
-    return transcribe_layouts(layouts(source))
-
-
-def map_page_xml(source: Source) -> SourceMap:
-    return map_layouts(layouts(source))
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
@@ -90,7 +81,7 @@ def _role(region: _Element) -> Role | None:
     return None
 
 
-def _block(region: _Element, is_left_out: bool) -> Block:
+def _block(region: _Element, is_left_out: bool) -> TextBlock:
     indexed = [(_index(line), _line(line)) for line in region.iterchildren("{*}TextLine")]
     lines = [line for _, line in sorted(indexed, key=lambda pair: pair[0])]
     if len(lines) > 1 and not any(index for index, _ in indexed):
@@ -98,26 +89,26 @@ def _block(region: _Element, is_left_out: bool) -> Block:
     if not any(line.text for line in lines) and region.find("{*}TextRegion") is None:
         lines, offset = [], 0
         for count, text in enumerate(_text(region).split("\n")):
-            lines.append(Line(text.rstrip(), partial(_locate_in_region, region, count, offset)))
+            lines.append(TextLine(text.rstrip(), partial(_locate_in_region, region, count, offset)))
             offset += len(text) + 1
-    return Block(lines, _role(region) or (Role.INSET if is_left_out else Role.TEXT))
+    return TextBlock(lines, _role(region) or (Role.INSET if is_left_out else Role.TEXT))
 
 
-def _as_in_region(lines: list[Line], text: str) -> list[Line]:
+def _as_in_region(lines: list[TextLine], text: str) -> list[TextLine]:
     """The lines in the order of the region's own text, if that has the same ones, each once."""
     ranks = {line.strip(): rank for rank, line in enumerate(text.strip().split("\n"))}
     is_same = sorted(ranks) == sorted(line.text.strip() for line in lines)
     return sorted(lines, key=lambda line: ranks[line.text.strip()]) if is_same else lines
 
 
-def _line(line: _Element) -> Line:
+def _line(line: _Element) -> TextLine:
     text = (_text(line) or " ".join(map(_text, line.iterchildren("{*}Word")))).rstrip()
     custom = line.get("custom", "")
     tags = list(tags_in(custom, text)) if "offset" in custom else []
     for tag in tags:
         if "superscript" in tag.attributes.get("rend", ""):
-            text = text[: tag.start] + raised(text[tag.start : tag.end]) + text[tag.end :]
-    return Line(text, partial(_locate, line, text), tags, role_of(_custom(line, _STRUCTURE)))
+            text = text[: tag.start] + as_superscript(text[tag.start : tag.end]) + text[tag.end :]
+    return TextLine(text, partial(_locate, line, text), tags, role_of(_custom(line, _STRUCTURE)))
 
 
 def _locate(line: _Element, text: str, with_words: bool) -> Location:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
@@ -11,15 +10,13 @@ from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
 from annotator.formats.layout.blocks import PageLayout, blocks_of
 from annotator.formats.layout.flow import map_layouts, transcribe_layouts
-from annotator.formats.readers.plain import transcribe_pages
+from annotator.formats.layout.furniture import transcribe_pages
+from annotator.formats.locations import Location, SourceMap
 from annotator.formats.readers.plain_map import map_lines
-from annotator.formats.registry import recognise
+from annotator.formats.registry import imported, recognise
 from annotator.formats.source import Source
-from annotator.formats.source_map import Location, SourceMap
 from annotator.formats.transcript import Transcript
 from annotator.formats.volumes.folders import PAGE_NUMBER
-
-_MODULES = {"page": "page_xml", "alto": "alto", "hocr": "hocr"}
 
 
 class _File(NamedTuple):
@@ -84,9 +81,7 @@ def _locate(number: int, *_: object) -> Location:
 
 def _marked_up(volume: Source, file: _File) -> list[PageLayout]:
     name, data = f"{volume.name}/{file.name}", read_content(file.member)
-    kind = recognise(name, data).name
-    if kind not in _MODULES:
+    known = recognise(name, data)
+    if not known.is_page:
         raise AnnotatorError(f"{name} is a damaged page; mend it, or take it out of the folder.")
-    return list(
-        resolve_name(f"annotator.formats.readers.{_MODULES[kind]}:layouts")(Source(name, data, kind, volume.options))
-    )
+    return list(imported(known.layouts)(Source(name, data, known.name, volume.options)))

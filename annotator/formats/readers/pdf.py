@@ -9,10 +9,10 @@ import pypdfium2
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import check_ratio
-from annotator.formats.layout.blocks import PageLayout, blocks_of, raised
+from annotator.formats.layout.blocks import PageLayout, as_superscript, blocks_of
 from annotator.formats.layout.flow import map_layouts, transcribe_layouts
+from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Word, enclosing
 from annotator.formats.source import Source, check_size
-from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, enclosing
 from annotator.formats.transcript import Transcript
 
 MAX_PAGES = 20_000
@@ -28,14 +28,14 @@ _RISE = 0.2
 
 
 def read_pdf(source: Source) -> Transcript:
-    return transcribe_layouts(layouts(source, has_boxes=False))
+    return transcribe_layouts(_layouts(source, has_boxes=False))
 
 
 def map_pdf(source: Source) -> SourceMap:
-    return map_layouts(layouts(source, has_boxes=True))
+    return map_layouts(_layouts(source, has_boxes=True))
 
 
-def layouts(source: Source, has_boxes: bool) -> list[PageLayout]:
+def _layouts(source: Source, has_boxes: bool) -> list[PageLayout]:
     """Boxes can be had only while the file is open, and take several times as long as the text."""
     _check_streams(source)
     try:
@@ -80,7 +80,7 @@ def _with_raised_digits(layer: pypdfium2.PdfTextPage, text: str) -> str:
         if not before or not own:
             return digits[0]
         height = before.bottom - before.top
-        return raised(digits[0]) if _RISE * height < before.bottom - own.bottom < height else digits[0]
+        return as_superscript(digits[0]) if _RISE * height < before.bottom - own.bottom < height else digits[0]
 
     return _STUCK_DIGITS.sub(as_printed, text)
 

@@ -1,11 +1,10 @@
 """Plain text, with the page markers that transcribers and OCR programs leave in it."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 
 from annotator.formats.encoding import decode
-from annotator.formats.layout.furniture import Leaf, transcribe_leaves
+from annotator.formats.layout.furniture import PlainPage, transcribe_pages, transcribe_plain_pages, with_line_feeds
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 
@@ -22,42 +21,34 @@ _MARKER = re.compile(
 
 
 def read_plain(source: Source) -> Transcript:
-    return transcribe_text(decode(source.name, source.data, source.options.encoding))
+    return _transcribe(decode(source.name, source.data, source.options.encoding))
 
 
 def read_verbatim(source: Source) -> Transcript:
     return Transcript(source.data.decode("utf-8", "surrogatepass"))
 
 
-def transcribe_text(text: str) -> Transcript:
+def _transcribe(text: str) -> Transcript:
     """Pages begin at markers or, where there are none, at form feeds."""
-    text = _with_line_feeds(text)
-    if leaves := _marked_leaves(f"\n{text}\n"):
-        return transcribe_leaves(leaves)
+    text = with_line_feeds(text)
+    if pages := _marked_pages(f"\n{text}\n"):
+        return transcribe_plain_pages(pages)
     if "\f" in text:
         return transcribe_pages((str(number), page) for number, page in enumerate(text.rstrip().split("\f"), 1))
     return Transcript(text)
 
 
-def transcribe_pages(pages: Iterable[tuple[str, str]]) -> Transcript:
-    """Pages, each a number and a text, as one text without its furniture."""
-    leaves = [Leaf(number, _with_line_feeds(text)) for number, text in pages]
-    return transcribe_leaves(leaves) if leaves else Transcript()
-
-
-def _with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _marked_leaves(text: str) -> list[Leaf]:
+def _marked_pages(text: str) -> list[PlainPage]:
     markers = list(_MARKER.finditer(text))
     if not _count_pages([marker["bare"] for marker in markers if marker["bare"]]):
         markers = [marker for marker in markers if not _is_doubtful(marker["bare"] or "")]
     if not markers:
         return []
     ends = [*(marker.start() for marker in markers[1:]), len(text)]
-    return [Leaf(None, text[: markers[0].start()])] + [
-        Leaf(marker["printed"] or marker["named"] or marker["bare"], text[marker.end() : end], marker["scan"] or "")
+    return [PlainPage(None, text[: markers[0].start()])] + [
+        PlainPage(
+            marker["printed"] or marker["named"] or marker["bare"], text[marker.end() : end], marker["scan"] or ""
+        )
         for marker, end in zip(markers, ends, strict=True)
     ]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from annotator.formats.readers.labels import label_for, link_to
-from annotator.formats.transcript import Tag
+from annotator.formats.readers.label_mapping import label_for, link_to
+from annotator.formats.transcript import SourceTag
 from annotator.text.spans import trimmed
 
 _TAG = re.compile(r"(?<![^\s}])([^\s{}]+)\s*\{([^{}]*)\}")
@@ -40,7 +40,7 @@ def whole_number(written: str) -> int:
     return int(written) if written.isdecimal() and len(written) < 10 else 0
 
 
-def tags_in(custom: str, text: str) -> Iterator[Tag]:
+def tags_in(custom: str, text: str) -> Iterator[SourceTag]:
     """The tags of a line with this `text`."""
     # Transkribus is written in Java, and counts UTF-16 units.
     units = text.encode("utf-16-le")
@@ -56,11 +56,11 @@ def tags_in(custom: str, text: str) -> Iterator[Tag]:
             element = _ELEMENTS.get(name, "seg") if start < end else "gap" if name == "gap" else "anchor"
             attributes = _element_attributes(name, element, properties)
             if properties or attributes or element != "hi":
-                yield Tag(start, end, element, attributes, properties, False, chain)
+                yield SourceTag(start, end, element, attributes, properties, False, chain)
         else:
             label = label_for(name)
             attributes = _link(properties) | (_when(properties) if label == "date" else {})
-            yield Tag(start, end, label, attributes, properties, True, chain)
+            yield SourceTag(start, end, label, attributes, properties, True, chain)
 
 
 def _element_attributes(name: str, element: str, properties: dict[str, str]) -> dict[str, str]:

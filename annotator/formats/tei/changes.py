@@ -16,7 +16,7 @@ class TeiChange(NamedTuple):
     after: str
 
 
-class Noted(NamedTuple):
+class ChangeNote(NamedTuple):
     """A change whose line has not been counted yet."""
 
     offset: int
@@ -26,7 +26,7 @@ class Noted(NamedTuple):
     after: str
 
 
-def with_lines(text: str, notes: Iterable[Noted]) -> list[TeiChange]:
+def with_lines(text: str, notes: Iterable[ChangeNote]) -> list[TeiChange]:
     changes = []
     line, counted = 1, 0
     for note in sorted(notes, key=lambda note: note.offset):

@@ -28,7 +28,7 @@ _TAG = re.compile(
 _NAME = re.compile(r"</?([^\s/>]+)")
 
 
-class Tag:
+class XmlTag:
     """One way to write a tag. `name` has no prefix and is in lower case, as TCP files shout theirs."""
 
     __slots__ = ("_attributes", "_entities", "name", "qualified", "raw", "step")
@@ -84,7 +84,7 @@ class Outline:
             pieces = list(_with_cdata_as_elements(pieces))
         self._pieces, self._root = pieces, root
         written = pieces[::2]
-        self.distinct = {raw: Tag(raw, self.entities) for raw in dict.fromkeys(written)}
+        self.distinct = {raw: XmlTag(raw, self.entities) for raw in dict.fromkeys(written)}
         self.tags = list(map(self.distinct.__getitem__, written))
         self.texts = pieces[1::2]
         self.partners, self.holders = self._pair()
@@ -155,7 +155,7 @@ class Outline:
             child = self.partners[child] + 1
         return found
 
-    def numbers(self, tags: set[Tag]) -> list[int]:
+    def numbers(self, tags: set[XmlTag]) -> list[int]:
         """Wherever one of `tags` stands."""
         return list(compress(range(len(self.tags)), map(tags.__contains__, self.tags))) if tags else []
 

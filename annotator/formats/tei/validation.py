@@ -1,15 +1,14 @@
 """Checking an export against the user's RELAX NG schema."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from lxml import etree
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.containers import read_content
 from annotator.formats.safe_xml import parse_xml, root_name
-
-if TYPE_CHECKING:
-    from lxml.etree import RelaxNG
 
 _RELAX_NG = "{http://relaxng.org/ns/structure/1.0}"
 # By the root element, or by the suffix of what is no XML.
@@ -35,9 +34,7 @@ def validate_tei(data: bytes, schema: StrPath) -> list[Problem]:
     return [Problem(error.line, error.message) for error in validator.error_log]
 
 
-def _compile(schema: StrPath) -> "RelaxNG":
-    from lxml import etree
-
+def _compile(schema: StrPath) -> etree.RelaxNG:
     data = read_content(Path(schema))
     root = root_name(data)
     if other := _OTHER_KINDS.get(root or Path(schema).suffix.lower()):

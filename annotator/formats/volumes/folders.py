@@ -8,7 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
-from annotator.formats.containers import Node, opening, plain_name, read_head
+from annotator.formats.containers import Node, explained_file_errors, read_head, uncompressed_name
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_hocr
 
@@ -32,7 +32,7 @@ _MAX_PAGE_STEP = 10
 _YEARS = range(1000, 2100)
 
 
-class Contents(NamedTuple):
+class FolderContents(NamedTuple):
     """If there are `pages`, the folder is a volume, and `others` is what does not belong to it."""
 
     pages: list[Node]
@@ -47,7 +47,7 @@ def is_companion(file: Node) -> bool:
 
 def listing(folder: Node) -> list[Node]:
     """What the user sees in a folder, with 2 before 10, 1r before 1v, and 3 before 3-bis."""
-    with opening(folder):
+    with explained_file_errors(folder):
         nodes: list[Node] = [node for node in folder.iterdir() if not _LITTER.match(node.name)]
     return sorted(nodes, key=lambda node: (_padded(node.name).casefold().split("."), node.name))
 
@@ -56,16 +56,16 @@ def _padded(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), name)
 
 
-def sort_out(folder: Node) -> Contents:
+def folder_contents(folder: Node) -> FolderContents:
     nodes = listing(folder)
-    with opening(folder):
+    with explained_file_errors(folder):
         exports = {node.name.lower(): node for node in nodes if node.name.lower() in _KINDS and node.is_dir()}
         rest = [node for node in nodes if node not in exports.values()]
         for place in (nodes, *(listing(exports[kind]) for kind in _KINDS if kind in exports)):
             if pages := _pages(place):
                 stems = {_split(page)[0] for page in pages}
-                return Contents(pages, [node for node in rest if node.is_dir() or _stands_alone(node, stems)])
-    return Contents([], nodes)
+                return FolderContents(pages, [node for node in rest if node.is_dir() or _stands_alone(node, stems)])
+    return FolderContents([], nodes)
 
 
 def _stands_alone(file: Node, stems: set[str]) -> bool:
@@ -137,7 +137,7 @@ def _split(file: Node) -> tuple[str, str]:
 
 @lru_cache(maxsize=1 << 12)
 def _split_name(name: str) -> tuple[str, str]:
-    stem, dot, suffix = plain_name(name).rpartition(".")
+    stem, dot, suffix = uncompressed_name(name).rpartition(".")
     return (re.sub(r"(?i)\.(?:page|alto|hocr)$", "", stem), suffix.lower()) if dot else (suffix, "")
 
 

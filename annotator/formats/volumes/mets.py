@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+from lxml.etree import _Element
 
 from annotator.formats.containers import Node, read_content
 from annotator.formats.safe_xml import parse_xml
 from annotator.formats.volumes.folders import page_stem
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 _NAME = re.compile(r"(?i)(?![.~])(?:.*[._-])?mets(?:[._-].*)?\.xml")
 
@@ -39,7 +37,7 @@ def in_mets_order(pages: list[Node]) -> list[Node]:
     return sorted(pages, key=places.__getitem__)
 
 
-def _links(mets: "_Element") -> Iterator[str]:
+def _links(mets: _Element) -> Iterator[str]:
     """Where the files of each page are, in the order of the physical structure."""
     links = {
         file.get("ID"): location.get("{http://www.w3.org/1999/xlink}href", "")

@@ -42,7 +42,7 @@ def report_left_out(window: "Window", changes: "list[TeiChange]", warnings: list
 
 
 def _edit_settings(window: "Window") -> None:
-    from annotator.formats.tei.vocabulary import ELEMENTS
+    from annotator.formats.tei.elements import ELEMENTS
 
     exports = window.session.project.exports
     now = exports.settings

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHENS
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
 _PARAGRAPH = 3000

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from annotator import formats
 from annotator.formats import ReadOptions, Source
+from annotator.formats.source import PAGES
 from annotator.text import Document
 from annotator.text.language import checked_code, detect_language
 
@@ -27,7 +28,7 @@ class Incoming:
     def from_file(cls, path: Path, language: str | None = None, options: ReadOptions | None = None) -> "Incoming":
         source = formats.load(path, options or ReadOptions())
         # A folder has no suffix, also in a zip, and HathiTrust's ids hold dots.
-        is_folder = source.format == "pages" and not source.name.lower().endswith(".zip")
+        is_folder = source.format == PAGES and not source.name.lower().endswith(".zip")
         name = path.resolve().name if is_folder else Path(source.name).stem
         return cls.of(source, name.encode(errors="replace").decode(), language, path.resolve())
 

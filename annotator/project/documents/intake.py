@@ -7,7 +7,7 @@ from pathlib import Path
 from annotator.errors import AnnotatorError
 from annotator.files import file_digest
 from annotator.formats import ReadOptions
-from annotator.formats.registry import TEI
+from annotator.formats.source import TEI
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import volumes_in

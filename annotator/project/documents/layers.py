@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from annotator.formats import DEFAULT_LAYERS, ReadOptions
-from annotator.formats.registry import TEI
+from annotator.formats.source import TEI
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.sources import Sources

@@ -26,7 +26,7 @@ _END = 40
 
 def volumes_in(path: Path) -> Iterator[Path]:
     """The texts in a folder, without projects; or the one file."""
-    from annotator.formats.volumes.finding import find_volumes
+    from annotator.formats.volumes.discovery import find_volumes
 
     return (each for each in find_volumes(path) if each.suffix.lower() != SUFFIX) if path.is_dir() else iter([path])
 

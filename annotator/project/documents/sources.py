@@ -7,7 +7,7 @@ from pathlib import Path
 from annotator import formats
 from annotator.errors import AnnotatorError
 from annotator.formats import ReadOptions, Source
-from annotator.formats.registry import VERBATIM
+from annotator.formats.source import VERBATIM
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import Locations

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from annotator import formats
 from annotator.formats import Source, TeiOptions, VolumeDate
-from annotator.formats.registry import TEI
+from annotator.formats.source import TEI
 from annotator.project.dates import Dates
 from annotator.project.storage.log import Log, annotation_of, is_users, stored_form
 from annotator.project.storage.topics import EXPORT
@@ -79,7 +79,7 @@ class Drafter:
 
     def draft(self, name: str, settings: TeiSettings, proposals: Iterable[Annotation] = ()) -> Draft:
         from annotator.calendars import with_dates
-        from annotator.formats.tei.reader.lists import earlier_lists
+        from annotator.formats.tei.reader.stand_off import earlier_lists
         from annotator.register import stand_off_lists, with_edition_refs
 
         ledger, decided = self.ledger, self.ledger.decided_in(name)

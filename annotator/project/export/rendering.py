@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from annotator import formats
 from annotator.formats import Source, TeiChange, TeiOptions
-from annotator.formats.tei.changes import LEFT_OUT, Noted, with_lines
+from annotator.formats.tei.changes import LEFT_OUT, ChangeNote, with_lines
 from annotator.project.dates import Dates
 from annotator.project.export.drafts import Draft, Drafter, TeiSettings
 from annotator.project.names import Names
@@ -51,12 +51,12 @@ class Writer:
         return self._waiting(name) + formats.list_changes(*self._for_tei(name))
 
     def conll(self, name: str) -> bytes:
-        from annotator.formats.readers.conll import export_conll, names_left_out
+        from annotator.formats.conll_export import export_conll, names_left_out
 
         document, decided = self._ledger.document(name), self._ledger.decided_in(name)
         why = "CoNLL cannot hold a {} inside or across another name; TEI keeps both"
         notes = (
-            Noted(each.mention.start, LEFT_OUT, self._ledger.written(each.mention), "", why.format(each.label))
+            ChangeNote(each.mention.start, LEFT_OUT, self._ledger.written(each.mention), "", why.format(each.label))
             for each in names_left_out(document, decided)
         )
         if left_out := self._waiting(name) + with_lines(document.text, notes):
@@ -64,7 +64,7 @@ class Writer:
         return export_conll(document, decided)
 
     def mentions(self) -> bytes:
-        from annotator.formats.tables import csv_bytes
+        from annotator.formats.csv_export import csv_bytes
 
         header = "document page start end label name before after by ref key when when_by"
         return csv_bytes(header.split(), (row for name in self._ledger.documents for row in self._mention_rows(name)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from annotator.formats.tables import csv_bytes
+from annotator.formats.csv_export import csv_bytes
 from annotator.lexicons import Place
 from annotator.register.entity import Entity, mention_text
 from annotator.register.events import Event, Events

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from annotator.formats.tei.reader.lists import Listed
-from annotator.formats.tei.reader.names import PROGRAM
-from annotator.formats.tei.vocabulary import ELEMENTS
+from annotator.formats.tei.elements import ELEMENTS
+from annotator.formats.tei.own_markup import PROGRAM
+from annotator.formats.tei.reader.stand_off import StandOffElement
 from annotator.formats.tei.writer.splicing import as_content, start_tag
 from annotator.register.authorities import authority_of, is_address
 from annotator.register.entity import Entity
@@ -12,33 +12,37 @@ from annotator.register.entity import Entity
 _BY_PROGRAM = {"resp": f"#{PROGRAM}", "cert": "medium"}
 
 
-def element(name: str, text: str, **attributes: str) -> Listed:
+def element(name: str, text: str, **attributes: str) -> StandOffElement:
     """Return an element that holds only text."""
-    return Listed(name.lower(), attributes, text, f"{start_tag(name, attributes)}{as_content(text)}</{name}>", [])
+    return StandOffElement(
+        name.lower(), attributes, text, f"{start_tag(name, attributes)}{as_content(text)}</{name}>", []
+    )
 
 
-def holding(name: str, parts: list[Listed], attributes: dict[str, str], between: str = "") -> Listed:
+def holding(name: str, parts: list[StandOffElement], attributes: dict[str, str], between: str = "") -> StandOffElement:
     """Return an element that holds others, with `between` between them."""
     markup = f"{start_tag(name, attributes)}{between.join(part.markup for part in parts)}</{name}>"
-    return Listed(name.lower(), attributes, "", markup, parts)
+    return StandOffElement(name.lower(), attributes, "", markup, parts)
 
 
-def headword_of(entry: Listed) -> str:
+def headword_of(entry: StandOffElement) -> str:
     return next((part.text for part in entry.parts if part.type == "main"), "")
 
 
-def is_programs(entry: Listed) -> bool:
+def is_programs(entry: StandOffElement) -> bool:
     """Return whether an export marked the entry as the program's guess."""
     return entry.attributes.get("resp") == _BY_PROGRAM["resp"]
 
 
-def new_entry(entity: Entity, spellings: Iterable[str], id: str) -> Listed:
+def new_entry(entity: Entity, spellings: Iterable[str], id: str) -> StandOffElement:
     """Return the entry of an entity that no earlier list has."""
     parts = [*_names(entity.label, entity.name, spellings), *_facts(entity, id)]
     return holding(entity.label, parts, {"xml:id": id, **(_BY_PROGRAM if entity.is_guess else {})})
 
 
-def amended_entry(earlier: Listed, entity: Entity, spellings: Iterable[str], changed: Collection[str]) -> Listed:
+def amended_entry(
+    earlier: StandOffElement, entity: Entity, spellings: Iterable[str], changed: Collection[str]
+) -> StandOffElement:
     """Return an earlier entry with new spellings, and with the entity's values for the fields named in `changed`."""
     name = ELEMENTS[entity.label].lower()
     variants = [part.text for part in earlier.parts if part.name == name and part.type == "variant"]
@@ -58,11 +62,11 @@ def amended_entry(earlier: Listed, entity: Entity, spellings: Iterable[str], cha
     return earlier if is_same else holding(entity.label, parts, earlier.attributes)
 
 
-def _content(part: Listed) -> tuple[str, str, str]:
+def _content(part: StandOffElement) -> tuple[str, str, str]:
     return part.name, part.type, " ".join(part.text.split())
 
 
-def _is_replaced(part: Listed, facts: list[Listed], changed: Collection[str]) -> bool:
+def _is_replaced(part: StandOffElement, facts: list[StandOffElement], changed: Collection[str]) -> bool:
     """Return whether a part of an earlier entry gives way to what the user has changed."""
     is_relinked = "place" in changed or "unidentified" in changed
     if part.name == "location" or part.type == "unidentified":
@@ -73,12 +77,12 @@ def _is_replaced(part: Listed, facts: list[Listed], changed: Collection[str]) ->
     return part.name == "note" and "note" in changed
 
 
-def _names(label: str, headword: str, spellings: Iterable[str]) -> Iterator[Listed]:
+def _names(label: str, headword: str, spellings: Iterable[str]) -> Iterator[StandOffElement]:
     yield element(ELEMENTS[label], headword, type="main")
     yield from (element(ELEMENTS[label], each, type="variant") for each in spellings if each != headword)
 
 
-def _facts(entity: Entity, id: str) -> Iterator[Listed]:
+def _facts(entity: Entity, id: str) -> Iterator[StandOffElement]:
     """Yield the elements for its position, notes and ids."""
     if entity.label == "place" and entity.place and entity.place.lat is not None:
         geo = element("geo", f"{entity.place.lat:f} {entity.place.lon:f}")

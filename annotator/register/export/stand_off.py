@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from annotator.calendars import with_dates
+from annotator.formats.tei.elements import ELEMENTS
 from annotator.formats.tei.options import XML_NAME
-from annotator.formats.tei.reader.lists import Listed
-from annotator.formats.tei.vocabulary import ELEMENTS
+from annotator.formats.tei.reader.stand_off import StandOffElement
 from annotator.register.assignments import is_local, pointer_of, register_topic
 from annotator.register.compiling import headword
 from annotator.register.entity import Entity, by_spelling, mention_text
@@ -29,7 +29,7 @@ def stand_off_lists(
     document: str,
     names: Iterable[Annotation],
     ids_in_use: Collection[str] = (),
-    earlier: Sequence[Listed] = (),
+    earlier: Sequence[StandOffElement] = (),
 ) -> tuple[str, list[Annotation]]:
     """Return the XML for `TeiOptions.stand_off`, and the document's names with a `ref` to their entry.
 
@@ -48,7 +48,7 @@ def stand_off_lists(
     kept = {kind: [e for e in old[kind] if not is_programs(e) and e.id not in abandoned] for kind in _LISTED}
     ids = _IdAllocator(ids_in_use, names, (entry.id for entries in (*kept.values(), old_events) for entry in entries))
 
-    lists: dict[str, list[Listed]] = {}
+    lists: dict[str, list[StandOffElement]] = {}
     targets: dict[tuple[Mention, str], str] = {}
     for label in _LISTED:
         lists[label], entry_ids = _entries(register_of(label), names, kept[label], ids)
@@ -104,8 +104,8 @@ class _IdAllocator:
 
 
 def _entries(
-    register: Register, names: Iterable[Annotation], earlier: list[Listed], ids: _IdAllocator
-) -> tuple[list[Listed], dict[Mention, str]]:
+    register: Register, names: Iterable[Annotation], earlier: list[StandOffElement], ids: _IdAllocator
+) -> tuple[list[StandOffElement], dict[Mention, str]]:
     """Return the entries of one list, and the id of the entry of each mention."""
     numbers = {pointer: number for number, entry in enumerate(earlier) for pointer in _pointers_to(entry)}
     unclaimed, entries = dict(enumerate(earlier)), []
@@ -122,7 +122,7 @@ def _entries(
     return [*entries, *unclaimed.values()], entry_ids
 
 
-def _pointers_to(entry: Listed) -> list[str]:
+def _pointers_to(entry: StandOffElement) -> list[str]:
     return [f"#{entry.id}", *(part.text for part in entry.parts if part.type == "edition")] if entry.id else []
 
 
@@ -141,18 +141,18 @@ def _entities_to_list(register: Register, names: Iterable[Annotation]) -> Iterab
     return found.values()
 
 
-def _list(kind: str, entries: list[Listed]) -> str:
+def _list(kind: str, entries: list[StandOffElement]) -> str:
     return "\n".join([f"<list{kind.title()}>", *(entry.markup for entry in entries), f"</list{kind.title()}>"])
 
 
-def _events(ledger: Ledger, document: str, names: list[Annotation], ids: _IdAllocator) -> list[Listed]:
+def _events(ledger: Ledger, document: str, names: list[Annotation], ids: _IdAllocator) -> list[StandOffElement]:
     events = Events(ledger).accepted(document)
     dated = with_dates(ledger, document, names) if events else []
     accepted = {(name.mention, name.label): name for name in dated if name.state == State.ACCEPTED}
     return [_event(ledger, event, ids.new(f"event-{event.id}"), accepted) for event in events]
 
 
-def _event(ledger: Ledger, event: Event, id: str, names: Mapping[tuple[Mention, str], Annotation]) -> Listed:
+def _event(ledger: Ledger, event: Event, id: str, names: Mapping[tuple[Mention, str], Annotation]) -> StandOffElement:
     parts, dating = [], {"when": event.when}
     for mention, labels in ((event.actor, ("person", "org")), (event.place, ("place",)), (event.date, ("date",))):
         if mention:

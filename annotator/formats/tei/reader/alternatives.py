@@ -2,8 +2,8 @@
 
 import re
 
+from annotator.formats.tei.elements import PREFERRED
 from annotator.formats.tei.outline import Outline
-from annotator.formats.tei.vocabulary import PREFERRED
 
 _NO_LETTERS = re.compile(r"U\+|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a code point, or a font's private sign
 

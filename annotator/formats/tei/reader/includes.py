@@ -1,15 +1,15 @@
 """The parts of a TEI file that stand in other files, which are never opened."""
 
-from annotator.formats.tei.reader.reading_text import UNREAD, Reading
+from annotator.formats.tei.reader.reading_text import NOT_READ, ReadingText
 from annotator.formats.tei.syntax import REFERENCE
 
 _NAMED = 3
 
 
-def missing_parts(reading: Reading) -> str:
+def missing_parts(reading: ReadingText) -> str:
     """A sentence on those that the reading text lacks, or "". What only the header includes is not missed."""
     outline, external = reading.outline, reading.outline.entities.external
-    files = [outline.tags[tag].get("href") for tag in outline.find("include") if reading.positions[tag] != UNREAD]
+    files = [outline.tags[tag].get("href") for tag in outline.find("include") if reading.positions[tag] != NOT_READ]
     names = (name for slot in reading.slots for name in REFERENCE.findall(outline.texts[slot])) if external else ()
     files = list(dict.fromkeys(filter(None, [*files, *map(external.get, names)])))
     if not files:

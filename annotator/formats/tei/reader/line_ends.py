@@ -3,16 +3,16 @@
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
-from annotator.formats.layout.hyphens import WORD_AHEAD, breaks_word
-from annotator.formats.tei import vocabulary
+from annotator.formats.tei import elements
 from annotator.formats.tei.outline import Outline
-from annotator.formats.tei.reader.layers import is_beside_text, is_furniture
+from annotator.formats.tei.reader.layer_rules import is_beside_text, is_furniture
+from annotator.text.hyphens import HYPHEN_CONTEXT, breaks_word
 from annotator.text.language import code_of, detect_language
 from annotator.text.suspension import may_be_suspended
 
 # How many tags may stand between the two halves of a word.
 _TAGS_AHEAD = 200
-_NOT_RUNNING = vocabulary.UNREAD | vocabulary.COMMENTARY | {"note", "rdg"}
+_NOT_RUNNING = elements.UNREAD | elements.COMMENTARY | {"note", "rdg"}
 
 
 class LineEnds:
@@ -35,16 +35,16 @@ class LineEnds:
         outline, words = self._outline, ""
         for _ in range(_TAGS_AHEAD):
             words = (words + outline.decoded(self._texts[slot], slot)).lstrip()
-            if len(words) >= WORD_AHEAD or (slot := slot + 1) >= end:
+            if len(words) >= HYPHEN_CONTEXT or (slot := slot + 1) >= end:
                 break
             tag = outline.tags[slot]
-            if tag.name in vocabulary.BREAKS:
+            if tag.name in elements.BREAKS:
                 words += " "
             elif tag.step > 0 and (
                 tag.name in _NOT_RUNNING or slot in self._deleted or is_furniture(tag) or is_beside_text(tag)
             ):
                 slot = outline.partners[slot]
-            elif tag.name in vocabulary.LINES:
+            elif tag.name in elements.LINES:
                 words += " "
         return words
 

@@ -2,7 +2,7 @@
 
 import re
 
-from annotator.formats.tei.outline import Outline, Tag
+from annotator.formats.tei.outline import Outline, XmlTag
 
 _MARK = re.compile(r"[\[(]?(?:[1-9¹²³⁴-⁹][\d⁰¹²³⁴-⁹]{0,3}|([a-z])\1?|[*†‡]+)[\])]?")
 _RAISED = re.compile(r"sup|hoch|exposant", re.IGNORECASE)
@@ -13,7 +13,7 @@ _WORD_END = re.compile(r"[\w\u0300-\u036f]{3}[-¬⸗.,;:!?]?\Z")
 _MOST_TAGS = 8
 
 
-def may_be_note_mark(tag: Tag) -> bool:
+def may_be_note_mark(tag: XmlTag) -> bool:
     is_marked = tag.name in ("hi", "seg", "num") and (_is_raised(tag) or bool(_OF_A_NOTE.search(tag.get("type"))))
     return tag.step > 0 and (tag.name == "ref" or is_marked)
 
@@ -33,5 +33,5 @@ def is_note_mark(outline: Outline, element: int, before: str) -> bool:
     return bool(_WORD_END.search(before))
 
 
-def _is_raised(tag: Tag) -> bool:
+def _is_raised(tag: XmlTag) -> bool:
     return bool(_RAISED.search(tag.get("rend") + tag.get("rendition") + tag.get("style")))

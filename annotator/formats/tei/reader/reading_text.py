@@ -5,19 +5,18 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-from annotator.formats.layout.hyphens import WORD_AHEAD, without_repeated_hyphen
-from annotator.formats.tei import vocabulary
-from annotator.formats.tei.outline import Outline, Tag
+from annotator.formats.tei import elements
+from annotator.formats.tei.outline import Outline, XmlTag
 from annotator.formats.tei.reader.alternatives import chosen_branch, glyph_letters
 from annotator.formats.tei.reader.deletions import crossing_tags, find_deletions
-from annotator.formats.tei.reader.layers import LAYERED, Layers, is_beside_text, is_furniture
+from annotator.formats.tei.reader.layer_rules import LAYERED, LayerRules, is_beside_text, is_furniture
 from annotator.formats.tei.reader.line_ends import LineEnds
 from annotator.formats.tei.reader.note_marks import is_note_mark, may_be_note_mark
 from annotator.formats.tei.reader.tokenised import follows_token
-from annotator.text.folding import HYPHENS, is_own_hyphen
+from annotator.text.hyphens import HYPHEN_CONTEXT, HYPHENS, is_own_hyphen, without_repeated_hyphen
 from annotator.text.spans import trimmed
 
-UNREAD = -1
+NOT_READ = -1
 
 # What is owed before the next words. The stronger wins.
 _NOTHING, _SPACE, _LINE, _JOIN, _BLOCK, _PARAGRAPH = range(6)
@@ -31,7 +30,7 @@ _DIVISIONS = ("back", "div", "div1", "div2", "front", "listbibl")
 Rule = Callable[[int], int | None]
 
 
-class _Aside(NamedTuple):
+class _Postponed(NamedTuple):
     """The texts from the tag `first` to the tag `last`, and the page that they begin on."""
 
     first: int
@@ -39,8 +38,8 @@ class _Aside(NamedTuple):
     page: str
 
 
-class Reading:
-    """`positions[n]` is the length of the text when tag n was passed, or `UNREAD`.
+class ReadingText:
+    """`positions[n]` is the length of the text when tag n was passed, or `NOT_READ`.
 
     A run is the text between two tags: `runs[r]` starts at `starts[r]` and stands after the tag `slots[r]`.
     An aside (a note, a deletion, a variant, a caption) follows its paragraph as a paragraph of its own.
@@ -49,7 +48,7 @@ class Reading:
     def __init__(self, outline: Outline, layers: Collection[str]) -> None:
         outline.entities.read_markup(partial(_entity_text, layers))
         self.outline = outline
-        self.positions = [UNREAD] * len(outline.tags)
+        self.positions = [NOT_READ] * len(outline.tags)
         self.runs: list[str] = []
         self.starts: list[int] = []
         self.slots: list[int] = []
@@ -60,16 +59,16 @@ class Reading:
         self.glyphs: set[int] = set()  # the runs that an empty `g` stands for
         self.layers_met = {"text"}
         self._chosen = layers
-        self._layers = Layers(outline)
+        self._layers = LayerRules(outline)
         self._texts = outline.texts.copy()
         self._pieces: list[str] = []
         self._length = 0
         self._owed = _NOTHING
         self._break_at = 0
-        self._abutting_at = self._interrupted_at = UNREAD
+        self._abutting_at = self._interrupted_at = NOT_READ
         self._end = 0
         self._muted = "text" not in layers
-        self._waiting: list[_Aside] = []
+        self._waiting: list[_Postponed] = []
         rules = {tag: self._rule_for(tag) for tag in outline.distinct.values()}
         self._rules = list(map(rules.__getitem__, outline.tags))
         deleted, passages = find_deletions(outline)
@@ -87,7 +86,7 @@ class Reading:
     def span(self, element: int) -> tuple[int, int]:
         """Where the words of an element are. It is empty if they are not read."""
         start, end = self.positions[element], self.positions[self.outline.partners[element]]
-        return (0, 0) if start == UNREAD or end == UNREAD else trimmed(self.text, start, end)
+        return (0, 0) if start == NOT_READ or end == NOT_READ else trimmed(self.text, start, end)
 
     def _walk(self, number: int, end: int = 0) -> None:
         """Read what an element holds, or up to the tag `end`. This takes most of the time, hence the local names."""
@@ -146,7 +145,7 @@ class Reading:
             self._owed = _SPACE  # After a line feed, the two would be one token.
             return run
         self.runs[-1] = self._pieces[-1] = self.runs[-1][:-1]
-        self._length, self._owed, self._interrupted_at = self._length - 1, _JOIN, UNREAD
+        self._length, self._owed, self._interrupted_at = self._length - 1, _JOIN, NOT_READ
         for passed in range(self.slots[-1] + 1, slot + 1):
             self.positions[passed] -= self.positions[passed] > self._length
         for turn in reversed(range(len(self.page_turns))):
@@ -164,7 +163,7 @@ class Reading:
         return run[0].isupper() and not last.isupper() and last not in f"'’([“«{HYPHENS}"
 
     def _tail(self) -> str:
-        return "".join(piece[-WORD_AHEAD:] for piece in self._pieces[-WORD_AHEAD // 4 :])
+        return "".join(piece[-HYPHEN_CONTEXT:] for piece in self._pieces[-HYPHEN_CONTEXT // 4 :])
 
     def _word_goes_on(self, slot: int) -> bool:
         """Whether a broken word was read last, and its other half stands after the tag `slot`."""
@@ -172,7 +171,7 @@ class Reading:
             return False
         return self._line_ends.breaks_word(self._tail()[:-1], self._line_ends.words_from(slot, self._end), slot)
 
-    def _rule_for(self, tag: Tag) -> Rule | None:
+    def _rule_for(self, tag: XmlTag) -> Rule | None:
         name = tag.name
         if tag.step >= 0:
             if name == "gap" and _WIDE_GAP.search(tag.get("extent") + tag.get("unit")):
@@ -181,13 +180,13 @@ class Reading:
                 return self._interrupt
             if is_beside_text(tag):
                 return self._beside
-            if name in vocabulary.UNREAD or (name == "sourcedoc" and self.outline.has_text):
+            if name in elements.UNREAD or (name == "sourcedoc" and self.outline.has_text):
                 return self._skip
             if name in LAYERED:
                 return self._layer
-            if name in vocabulary.BREAKS:
+            if name in elements.BREAKS:
                 return self._break
-            if name in vocabulary.ALTERNATIVES:
+            if name in elements.ALTERNATIVES:
                 return self._choose
             if name == "g" and "hyphen" in tag.get("ref").lower():
                 return self._skip_hyphen
@@ -203,13 +202,13 @@ class Reading:
                 return self._note_mark
             if name == "surface":
                 return self._surface
-        if name in vocabulary.ABUTTING:
+        if name in elements.ABUTTING:
             return self._abut
-        if name in vocabulary.PARAGRAPHS:
+        if name in elements.PARAGRAPHS:
             return self._end_paragraph
-        if name in vocabulary.LINES:
+        if name in elements.LINES:
             return partial(self._owe, _BLOCK)
-        return partial(self._owe, _SPACE) if name in vocabulary.SPACED else None
+        return partial(self._owe, _SPACE) if name in elements.SPACED else None
 
     def _owe(self, separator: int, _: int = 0) -> None:
         if separator > self._owed:
@@ -320,7 +319,7 @@ class Reading:
                 break
         self.layers_met.add("deletions")
         if "deletions" in self._chosen:
-            self._waiting.append(_Aside(first, last, page))
+            self._waiting.append(_Postponed(first, last, page))
         return end
 
     def _pass_deleted(self, first: int, last: int) -> int:
@@ -349,7 +348,7 @@ class Reading:
         if layer:
             self.layers_met.add(layer)
         if layer in self._chosen if layer else not self._muted:
-            self._waiting.append(_Aside(element, self.outline.partners[element], self._page))
+            self._waiting.append(_Postponed(element, self.outline.partners[element], self._page))
         return self._skip(element)
 
     @property
@@ -387,9 +386,7 @@ class Reading:
         kept = {tag: self.positions[tag] for tag in (first, *crossing)}
         for tag in crossing:
             name = self.outline.name(tag)
-            separator = (
-                _PARAGRAPH if name in vocabulary.PARAGRAPHS else _BLOCK if name in vocabulary.LINES else _NOTHING
-            )
+            separator = _PARAGRAPH if name in elements.PARAGRAPHS else _BLOCK if name in elements.LINES else _NOTHING
             self._rules[tag] = partial(self._owe, separator)
         self.deleted_passages.update(dict.fromkeys(range(first, last), (first, last)))
         self._walk(first, last)
@@ -401,5 +398,5 @@ def _entity_text(layers: Collection[str], markup: str) -> str:
     """The reading text of an entity's markup, with the spaces at its edges and its references to others."""
     edge = "\ufffc"
     outline = Outline("entity", f"<TEI>{edge}{markup.replace('&', '&amp;')}{edge}</TEI>")
-    text, _, asides = Reading(outline, {"text", *layers}).text[1:].rpartition(edge)
+    text, _, asides = ReadingText(outline, {"text", *layers}).text[1:].rpartition(edge)
     return f"{text} {asides.strip()} " if asides else text

@@ -6,17 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import PurePath
 
-from annotator.formats.layout.hyphens import WORD_AHEAD, breaks_word
-from annotator.formats.tei.changes import LEFT_OUT, Noted
+from annotator.formats.tei.changes import LEFT_OUT, ChangeNote
 from annotator.formats.tei.outline import NAMESPACE, NOWHERE
-from annotator.formats.tei.writer.entries import Entries
+from annotator.formats.tei.writer.back_matter import BackMatter
+from annotator.formats.tei.writer.name_tags import SpanKey, attributes_for, by_span, convention_for, wanted_attributes
 from annotator.formats.tei.writer.placement import Piece
 from annotator.formats.tei.writer.splicing import STRUCTURE, Edit, as_content, attribute, splice, start_tag
-from annotator.formats.tei.writer.tags import Key, attributes_for, by_span, stated, style_for
 from annotator.formats.tei.writer.wrapping import NewName, wrap
-from annotator.formats.transcript import Furniture, Tag, Transcript
+from annotator.formats.transcript import Furniture, SourceTag, Transcript
 from annotator.text import Annotation, Page, State
-from annotator.text.folding import HYPHENS
+from annotator.text.hyphens import HYPHEN_CONTEXT, HYPHENS, breaks_word
 from annotator.text.spans import snapped, trimmed
 
 BODY = "<body/>"
@@ -34,7 +33,7 @@ _LINE_END = re.compile(r"\r?\n")
 _EMPTY_LINES = re.compile(r"\r?\n[ \t\r]*\n[ \t\r\n]*")
 
 
-def frame(file: str, language: str) -> str:
+def empty_tei(file: str, language: str) -> str:
     """The file with an empty `BODY`."""
     title, file = as_content(PurePath(file).stem), as_content(file)
     return f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -57,20 +56,24 @@ class Composition:
     """`body` is what takes the place of `BODY`: the body, and after it what the source says of its tags."""
 
     def __init__(self, transcript: Transcript, annotations: Iterable[Annotation], elements: Mapping[str, str]) -> None:
-        entries = Entries()
-        text = _Text(transcript, annotations, elements, entries)
-        self.notes = text.notes
-        self.body = f"<body>\n<p>{text.markup}</p>\n</body>{entries.back()}"
+        back_matter = BackMatter()
+        text = _MarkedUpText(transcript, annotations, elements, back_matter)
+        self.change_notes = text.change_notes
+        self.body = f"<body>\n<p>{text.markup}</p>\n</body>{back_matter.back()}"
 
 
-class _Text:
+class _MarkedUpText:
     """The running text or a piece of furniture, as `markup`."""
 
     def __init__(
-        self, transcript: Transcript, annotations: Iterable[Annotation], elements: Mapping[str, str], entries: Entries
+        self,
+        transcript: Transcript,
+        annotations: Iterable[Annotation],
+        elements: Mapping[str, str],
+        back_matter: BackMatter,
     ) -> None:
-        self.notes: list[Noted] = []
-        self._transcript, self._elements, self._entries = transcript, elements, entries
+        self.change_notes: list[ChangeNote] = []
+        self._transcript, self._elements, self._back_matter = transcript, elements, back_matter
         self._text = text = transcript.text
         self._gaps = [gap.span() for gap in _EMPTY_LINES.finditer(text, *trimmed(text, 0, len(text)))]
         self._pages = [item.start for item in transcript.margins if isinstance(item, Page)]
@@ -81,7 +84,7 @@ class _Text:
         names = [*self._asides(), *self._names([*transcript.document("").names, *annotations]), *self._others()]
         marks = sorted([*self._paragraphs(), *self._margins(), *self._lines()], key=lambda mark: mark[0])
         edits = [Edit(at, STRUCTURE, rank, at, markup) for rank, (at, markup) in enumerate(marks)]
-        edits += self._with_choices(list(wrap(text, names, entries.take)))
+        edits += self._with_choices(list(wrap(text, names, back_matter.take)))
         self.markup = splice(text, edits, as_content)
 
     def _asides(self) -> Iterator[NewName]:
@@ -95,24 +98,24 @@ class _Text:
 
     def _names(self, annotations: list[Annotation]) -> Iterator[NewName]:
         spans = by_span(self._text, annotations).items()
-        kept = {key: said for key, said in spans if said.state != State.REJECTED}
+        kept = {key: annotation for key, annotation in spans if annotation.state != State.REJECTED}
         described = self._described(kept)
-        for (start, end, label), said in kept.items():
-            style = style_for(label, self._elements, {})
-            wanted = dict(stated(said))
+        for (start, end, label), annotation in kept.items():
+            convention = convention_for(label, self._elements, {})
+            wanted = dict(wanted_attributes(annotation))
             for key, pointer in described.get((start, end, label), {}).items():
                 wanted[key] = f"{wanted.get(key, '')} {pointer}".lstrip()
-            attributes, words = attributes_for(style, wanted, {}), self._text[start:end]
-            tag = start_tag(style.element, attributes.written)
-            self.notes += [Noted(start, "added", words, "", tag), *attributes.notes(start, words)]
-            yield NewName(self._pieces(start, end), style.element, tag)
+            attributes, words = attributes_for(convention, wanted, {}), self._text[start:end]
+            tag = start_tag(convention.element, attributes.written)
+            self.change_notes += [ChangeNote(start, "added", words, "", tag), *attributes.change_notes(start, words)]
+            yield NewName(self._pieces(start, end), convention.element, tag)
 
-    def _described(self, kept: Mapping[Key, Annotation]) -> dict[Key, dict[str, str]]:
+    def _described(self, kept: Mapping[SpanKey, Annotation]) -> dict[SpanKey, dict[str, str]]:
         """The pointer from each name to the properties of its tag. A name whose edges were moved keeps them."""
         tags = [tag for tag in self._transcript.tags if tag.is_name]
         own = {(*snapped(self._text, tag.start, tag.end), tag.label): tag for tag in tags}
-        new = sorted(key for key, said in kept.items() if key not in own and said.state == State.ACCEPTED)
-        pointers: dict[Key, dict[str, str]] = {}
+        new = sorted(key for key, annotation in kept.items() if key not in own and annotation.state == State.ACCEPTED)
+        pointers: dict[SpanKey, dict[str, str]] = {}
         for (start, end, label), tag in own.items():
             if not tag.properties:
                 continue
@@ -120,13 +123,13 @@ class _Text:
             near = new[max(0, place - _NEAREST) : place]
             moved = (key for key in near if key[2] == label and key[1] > start and key not in pointers)
             if key := (start, end, label) if (start, end, label) in kept else next(moved, None):
-                pointers[key] = self._entries.pointer(label, tag.properties, tag.attributes.get("ref", ""))
+                pointers[key] = self._back_matter.pointer(label, tag.properties, tag.attributes.get("ref", ""))
             else:
                 self._leave_out(start, end, f"its tag is gone, and with it {', '.join(tag.properties.values())}")
         return pointers
 
     def _leave_out(self, start: int, end: int, why: str) -> None:
-        self.notes.append(Noted(start, LEFT_OUT, self._text[start:end], "", why))
+        self.change_notes.append(ChangeNote(start, LEFT_OUT, self._text[start:end], "", why))
 
     def _others(self) -> Iterator[NewName]:
         """The source's tags that are no names, the outer first. Those of no length are among the marks."""
@@ -140,8 +143,8 @@ class _Text:
                 self._choices[tag.start, tag.end, opening] = partner, reading
             yield NewName(self._pieces(tag.start, tag.end), tag.label, opening)
 
-    def _start_tag(self, tag: Tag) -> str:
-        pointer = self._entries.pointer(tag.label, tag.properties) if tag.properties else {}
+    def _start_tag(self, tag: SourceTag) -> str:
+        pointer = self._back_matter.pointer(tag.label, tag.properties) if tag.properties else {}
         return start_tag(tag.label, {**tag.attributes, **pointer})
 
     def _with_choices(self, edits: list[Edit]) -> Iterator[Edit]:
@@ -165,8 +168,8 @@ class _Text:
                 yield item.start, start_tag("pb", {"xml:id": id, "n": item.number, "facs": scan})[:-1] + "/>"
             elif item.kind != "scan":
                 tagged = transcript.tagged_furniture.get(index)
-                inner = _Text(tagged, (), self._elements, self._entries) if tagged else None
-                self.notes += [note._replace(offset=item.at) for note in inner.notes] if inner else []
+                inner = _MarkedUpText(tagged, (), self._elements, self._back_matter) if tagged else None
+                self.change_notes += [note._replace(offset=item.at) for note in inner.change_notes] if inner else []
                 content = inner.markup.strip() if inner else as_content(item.text)
                 yield item.at, f"<fw {attribute('type', item.kind)}>{content}</fw>"
         yield from ((tag.start, self._start_tag(tag)[:-1] + "/>") for tag in transcript.tags if tag.start == tag.end)
@@ -188,7 +191,7 @@ class _Text:
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             for line_end in _LINE_END.finditer(text, start, end):
                 hyphen, at = line_end.start() - 1, line_end.end()
-                before, following = text[max(0, hyphen - WORD_AHEAD) : hyphen], text[at : at + WORD_AHEAD]
+                before, following = text[max(0, hyphen - HYPHEN_CONTEXT) : hyphen], text[at : at + HYPHEN_CONTEXT]
                 is_broken = text[hyphen] in HYPHENS and breaks_word(before, following, self._transcript.language)
                 yield at, '<lb break="no"/>' if is_broken else "<lb/>"
 

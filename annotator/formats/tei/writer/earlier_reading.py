@@ -8,7 +8,7 @@ from annotator.text import Annotation, Document, Mention, State
 from annotator.text.merging import PRESENCE, Merge, align, as_decisions, as_tagged, key_of
 
 
-class Moved(NamedTuple):
+class MovedAnnotations(NamedTuple):
     """`lost` are the names, as they stood in the earlier reading, whose words the present one does not have."""
 
     annotations: list[Annotation]
@@ -17,13 +17,13 @@ class Moved(NamedTuple):
 
 def on_present_reading(
     document: Document, annotations: Collection[Annotation], text: str, tags: Collection[Annotation]
-) -> Moved:
+) -> MovedAnnotations:
     """Move `annotations` from `document` to `text`, in which the source has these `tags`.
 
     Only what they change is moved, since a tag that was read otherwise must not be written a second time.
     """
     if text == document.text and set(map(key_of, tags)) == set(map(key_of, document.names)):
-        return Moved(list(annotations), [])
+        return MovedAnnotations(list(annotations), [])  # It needs numpy, which takes 60 ms to import.
     from annotator.text.alignment import carry
 
     spans = carry(document.text, text, {name.mention[1:] for name in (*document.names, *annotations)})
@@ -42,4 +42,4 @@ def on_present_reading(
         if merge.by_me:
             moved += as_decisions(merge.name({PRESENCE, *merge.by_me}), merge.sides.theirs)
     lost = [name for name in decided if name.mention[1:] not in spans]
-    return Moved(moved, [name for name in lost if name.state == State.ACCEPTED or key_of(name) in untouched])
+    return MovedAnnotations(moved, [name for name in lost if name.state == State.ACCEPTED or key_of(name) in untouched])

@@ -3,20 +3,21 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from annotator.formats.registry import TEI, transcribe
-from annotator.formats.source import LAYERS, Source
-from annotator.formats.tei.changes import LEFT_OUT, Noted, TeiChange, with_lines
+from annotator.formats.registry import transcribe
+from annotator.formats.source import LAYERS, TEI, Source
+from annotator.formats.tei.changes import LEFT_OUT, ChangeNote, TeiChange, with_lines
+from annotator.formats.tei.elements import GENERIC
 from annotator.formats.tei.options import TeiOptions
 from annotator.formats.tei.outline import Outline, outline_of, source_encoding
-from annotator.formats.tei.reader.names import Tagged, find_names
-from annotator.formats.tei.reader.reading_text import Reading
-from annotator.formats.tei.vocabulary import GENERIC
-from annotator.formats.tei.writer.composing import BODY, Composition, frame
-from annotator.formats.tei.writer.conventions import Style, with_generic_labels
-from annotator.formats.tei.writer.earlier_reading import Moved, on_present_reading
-from annotator.formats.tei.writer.header import Header, own_lists, p5_header
+from annotator.formats.tei.own_markup import own_lists
+from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.formats.tei.reader.tagged_names import TaggedName, find_names
+from annotator.formats.tei.writer.composing import BODY, Composition, empty_tei
+from annotator.formats.tei.writer.conventions import Convention, with_generic_labels
+from annotator.formats.tei.writer.earlier_reading import MovedAnnotations, on_present_reading
+from annotator.formats.tei.writer.header_edits import HeaderEdits, p5_header
+from annotator.formats.tei.writer.name_edits import NameEdits
 from annotator.formats.tei.writer.splicing import splice
-from annotator.formats.tei.writer.tagging import Tagging
 from annotator.garbage import uncollected
 from annotator.text import Annotation, Document, Mention
 
@@ -26,7 +27,7 @@ _DEFAULTS = TeiOptions()
 class _Written(NamedTuple):
     data: bytes
     text: str  # in which the offsets of the notes count
-    notes: list[Noted]
+    change_notes: list[ChangeNote]
     proposals: int
 
 
@@ -41,15 +42,15 @@ class TeiExport:
         self, source: Source, document: Document, annotations: Iterable[Annotation], options: TeiOptions = _DEFAULTS
     ) -> None:
         write = _spliced if source.format == TEI else _composed
-        self.data, self._text, self._notes, self.proposals = write(source, document, list(annotations), options)
+        self.data, self._text, self._change_notes, self.proposals = write(source, document, list(annotations), options)
 
     def changes(self) -> list[TeiChange]:
         """Where the source is not TEI, lines count in the reading text."""
-        return with_lines(self._text, self._notes)
+        return with_lines(self._text, self._change_notes)
 
     def left_out(self) -> list[TeiChange]:
         """Those of the changes that the file has no place for."""
-        return with_lines(self._text, (note for note in self._notes if note.action == LEFT_OUT))
+        return with_lines(self._text, (note for note in self._change_notes if note.action == LEFT_OUT))
 
 
 def export_tei(
@@ -81,8 +82,8 @@ def ids_in_use(source: Source) -> frozenset[str]:
 def _spliced(source: Source, document: Document, annotations: list[Annotation], options: TeiOptions) -> _Written:
     outline = outline_of(source)
 
-    def read(layers: Collection[str]) -> tuple[Reading, list[Tagged], Moved]:
-        reading = Reading(outline, layers)
+    def read(layers: Collection[str]) -> tuple[ReadingText, list[TaggedName], MovedAnnotations]:
+        reading = ReadingText(outline, layers)
         names = find_names(reading)
         tags = [
             Annotation(Mention(document.name, name.start, name.end), name.label, attributes=name.attributes)
@@ -94,27 +95,33 @@ def _spliced(source: Source, document: Document, annotations: list[Annotation], 
     reading, names, moved = read(source.options.layers)
     if moved.lost:  # what an earlier release took for the text may now be in another layer
         reading, names, moved = min((reading, names, moved), read(LAYERS), key=lambda each: len(each[2].lost))
-    tagging = Tagging(reading, names, moved.annotations, options)
-    header = Header(outline, tagging.notes, options)
-    edits = tagging.edits + header.edits
+    in_text = NameEdits(reading, names, moved.annotations, options)
+    in_header = HeaderEdits(outline, in_text.change_notes, options)
+    edits = in_text.edits + in_header.edits
     data = splice(outline.xml, edits).encode(source_encoding(source), "xmlcharrefreplace") if edits else source.data
-    return _Written(data, outline.xml, header.notes + tagging.notes + _notes_on(moved, document), tagging.proposals)
+    return _Written(
+        data, outline.xml, in_header.change_notes + in_text.change_notes + _notes_on(moved, document), in_text.proposals
+    )
 
 
 def _composed(source: Source, document: Document, annotations: list[Annotation], options: TeiOptions) -> _Written:
     transcript = transcribe(source)
     transcript.language = document.language
     moved = on_present_reading(document, annotations, transcript.text, transcript.document(document.name).names)
-    habits = with_generic_labels({label: Style(*style) for label, style in options.habits.items()})
+    habits = with_generic_labels({label: Convention(*convention) for label, convention in options.habits.items()})
     # An edition's elements of its own making would not be valid in a new file.
-    elements = {label: style.element for label, style in habits.items() if style.element in GENERIC}
+    elements = {label: convention.element for label, convention in habits.items() if convention.element in GENERIC}
     composition = Composition(transcript, moved.annotations, {**elements, **options.elements})
-    outline = Outline(source.name, frame(source.name, document.language))
-    before, _, after = splice(outline.xml, Header(outline, composition.notes, options).edits).rpartition(BODY)
+    outline = Outline(source.name, empty_tei(source.name, document.language))
+    before, _, after = splice(outline.xml, HeaderEdits(outline, composition.change_notes, options).edits).rpartition(
+        BODY
+    )
     data = (before + composition.body + after).encode()
-    return _Written(data, transcript.text, composition.notes + _notes_on(moved, document), 0)
+    return _Written(data, transcript.text, composition.change_notes + _notes_on(moved, document), 0)
 
 
-def _notes_on(moved: Moved, document: Document) -> list[Noted]:
+def _notes_on(moved: MovedAnnotations, document: Document) -> list[ChangeNote]:
     why = "this release reads the source otherwise here; take the new reading, and decide again"
-    return [Noted(0, LEFT_OUT, document.text[name.mention.start : name.mention.end], "", why) for name in moved.lost]
+    return [
+        ChangeNote(0, LEFT_OUT, document.text[name.mention.start : name.mention.end], "", why) for name in moved.lost
+    ]

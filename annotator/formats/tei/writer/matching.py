@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from annotator.formats.tei.reader.names import UNTYPED, Tagged
-from annotator.formats.tei.writer.tags import Key, by_span
+from annotator.formats.tei.reader.tagged_names import UNTYPED, TaggedName
+from annotator.formats.tei.writer.name_tags import SpanKey, by_span
 from annotator.text import Annotation, State
 from annotator.text.spans import snapped
 
@@ -19,27 +19,27 @@ class Matching:
     def __init__(
         self,
         text: str,
-        names: list[Tagged],
+        names: list[TaggedName],
         annotations: Iterable[Annotation],
-        in_address: Callable[[Tagged], bool],
+        in_address: Callable[[TaggedName], bool],
         keep_proposals: bool,
     ) -> None:
-        said = by_span(text, annotations)
+        by_key = by_span(text, annotations)
         self._in_address = in_address
         keyed = [((*snapped(text, name.start, name.end), name.label), name) for name in names]
         known = [(key, name) for key, name in keyed if not name.whole]
         # Where the source tags one name twice, an annotation speaks of the inner tag.
         meant = dict(sorted(known, key=lambda item: not item[1].is_proposal))
-        self.new = {key: it for key, it in said.items() if it.state != State.REJECTED and key not in meant}
-        self.kept: list[tuple[Tagged, Annotation | None]] = []
-        self.relabelled: list[tuple[Tagged, Annotation]] = []
-        self.moved: dict[Key, Tagged] = {}
-        self.removed: list[Tagged] = []
-        self._new_by_label: defaultdict[str, list[Key]] = defaultdict(list)
+        self.new = {key: it for key, it in by_key.items() if it.state != State.REJECTED and key not in meant}
+        self.kept: list[tuple[TaggedName, Annotation | None]] = []
+        self.relabelled: list[tuple[TaggedName, Annotation]] = []
+        self.moved: dict[SpanKey, TaggedName] = {}
+        self.removed: list[TaggedName] = []
+        self._new_by_label: defaultdict[str, list[SpanKey]] = defaultdict(list)
         for key in self.new if known else ():
             self._new_by_label[key[2]].append(key)
         for key, name in known:
-            annotation = said.get(key)
+            annotation = by_key.get(key)
             is_rejected = annotation is not None and annotation.state == State.REJECTED
             is_free = is_rejected or (name.is_proposal and annotation is None)
             if (is_free or name.label == UNTYPED) and (other := self._on_same_span(key, name)):
@@ -55,33 +55,33 @@ class Matching:
                     self._drop_proposals(key)
         self._match_parts([(key, name) for key, name in keyed if name.whole])
 
-    def _match_parts(self, parts: list[tuple[Key, Tagged]]) -> None:
+    def _match_parts(self, parts: list[tuple[SpanKey, TaggedName]]) -> None:
         """A `surname` that its `persName` leaves behind would still say that a person is named, so it goes too."""
         wholes = {name.elements[0]: (name.start, name.end) for name, _ in self.kept}
         wholes |= {name.elements[0]: key[:2] for key, name in self.moved.items()}
         for key, part in parts:
             start, end = wholes.get(part.whole, (0, 0))
-            said = None if key in self.moved else self.new.pop(key, None)
-            if said and said.state == State.ACCEPTED:
-                self.kept.append((part, said))
+            annotation = None if key in self.moved else self.new.pop(key, None)
+            if annotation and annotation.state == State.ACCEPTED:
+                self.kept.append((part, annotation))
             elif start <= part.start and part.end <= end:
                 self.kept.append((part, None))
             else:
                 self.removed.append(part)
 
-    def _same_span(self, key: Key) -> list[Key]:
+    def _same_span(self, key: SpanKey) -> list[SpanKey]:
         return [other for label in self._new_by_label if (other := (key[0], key[1], label)) in self.new]
 
-    def _on_same_span(self, key: Key, name: Tagged) -> Key | None:
+    def _on_same_span(self, key: SpanKey, name: TaggedName) -> SpanKey | None:
         others = (other for other in self._same_span(key) if other[2] != "date" or not self._in_address(name))
         return next((other for other in others if self._may_take(other, name)), None)
 
-    def _drop_proposals(self, key: Key) -> None:
+    def _drop_proposals(self, key: SpanKey) -> None:
         for other in self._same_span(key):
             if self.new[other].state == State.PROPOSED and other not in self.moved:
                 del self.new[other]
 
-    def _overlapping(self, key: Key, name: Tagged) -> Key | None:
+    def _overlapping(self, key: SpanKey, name: TaggedName) -> SpanKey | None:
         start, end, label = key
         candidates = self._new_by_label[label]
         index = bisect_left(candidates, end, key=lambda candidate: candidate[0])
@@ -90,7 +90,7 @@ class Matching:
                 return candidates[index]
         return None
 
-    def _may_take(self, key: Key, name: Tagged) -> bool:
+    def _may_take(self, key: SpanKey, name: TaggedName) -> bool:
         """A proposal does not inherit what an editor wrote."""
         is_open = key in self.new and key not in self.moved
         return is_open and (name.is_proposal or self.new[key].state == State.ACCEPTED)

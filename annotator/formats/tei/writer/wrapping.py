@@ -27,9 +27,9 @@ class NewName(NamedTuple):
 
 def wrap(text: str, names: Sequence[NewName], is_taken: Callable[[str], bool], is_p4: bool = False) -> Iterator[Edit]:
     """Of two names on the same range, the earlier goes outside."""
-    fresh_ids = (id for number in count(1) if not is_taken(id := f"fragment{number}"))
+    unused_ids = (id for number in count(1) if not is_taken(id := f"fragment{number}"))
     for name, ranges in zip(names, _nested(text, names), strict=True):
-        tags = _fragments(name, len(ranges), fresh_ids, is_p4) if len(ranges) > 1 else [name.tag]
+        tags = _fragments(name, len(ranges), unused_ids, is_p4) if len(ranges) > 1 else [name.tag]
         for (_, start, end, rank), tag in zip(ranges, tags, strict=False):
             yield Edit(start, START_TAG, rank, start, tag)
             yield Edit(end, END_TAG, -rank, end, f"</{name.element}>")
@@ -61,8 +61,8 @@ def _nested(text: str, names: Sequence[NewName]) -> list[list[_Range]]:
     return nested
 
 
-def _fragments(name: NewName, total: int, fresh_ids: Iterator[str], is_p4: bool) -> list[str]:
-    ids = [name.id or next(fresh_ids), *(next(fresh_ids) for _ in range(total - 1))]
+def _fragments(name: NewName, total: int, unused_ids: Iterator[str], is_p4: bool) -> list[str]:
+    ids = [name.id or next(unused_ids), *(next(unused_ids) for _ in range(total - 1))]
     pointers = ["", *(id if is_p4 else f"#{id}" for id in ids), ""]
     links: list[Mapping[str, str]] = [
         {"id" if is_p4 else "xml:id": id, "prev": pointers[index], "next": pointers[index + 2]}

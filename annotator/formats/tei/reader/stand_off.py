@@ -3,20 +3,19 @@
 import re
 from typing import NamedTuple
 
-from annotator.formats.registry import TEI
-from annotator.formats.source import Source
+from annotator.formats.source import TEI, Source
 from annotator.formats.tei.outline import Outline, outline_of
-from annotator.formats.tei.writer.header import own_lists
+from annotator.formats.tei.own_markup import own_lists
 
 
-class Listed(NamedTuple):
+class StandOffElement(NamedTuple):
     """An element of the `standOff`. `name` is in lower case, and `markup` has no namespace prefix."""
 
     name: str
     attributes: dict[str, str]
     text: str
     markup: str
-    parts: "list[Listed]"
+    parts: "list[StandOffElement]"
 
     @property
     def id(self) -> str:
@@ -27,15 +26,17 @@ class Listed(NamedTuple):
         return self.attributes.get("type", "")
 
 
-def earlier_lists(source: Source) -> list[Listed]:
+def earlier_lists(source: Source) -> list[StandOffElement]:
     """Each with its entries, and those with their parts."""
     if source.format != TEI:
         return []
     outline = outline_of(source)
-    return [_listed(outline, each, 2) for lists in own_lists(outline)[:1] for each in outline.children(lists)]
+    return [_element(outline, each, 2) for lists in own_lists(outline)[:1] for each in outline.children(lists)]
 
 
-def _listed(outline: Outline, element: int, depth: int) -> Listed:
+def _element(outline: Outline, element: int, depth: int) -> StandOffElement:
     markup = re.sub(rf"(</?){re.escape(outline.prefix)}", r"\1", outline.markup(element))
-    parts = [_listed(outline, child, depth - 1) for child in outline.children(element)] if depth else []
-    return Listed(outline.name(element), outline.tags[element].attributes, outline.content(element), markup, parts)
+    parts = [_element(outline, child, depth - 1) for child in outline.children(element)] if depth else []
+    return StandOffElement(
+        outline.name(element), outline.tags[element].attributes, outline.content(element), markup, parts
+    )

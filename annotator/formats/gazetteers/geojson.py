@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from annotator.formats.csv_tables import clean_cell
 from annotator.formats.gazetteers.coordinates import Point, centre, read_position
-from annotator.formats.tables import tidy
 
 
 def read_features(text: str) -> Iterator[Any]:
@@ -20,7 +20,7 @@ def read_features(text: str) -> Iterator[Any]:
 def read_geometry(where: str, geometry: Any) -> Point:
     """Of a collection of geometries, the first that has a position: the others are the place at other times."""
     if not isinstance(geometry, dict):
-        return read_position(where, tidy(geometry or ""))
+        return read_position(where, clean_cell(geometry or ""))
     if positions := _positions(geometry.get("coordinates")):
         return centre(where, positions)
     parts = geometry.get("geometries") or [geometry.get("geowkt") or geometry.get("wkt")]

@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from annotator.formats.layout.blocks import ASIDES, Role, role_of
-from annotator.formats.tei.outline import Outline, Tag
-from annotator.formats.tei.vocabulary import COMMENTARY, EDITORS_DIVISIONS, EDITORS_NOTES
+from annotator.formats.roles import ASIDES, Role, role_of
+from annotator.formats.tei.elements import COMMENTARY, EDITORS_DIVISIONS, EDITORS_NOTES
+from annotator.formats.tei.outline import Outline, XmlTag
 
 LAYERED = COMMENTARY | {"back", "div", "div1", "div2", "front", "note", "rdg"}
 
@@ -22,22 +22,22 @@ _NOTES_ARE_EDITORS = re.compile(
 )
 
 
-def is_furniture(tag: Tag) -> bool:
+def is_furniture(tag: XmlTag) -> bool:
     return tag.name == "fw" or _role(tag) in (Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD)
 
 
-def is_beside_text(tag: Tag) -> bool:
+def is_beside_text(tag: XmlTag) -> bool:
     """Whether an element is in the layer around it, but no part of its running text."""
     is_marginal = tag.name == "label" and "margin" in tag.get("place")
     return is_marginal or tag.name in ("figure", "rt") or _role(tag) in _BESIDE
 
 
-def _role(tag: Tag) -> Role | None:
+def _role(tag: XmlTag) -> Role | None:
     """Handwriting recognition exports each region of a page with its type."""
     return role_of(tag.get("type")) if tag.name in ("ab", "zone") else None
 
 
-class Layers:
+class LayerRules:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._notes: dict[str, str] = {}

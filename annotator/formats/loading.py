@@ -5,10 +5,10 @@ from dataclasses import replace
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.encoding import choose_encoding, encoding_warnings
-from annotator.formats.registry import TEI, VERBATIM, recognise, transcribe
-from annotator.formats.source import ReadOptions, Source
-from annotator.formats.tei.reader.document import read_tei, tei_layers, tei_text
-from annotator.formats.volumes.finding import read_volume
+from annotator.formats.registry import recognise, transcribe
+from annotator.formats.source import PAGES, TEI, VERBATIM, ReadOptions, Source
+from annotator.formats.tei.reader.tei_document import read_tei, tei_layers, tei_text
+from annotator.formats.volumes.discovery import read_volume
 from annotator.formats.volumes.page_checks import check_pages
 from annotator.text import Document
 
@@ -52,7 +52,7 @@ def read_text_and_warnings(path: StrPath) -> tuple[str, tuple[str, ...]]:
 
 
 def _warnings(source: Source) -> tuple[str, ...]:
-    if source.format == "pages":
+    if source.format == PAGES:
         return check_pages(source)
     return encoding_warnings(source.name, source.data, source.options.encoding)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from annotator.formats.tei.vocabulary import NARROW, SYNONYMS
+from annotator.formats.tei.elements import NARROW, SYNONYMS
 
 _LABELS = SYNONYMS | NARROW | {"gpe": "place", "time": "date"}
 _ADDRESS = re.compile(r"https?://(?:[\w./?=&:~+,;()!*@-]|%[0-9A-Fa-f]{2})++(?:#[\w.-]*)?")

@@ -2,11 +2,11 @@
 
 from annotator.errors import AnnotatorError
 from annotator.formats.source import LAYERS, Source
+from annotator.formats.tei.elements import MARKUP
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reader.includes import missing_parts
-from annotator.formats.tei.reader.names import find_names
-from annotator.formats.tei.reader.reading_text import Reading
-from annotator.formats.tei.vocabulary import MARKUP
+from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.formats.tei.reader.tagged_names import find_names
 from annotator.garbage import uncollected
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
 from annotator.text.language import LANGUAGES, code_of
@@ -16,7 +16,7 @@ from annotator.text.spans import trimmed
 @uncollected()
 def read_tei(source: Source, name: str) -> Document:
     outline = outline_of(source)
-    reading = Reading(outline, source.options.layers)
+    reading = ReadingText(outline, source.options.layers)
     text = reading.text
     warning = missing_parts(reading)
     if warning and not text.replace("\ufffd", "").strip():
@@ -35,11 +35,11 @@ def read_tei(source: Source, name: str) -> Document:
 
 
 def tei_text(source: Source) -> str:
-    return Reading(outline_of(source), source.options.layers).text
+    return ReadingText(outline_of(source), source.options.layers).text
 
 
 def tei_layers(source: Source) -> tuple[str, ...]:
-    met = Reading(outline_of(source), LAYERS).layers_met
+    met = ReadingText(outline_of(source), LAYERS).layers_met
     return tuple(layer for layer in LAYERS if layer in met)
 
 

@@ -14,14 +14,14 @@ from annotator.formats.containers import (
     MAX_FOLDER_DEPTH,
     Member,
     Node,
+    explained_file_errors,
     open_zip,
-    opening,
-    plain_name,
     read_content,
+    uncompressed_name,
 )
 from annotator.formats.signatures import PAGES_MARK
 from annotator.formats.source import check_size
-from annotator.formats.volumes.folders import is_companion, listing, sort_out
+from annotator.formats.volumes.folders import folder_contents, is_companion, listing
 from annotator.formats.volumes.mets import in_mets_order, mets_of
 
 _HATHI_PAGE = re.compile(r"0000\d{4}\.txt")
@@ -34,7 +34,7 @@ def find_volumes(folder: StrPath) -> Iterator[Path]:
     workset.zip/volume.
     """
     top = Path(folder)
-    pages, others = sort_out(top)
+    pages, others = folder_contents(top)
     if _are_one_volume(pages):
         return _volumes(top, ())
     nodes, above = listing(top) if pages else others, (top.resolve(),)
@@ -43,17 +43,17 @@ def find_volumes(folder: StrPath) -> Iterator[Path]:
 
 def _are_one_volume(pages: list[Node]) -> bool:
     """The texts of a library may be numbered too, so here only HathiTrust's names make them pages."""
-    names = [plain_name(page.name).lower() for page in pages]
+    names = [uncompressed_name(page.name).lower() for page in pages]
     return bool(names) and all(_HATHI_PAGE.fullmatch(name) for name in names if name.endswith(".txt"))
 
 
 def _volumes(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     try:
-        with opening(path):
+        with explained_file_errors(path):
             if path.is_dir():
                 if path.resolve() in above:
                     return
-                pages, others = sort_out(path) if len(above) <= MAX_FOLDER_DEPTH else ([path], [])
+                pages, others = folder_contents(path) if len(above) <= MAX_FOLDER_DEPTH else ([path], [])
                 found, below = [path] if pages else [], [path / node.name for node in others]
             else:
                 found, below = _zipped_volumes(path) if _is_zip(path) else [path], []
@@ -77,7 +77,7 @@ def _zipped_volumes(path: Path) -> list[Path]:
 
 def _walk(folder: Node, place: Path) -> Iterator[tuple[Path, Node | list[Node]]]:
     """The volumes in a zip: where each is, and its file or its pages."""
-    pages, others = sort_out(folder)
+    pages, others = folder_contents(folder)
     if pages:
         yield place, pages
     for node in others:
@@ -91,7 +91,7 @@ def stamp(path: StrPath) -> tuple[int, int]:
     """Size and time of last change, to tell whether a volume has changed since it was read. Zeros if it is gone."""
     volume = Path(path)
     try:
-        pages = sort_out(volume).pages if volume.is_dir() else []
+        pages = folder_contents(volume).pages if volume.is_dir() else []
         files = [*pages, mets_of(pages)] if pages else [_outer_zip(volume)]
         states = [Path(str(file)).stat() for file in files if file]
     except (OSError, AnnotatorError):
@@ -107,15 +107,15 @@ def _outer_zip(path: Path) -> Path:
 def read_volume(path: StrPath) -> tuple[str, bytes]:
     """The name and content of a volume. Pages come packed as one, which the format "pages" reads."""
     volume = Path(path)
-    with opening(volume):
+    with explained_file_errors(volume):
         if _is_zip(volume):
             top = open_zip(str(volume), volume)
             with top.archive:
                 return _read_zip(top)
         node = volume if _outer_zip(volume) is volume else _member(volume)
         if not node.is_dir():
-            return plain_name(node.name), read_content(node)
-    if not (pages := sort_out(node).pages):
+            return uncompressed_name(node.name), read_content(node)
+    if not (pages := folder_contents(node).pages):
         raise AnnotatorError(
             f"{volume} holds no pages (PAGE, ALTO or hOCR files, or text files named like 0001.txt); "
             "open its files one by one."
@@ -131,7 +131,7 @@ def _read_zip(top: Member) -> tuple[str, bytes]:
     if paged and len(paged) == len(volumes):
         return top.name, _pack(top.name, paged)
     if len(volumes) == 1 and not isinstance(file := volumes[0][1], list):
-        return plain_name(file.name), read_content(file)
+        return uncompressed_name(file.name), read_content(file)
     if not volumes:
         raise AnnotatorError(f"{top.name} holds no text; if it holds scans, run OCR on them first.")
     raise AnnotatorError(f"{top.name} holds {len(volumes)} separate texts; unpack it and open them one by one.")
@@ -161,7 +161,7 @@ def _pack(name: str, folders: list[tuple[Path, list[Node]]]) -> bytes:
             for page in in_mets_order(pages):
                 data = read_content(page)
                 check_size(f"{name}, with all its pages,", packed.tell() + len(data))
-                info = ZipInfo((place / plain_name(page.name)).as_posix().encode(errors="replace").decode())
+                info = ZipInfo((place / uncompressed_name(page.name)).as_posix().encode(errors="replace").decode())
                 # The same pages give the same bytes on every system.
                 info.create_system = 3
                 archive.writestr(info, data)

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
+from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Word, box_around, enclosing
 from annotator.formats.source import Source
-from annotator.formats.source_map import Box, Location, SourceMap, SourcePage, Word, box_around, enclosing
+from annotator.formats.tei.elements import LINES, PARAGRAPHS
 from annotator.formats.tei.outline import Outline, outline_of
-from annotator.formats.tei.reader.reading_text import Reading
-from annotator.formats.tei.vocabulary import LINES, PARAGRAPHS
-from annotator.formats.tei.writer.placement import Placer
+from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.formats.tei.reader.run_offsets import RunOffsets
 from annotator.garbage import uncollected
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -22,13 +22,15 @@ _APART = {"figure", "fw", "note"}
 
 @uncollected()
 def map_tei(source: Source) -> SourceMap:
-    reading = Reading(outline_of(source), source.options.layers)
+    reading = ReadingText(outline_of(source), source.options.layers)
     return SourceMap(reading.text, _Mapper(reading).locations())
 
 
-class _Mapper(Placer):
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading, ())
+class _Mapper:
+    def __init__(self, reading: ReadingText) -> None:
+        self._reading = reading
+        self._outline = reading.outline
+        self._offsets = RunOffsets(reading)
 
     def locations(self) -> Iterator[Location]:
         reading, outline = self._reading, self._outline
@@ -55,7 +57,7 @@ class _Mapper(Placer):
         start = 0
         while word := _NOT_SPACE.search(text, start):
             start = end = word.start()
-            first, _ = self._range_in_run(run, start, start + 1)
+            first, _ = self._offsets.range_in_file(run, start, start + 1)
             if not start and xml.startswith(text, first) and "&" not in text:
                 end = len(text)
             while end < len(text) and text[end] == xml[first + end - start] != "&":

@@ -14,7 +14,7 @@ _PARTS = {
 _NOT_IN_A_NAME = re.compile(r"^(?=[^A-Za-z_])|[^A-Za-z0-9À-ÖØ-öø-ÿ_.-]")
 
 
-class Entries:
+class BackMatter:
     def __init__(self) -> None:
         self._ids: dict[tuple[object, ...], str] = {}
         self._taken: set[str] = set()

@@ -1,4 +1,4 @@
-"""CSV and TSV: read as spreadsheets save them, written so that spreadsheets open them safely."""
+"""Reading CSV and TSV as spreadsheets and databases save them."""
 
 import csv
 import io
@@ -6,13 +6,13 @@ import logging
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
-from annotator.files import StrPath, replacing
+from annotator.formats.csv_export import FORMULA_GUARD
 from annotator.formats.encoding import choose_encoding, decode, encoding_warnings
 from annotator.formats.foreign import refuse_spreadsheet
 from annotator.formats.source import MAX_BYTES
@@ -28,10 +28,6 @@ log_warning: Warn = partial(logging.getLogger("annotator").warning, "%s")
 _SEPARATORS = ",\t;|"
 _ROWS_ABOVE_TABLE = 100
 _HEAD = 1 << 16
-# A spreadsheet set to part cells at semicolons or tabs starts a cell after each of those too.
-_FORMULA = r"(?=[^\S\t]*[=+\-@＝＋－＠])"
-_UNGUARDED = re.compile(rf"(?:^|(?<=[;\t]))(?!-\d+(?:\.\d+)?\Z){_FORMULA}")
-_GUARD = re.compile(rf"(?:^|(?<=[;\t]))'{_FORMULA}")
 _UNSEEN = re.compile("[\0\ufeff\u200b]")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?total|totaal|totale|sum|summe|gesamt|somme):?\s*")
@@ -39,27 +35,27 @@ _MAX_HEADING = 60
 _EXAMPLES = 3
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-class Table(NamedTuple):
+class CsvTable(NamedTuple):
     """`columns` has the places of the columns found for each thing wanted, the best first."""
 
     columns: dict[str, list[int]]
     width: int
-    rows: Iterator[Row]
+    rows: Iterator[CsvRow]
     headings: Sequence[str] = ()
 
-    def values(self, row: Row, wanted: str) -> list[str]:
+    def values(self, row: CsvRow, wanted: str) -> list[str]:
         places = self.columns.get(wanted)
-        return [value for place in places if (value := tidy(row.cells[place]))] if places else []
+        return [value for place in places if (value := clean_cell(row.cells[place]))] if places else []
 
-    def value(self, row: Row, wanted: str) -> str:
+    def value(self, row: CsvRow, wanted: str) -> str:
         """The cell of the best column, which may be empty."""
         places = self.columns.get(wanted)
-        return tidy(row.cells[places[0]]) if places else ""
+        return clean_cell(row.cells[places[0]]) if places else ""
 
 
 def table_text(name: str, data: bytes, warn: Warn) -> str:
@@ -76,24 +72,24 @@ def some_of(cases: Sequence[str]) -> str:
     return "; ".join(cases[:_EXAMPLES]) + f"; and {len(cases) - _EXAMPLES:,} more" * (len(cases) > _EXAMPLES)
 
 
-def tidy(cell: str) -> str:
+def clean_cell(cell: str) -> str:
     """A value apart from spacing, Unicode form and the guard that `write_csv` sets before a formula."""
     if "'" in cell:
-        cell = _GUARD.sub("", cell)
+        cell = FORMULA_GUARD.sub("", cell)
     if not cell.isprintable():
         cell = _UNSEEN.sub("", cell)
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
-def heading(cell: str) -> str:
-    return _NO_LETTERS.sub("", (cell if cell.isascii() else tidy(cell)).casefold())
+def heading_key(cell: str) -> str:
+    return _NO_LETTERS.sub("", (cell if cell.isascii() else clean_cell(cell)).casefold())
 
 
-def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) -> Table | None:
+def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) -> CsvTable | None:
     """The table under the row that has most of the wanted headings, with the separator that gives it them."""
     best = None
     for separator, line, cells in _first_rows(text):
-        headings = [heading(cell) for cell in cells]
+        headings = [heading_key(cell) for cell in cells]
         found = find_columns(headings, columns)
         score = (sum(map(bool, found.values())), sum(map(bool, headings)))
         if all(found[key] for key in required) and (best is None or score > best[0]):
@@ -101,17 +97,17 @@ def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) 
     if best is None:
         return None
     (_, width), separator, line, cells, found = best
-    headings = [heading(cell) for cell in cells]
+    headings = [heading_key(cell) for cell in cells]
     for key in required:
         if len(found[key]) > 1 and headings[found[key][0]] not in _wanted(tuple(columns[key])):
-            rivals = " and ".join(repr(tidy(cells[place])) for place in found[key])
+            rivals = " and ".join(repr(clean_cell(cells[place])) for place in found[key])
             raise AnnotatorError(f"{name} may have the {key} under {rivals}; name one of them, or head it {key!r}.")
     for places in filter(None, found.values()):
         if headings.count(twice := headings[places[0]]) > 1:
             raise AnnotatorError(f"{name} has two columns headed {twice!r} in line {line}; rename one of them.")
     body = partial(read_rows, name, text, separator, line)
     rows = _of_width(name, _without_frame(body, headings), len(headings), separator)
-    return Table(found, width, rows, [tidy(cell) for cell in cells])
+    return CsvTable(found, width, rows, [clean_cell(cell) for cell in cells])
 
 
 def find_columns(headings: list[str], columns: Columns) -> dict[str, list[int]]:
@@ -130,15 +126,15 @@ def find_columns(headings: list[str], columns: Columns) -> dict[str, list[int]]:
 
 @lru_cache(maxsize=64)
 def _wanted(names: tuple[str | re.Pattern[str], ...]) -> list[str]:
-    return list(dict.fromkeys(heading(name) for name in names if isinstance(name, str)))
+    return list(dict.fromkeys(heading_key(name) for name in names if isinstance(name, str)))
 
 
-def find_headless_table(name: str, text: str, columns: Mapping[str, int], first_row: str) -> Table | None:
+def find_headless_table(name: str, text: str, columns: Mapping[str, int], first_row: str) -> CsvTable | None:
     """The table that begins with a row whose cells, joined by tabs, match the pattern `first_row`."""
     for separator, line, cells in _first_rows(text):
-        if re.match(first_row, "\t".join(map(tidy, cells))):
+        if re.match(first_row, "\t".join(map(clean_cell, cells))):
             rows = _of_width(name, read_rows(name, text, separator, line - 1), len(cells), separator)
-            return Table({key: [place] for key, place in columns.items()}, len(cells), rows)
+            return CsvTable({key: [place] for key, place in columns.items()}, len(cells), rows)
     return None
 
 
@@ -150,7 +146,7 @@ def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
             yield separator, head.line_num, cells
 
 
-def _without_frame(body: Callable[[], Iterator[Row]], headings: list[str]) -> Iterator[Row]:
+def _without_frame(body: Callable[[], Iterator[CsvRow]], headings: list[str]) -> Iterator[CsvRow]:
     """The rows but for a total, and for the header again, as where two exports were joined."""
     totals = cache(lambda: _totals(body()))
     for row in body():
@@ -165,11 +161,11 @@ def _without_frame(body: Callable[[], Iterator[Row]], headings: list[str]) -> It
             )
             if None not in figures.values() and any(adds_up) and count > 1:
                 continue
-        if heading(first) != headings[0] or "".join(map(heading, row.cells)) != "".join(headings):
+        if heading_key(first) != headings[0] or "".join(map(heading_key, row.cells)) != "".join(headings):
             yield row
 
 
-def _totals(rows: Iterator[Row]) -> tuple[int, Mapping[int, float]]:
+def _totals(rows: Iterator[CsvRow]) -> tuple[int, Mapping[int, float]]:
     """The number of rows that are not headed as totals, and the sum of each of their columns."""
     count, sums = 0, defaultdict[int, float](float)
     for row in rows:
@@ -185,7 +181,7 @@ def _number(cell: str) -> float | None:
     return float(plain) if re.fullmatch(r"-?\d+(?:\.\d+)?", plain) else None
 
 
-def _of_width(name: str, rows: Iterator[Row], width: int, separator: str) -> Iterator[Row]:
+def _of_width(name: str, rows: Iterator[CsvRow], width: int, separator: str) -> Iterator[CsvRow]:
     for row in rows:
         if "".join(row.cells[width:]).strip():
             raise AnnotatorError(
@@ -196,7 +192,7 @@ def _of_width(name: str, rows: Iterator[Row], width: int, separator: str) -> Ite
         yield row
 
 
-def read_rows(name: str, text: str, separator: str, skipped: int = 0) -> Iterator[Row]:
+def read_rows(name: str, text: str, separator: str, skipped: int = 0) -> Iterator[CsvRow]:
     """The rows that are not empty, after `skipped` lines."""
     # A border in a gazetteer is one cell, and far longer than the default limit.
     csv.field_size_limit(MAX_BYTES)
@@ -207,7 +203,7 @@ def read_rows(name: str, text: str, separator: str, skipped: int = 0) -> Iterato
     try:
         for cells in reader:
             if "".join(cells).strip(" \t\xa0`\x1a"):
-                yield Row(line, cells)
+                yield CsvRow(line, cells)
             line = skipped + reader.line_num + 1
     except csv.Error:
         raise AnnotatorError(f"{name} has a stray quotation mark in the row at line {line}; remove it.") from None
@@ -221,28 +217,3 @@ def _has_bare_quotes(text: str) -> bool:
     except csv.Error:
         return True
     return False
-
-
-def write_csv(path: StrPath, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write the rows as they come. If they end in an error, `path` stays as it was."""
-    with (
-        replacing(path) as scratch,
-        scratch.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
-    ):
-        _write(file, header, rows)
-
-
-def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO(newline="")
-    _write(text, header, rows)
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")
-
-
-def _write(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    writer = csv.writer(file)
-    writer.writerow(map(_guarded, header))
-    writer.writerows(map(_guarded, row) for row in rows)
-
-
-def _guarded(value: object) -> object:
-    return value if value is None or isinstance(value, int | float) else _UNGUARDED.sub("'", str(value))

@@ -9,28 +9,28 @@ from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.foreign import GAZETTEER_ADVICE, identify, refuse_spreadsheet
-from annotator.formats.gazetteers.coordinates import Point
-from annotator.formats.gazetteers.linked_places import read_features, read_geometry
-from annotator.formats.gazetteers.position_columns import POSITION_COLUMNS, point_in, with_positions
-from annotator.formats.safe_xml import root_name
-from annotator.formats.signatures import is_pdf
-from annotator.formats.tables import (
+from annotator.formats.csv_tables import (
     Columns,
-    Row,
-    Table,
+    CsvRow,
+    CsvTable,
     Warn,
+    clean_cell,
     find_columns,
     find_headless_table,
     find_table,
-    heading,
+    heading_key,
     log_warning,
     read_rows,
     some_of,
     table_text,
-    tidy,
 )
-from annotator.formats.volumes.finding import read_volume
+from annotator.formats.foreign import GAZETTEER_ADVICE, foreign_format, refuse_spreadsheet
+from annotator.formats.gazetteers.coordinates import Point
+from annotator.formats.gazetteers.geojson import read_features, read_geometry
+from annotator.formats.gazetteers.position_columns import POSITION_COLUMNS, point_in, with_positions
+from annotator.formats.safe_xml import root_name
+from annotator.formats.signatures import is_pdf
+from annotator.formats.volumes.discovery import read_volume
 
 _NAMES = (
     *("name", "title", "place name", "toponym", "ortsname", "nom", "full name", "names"),
@@ -64,7 +64,7 @@ _COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
 _NO_GROUPING = str.maketrans("", "", ",.' ")
 
 # For each thing that is wrong with some entries, where they are.
-_Doubts = defaultdict[str, list[str]]
+_Problems = defaultdict[str, list[str]]
 
 
 class GazetteerEntry(NamedTuple):
@@ -82,36 +82,36 @@ class GazetteerEntry(NamedTuple):
 def read_gazetteer(path: StrPath, warn: Warn = log_warning) -> list[GazetteerEntry]:
     name, data = read_volume(path)
     refuse_spreadsheet(name, data)
-    foreign = identify("", data)
+    foreign = foreign_format("", data)
     if (foreign and foreign.advice != GAZETTEER_ADVICE) or root_name(data) or is_pdf(data):
         raise AnnotatorError(
             f"{name} is {foreign.what if foreign else 'a document'}, not a list of names; "
             "use a word list, CSV, a GeoNames dump or Linked Places."
         )
-    doubts: _Doubts = defaultdict(list)
-    entries = [entry for entry in _entries(name, table_text(name, data, warn), doubts) if entry.names]
+    problems: _Problems = defaultdict(list)
+    entries = [entry for entry in _entries(name, table_text(name, data, warn), problems) if entry.names]
     if not entries:
         raise AnnotatorError(f"{name} holds no names; write one on each line, or in a column headed 'name'.")
-    for doubt, cases in doubts.items():
-        warn(f"In {name}, {doubt}: {some_of(cases)}.")
+    for problem, cases in problems.items():
+        warn(f"In {name}, {problem}: {some_of(cases)}.")
     return entries
 
 
-def _entries(name: str, text: str, doubts: _Doubts) -> Iterable[GazetteerEntry]:
+def _entries(name: str, text: str, problems: _Problems) -> Iterable[GazetteerEntry]:
     if "json" in name.rpartition(".")[2].lower() or re.match(r'\s*(?:\{|\[\s*[{"])', text):
-        return _linked_places(name, text, doubts)
+        return _linked_places(name, text, problems)
     table = find_table(name, text, _COLUMNS, ("name",))
     if table and table.width > 1:
-        return _headed_table(name, table, doubts)
+        return _headed_table(name, table, problems)
     for first_row, columns in _DUMPS.items():
         if dump := find_headless_table(name, text, columns, first_row):
-            return (_entry(name, f"line {row.line}", dump, row, doubts) for row in dump.rows)
+            return (_entry(name, f"line {row.line}", dump, row, problems) for row in dump.rows)
     return _word_list(name, text)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
     untagged = [_LANGUAGE_TAG.sub("", name) if "@" in name else name for name in names if name]
-    return tuple(dict.fromkeys(filter(None, map(tidy, untagged))))
+    return tuple(dict.fromkeys(filter(None, map(clean_cell, untagged))))
 
 
 def _word_list(name: str, text: str) -> list[GazetteerEntry]:
@@ -120,7 +120,7 @@ def _word_list(name: str, text: str) -> list[GazetteerEntry]:
     # A sheet of one column may have a heading, and a title set off above it.
     for place, row in enumerate(rows[:10] if is_sheet else ()):
         is_set_off = place == 0 or rows[place - 1].line < row.line - 1
-        if is_set_off and heading("".join(row.cells)) in map(heading, _NAMES):
+        if is_set_off and heading_key("".join(row.cells)) in map(heading_key, _NAMES):
             rows = rows[place + 1 :]
             break
     else:
@@ -131,28 +131,28 @@ def _word_list(name: str, text: str) -> list[GazetteerEntry]:
     return [GazetteerEntry(_names([" ".join(row.cells).strip(" ,;")])) for row in rows]
 
 
-def _headed_table(name: str, table: Table, doubts: _Doubts) -> Iterator[GazetteerEntry]:
+def _headed_table(name: str, table: CsvTable, problems: _Problems) -> Iterator[GazetteerEntry]:
     table, failures = with_positions(table)
     if failures:
-        doubts["no positions were read"] += failures
-    return (_entry(name, f"line {row.line}", table, row, doubts) for row in table.rows)
+        problems["no positions were read"] += failures
+    return (_entry(name, f"line {row.line}", table, row, problems) for row in table.rows)
 
 
 def _entry(
-    name: str, place: str, table: Table, row: Row, doubts: _Doubts, toponyms: Iterable[str] = ()
+    name: str, place: str, table: CsvTable, row: CsvRow, problems: _Problems, toponyms: Iterable[str] = ()
 ) -> GazetteerEntry:
     variants = ";".join(table.values(row, "variants")).replace("|", ";").split(";")
     # Among GeoNames' other names are the codes of airports.
     others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
     if not (names := _names([table.value(row, "name"), *toponyms, *variants, *others])):
-        doubts["entries without a name were left out"].append(place)
+        problems["entries without a name were left out"].append(place)
     if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
-        doubts["half a position was left out"].append(place)
+        problems["half a position was left out"].append(place)
         point = Point()
     numbers = [each if each.isdecimal() else re.sub(r"\.0+$|\D", "", each) for each in table.values(row, "geonames")]
     population = table.value(row, "population")
     if not (count := _COUNT.fullmatch(population)) and any(map(str.isdigit, population)):
-        doubts["a population was not understood"].append(f"{population[:20]!r} at {place}")
+        problems["a population was not understood"].append(f"{population[:20]!r} at {place}")
     return GazetteerEntry(
         names,
         *point,
@@ -163,9 +163,9 @@ def _entry(
     )
 
 
-def _linked_places(name: str, text: str, doubts: _Doubts) -> list[GazetteerEntry]:
+def _linked_places(name: str, text: str, problems: _Problems) -> list[GazetteerEntry]:
     try:
-        return [_feature(name, f"feature {n}", feature, doubts) for n, feature in enumerate(read_features(text), 1)]
+        return [_feature(name, f"feature {n}", feature, problems) for n, feature in enumerate(read_features(text), 1)]
     except json.JSONDecodeError as error:
         raise AnnotatorError(
             f"{name} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); mend it there."
@@ -176,28 +176,28 @@ def _linked_places(name: str, text: str, doubts: _Doubts) -> list[GazetteerEntry
         raise AnnotatorError(f"{name} is JSON, but not Linked Places or GeoJSON; convert it to CSV.") from None
 
 
-def _feature(name: str, place: str, feature: dict[str, Any], doubts: _Doubts) -> GazetteerEntry:
+def _feature(name: str, place: str, feature: dict[str, Any], problems: _Problems) -> GazetteerEntry:
     """Its properties are read like a row of a table, and what Linked Places has beside them comes first."""
     properties = feature["properties"] or {}
     toponyms = [each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()]
     point = read_geometry(f"{name}, {place}", feature.get("geometry"))
     table = _properties_table(tuple(properties), point.lat is None)
-    row = Row(0, [_cell(value) for value in properties.values()])
-    entry = _entry(name, place, table, row, doubts, (*table.values(row, "name")[:1], *toponyms))
+    row = CsvRow(0, [_cell(value) for value in properties.values()])
+    entry = _entry(name, place, table, row, problems, (*table.values(row, "name")[:1], *toponyms))
     return entry._replace(
         **(point._asdict() if point.lat is not None else {}),
         id=str(feature.get("@id") or feature.get("id") or entry.id),
-        kind=tidy((feature.get("types") or [{}])[0].get("label") or entry.kind),
+        kind=clean_cell((feature.get("types") or [{}])[0].get("label") or entry.kind),
     )
 
 
 @lru_cache(maxsize=64)
-def _properties_table(keys: tuple[str, ...], with_position: bool) -> Table:
+def _properties_table(keys: tuple[str, ...], with_position: bool) -> CsvTable:
     columns = find_columns(
-        [heading(key) for key in keys], {**_COLUMNS, "name": ("title", *_NAMES, re.compile(r"name\w*"))}
+        [heading_key(key) for key in keys], {**_COLUMNS, "name": ("title", *_NAMES, re.compile(r"name\w*"))}
     )
     unwanted = () if with_position else ("lat", "lon", "shape")
-    return Table({key: places for key, places in columns.items() if key not in unwanted}, len(keys), iter(()))
+    return CsvTable({key: places for key, places in columns.items() if key not in unwanted}, len(keys), iter(()))
 
 
 def _cell(value: Any) -> str:

@@ -2,25 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import PurePath
 
-from annotator.formats.source import Source
-from annotator.formats.tei.changes import LEFT_OUT, Noted
+from annotator.formats.tei.changes import LEFT_OUT, ChangeNote
 from annotator.formats.tei.options import TeiOptions, VolumeDate
-from annotator.formats.tei.outline import Outline, Tag, outline_of
-from annotator.formats.tei.reader.names import PROGRAM
+from annotator.formats.tei.outline import Outline
+from annotator.formats.tei.own_markup import DATE_ID, PROGRAM, STAND_OFF_TYPE, own_lists, volume_date_of
 from annotator.formats.tei.writer.splicing import REPLACEMENT, STRUCTURE, Edit, as_content, start_tag
 
-_DATE_ID = f"{PROGRAM}-date"
-_OWN_LISTS = "annotator"
 _CALENDARS = {"julian": "The Julian calendar.", "gregorian": "The Gregorian calendar."}
 _POINTER = re.compile(r"""\s(?:resp|calendar|datingMethod)=["']([^"']*)""")
 _ELEMENT = re.compile(r"<(/?)(?=[A-Za-z])")
-
-
-def own_lists(outline: Outline) -> list[int]:
-    """The `standOff` of an earlier export, which a later one replaces."""
-    return [lists for lists in outline.children(0, "standoff") if outline.tags[lists].get("type") == _OWN_LISTS]
 
 
 def p5_header(outline: Outline) -> int | None:
@@ -28,35 +21,24 @@ def p5_header(outline: Outline) -> int | None:
     return next(filter(outline.children, headers), None)
 
 
-def volume_date_in(source: Source) -> VolumeDate | None:
-    """The volume's date as an earlier export wrote it into the header, or as it has been edited since."""
-    outline = outline_of(source) if source.format == "tei" else None
-    return _volume_date(outline.tags[outline.ids[_DATE_ID]]) if outline and _DATE_ID in outline.ids else None
-
-
-def _volume_date(tag: Tag) -> VolumeDate | None:
-    earliest, latest = (tag.get("when") or tag.get(key) for key in ("notBefore", "notAfter"))
-    if not (earliest.isdecimal() and latest.isdecimal()):
-        return None
-    return VolumeDate(int(earliest), int(latest), estimated=tag.get("resp") == f"#{PROGRAM}")
-
-
-class Header:
+class HeaderEdits:
     """`in_text` is what the export changes in the text."""
 
-    def __init__(self, outline: Outline, in_text: Iterable[Noted], options: TeiOptions) -> None:
+    def __init__(self, outline: Outline, in_text: Iterable[ChangeNote], options: TeiOptions) -> None:
         self.edits: list[Edit] = []
-        self.notes: list[Noted] = []
+        self.change_notes: list[ChangeNote] = []
         self._outline = outline
         header = p5_header(outline)
         if header is None:
             asked = {"the program": options.header, "the date": options.date, "the lists": options.stand_off}
-            self.notes = [Noted(0, LEFT_OUT, what, "", "the file has no P5 header") for what in asked if asked[what]]
+            self.change_notes = [
+                ChangeNote(0, LEFT_OUT, what, "", "the file has no P5 header") for what in asked if asked[what]
+            ]
             return
         written = "".join(note.after for note in in_text if note.action != LEFT_OUT)
         pointers = " ".join(_POINTER.findall(written + options.stand_off)).split()
         targets = {pointer[1:] for pointer in pointers if pointer.startswith("#")}
-        if options.header or (options.date and options.date.estimated and _DATE_ID not in outline.ids):
+        if options.header or (options.date and options.date.estimated and DATE_ID not in outline.ids):
             targets.add(PROGRAM)
         missing = {target for target in targets if target not in outline.ids}
         if PROGRAM in missing:
@@ -68,7 +50,7 @@ class Header:
         if options.date:
             self._add_date(header, options.date)
         if options.stand_off:
-            self._add_lists(header, f'<standOff type="{_OWN_LISTS}">{options.stand_off}</standOff>')
+            self._add_lists(header, f'<standOff type="{STAND_OFF_TYPE}">{options.stand_off}</standOff>')
 
     def _add_to(self, header: int, part: str, markup: str) -> None:
         if found := self._outline.children(header, part.lower()):
@@ -80,9 +62,9 @@ class Header:
         """As deep in `msDesc/history/origin` as the header goes already, and beside what it says there."""
         outline = self._outline
         date = _orig_date(volume_date)
-        if earlier := outline.ids.get(_DATE_ID):
+        if earlier := outline.ids.get(DATE_ID):
             # The date of an earlier export may be the user's, or may have been corrected by hand.
-            if not volume_date.estimated and _volume_date(outline.tags[earlier]) != volume_date:
+            if not volume_date.estimated and volume_date_of(outline.tags[earlier]) != volume_date:
                 self._replace(earlier, date)
             return
         origin = f"<origin>{date}</origin>"
@@ -138,12 +120,10 @@ class Header:
         if after != before:
             phase = REPLACEMENT if end > start else STRUCTURE
             self.edits.append(Edit(start, phase, len(self.edits), end, lead + after + trail))
-            self.notes.append(Noted(start, "header", "", "" if lead else before, after))
+            self.change_notes.append(ChangeNote(start, "header", "", "" if lead else before, after))
 
 
 def _application() -> str:
-    from importlib.metadata import version
-
     # TEI's pattern for a version has no room for a suffix such as ".dev3".
     release = ".".join(re.findall(r"\d+", version(PROGRAM))[:3])
     tag = start_tag("application", {"xml:id": PROGRAM, "ident": PROGRAM, "version": release})
@@ -154,4 +134,4 @@ def _orig_date(date: VolumeDate) -> str:
     earliest, latest = f"{date.earliest:04}", f"{date.latest:04}"
     years = {"when": earliest} if earliest == latest else {"notBefore": earliest, "notAfter": latest}
     estimate = {"evidence": "internal", "cert": "medium", "resp": f"#{PROGRAM}"} if date.estimated else {}
-    return start_tag("origDate", {"xml:id": _DATE_ID, **years, **estimate})[:-1] + "/>"
+    return start_tag("origDate", {"xml:id": DATE_ID, **years, **estimate})[:-1] + "/>"

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from annotator.formats.tei.changes import LEFT_OUT, Noted
-from annotator.formats.tei.reader.names import PROGRAM
-from annotator.formats.tei.vocabulary import ELEMENTS, GENERIC
-from annotator.formats.tei.writer.conventions import Style
+from annotator.formats.tei.changes import LEFT_OUT, ChangeNote
+from annotator.formats.tei.elements import ELEMENTS, GENERIC
+from annotator.formats.tei.own_markup import PROGRAM
+from annotator.formats.tei.writer.conventions import Convention
 from annotator.formats.tei.writer.splicing import attribute
 from annotator.text import Annotation, State
 from annotator.text.spans import snapped
 
-Key = tuple[int, int, str]
+SpanKey = tuple[int, int, str]
 
 # Of two names on the same words, the one with the lower number holds the other.
 _OUTERMOST = {"person": 0, "org": 1, "date": 2, "role": 3, "place": 5}
@@ -20,7 +20,7 @@ _NOT_IN_A_WORD = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u00ad\u200b-\u200f]+")
 
 _OF_DATES = "calendar|atLeast|atMost|confidence|dur|extent|max|min|precision|quantity|scope|unit"
 _OF_TIME = "when|from|to|notBefore|notAfter|datingMethod|datingPoint|period|evidence|instant"
-_MISFITS = {
+_FORBIDDEN_ATTRIBUTES = {
     element: re.compile(rf"(?:{keys})(?:-iso|-custom)?")
     for element, keys in {
         "date": "full|nymRef|role|sort",
@@ -40,16 +40,16 @@ class Attributes(NamedTuple):
     written: dict[str, str]
     refused: dict[str, str]
 
-    def notes(self, offset: int, words: str) -> list[Noted]:
+    def change_notes(self, offset: int, words: str) -> list[ChangeNote]:
         if not self.refused:
             return []
         refused = " ".join(attribute(key, value) for key, value in self.refused.items())
-        return [Noted(offset, LEFT_OUT, words, "", f"this file's <{self.element}> cannot have {refused}")]
+        return [ChangeNote(offset, LEFT_OUT, words, "", f"this file's <{self.element}> cannot have {refused}")]
 
 
-def by_span(text: str, annotations: Iterable[Annotation]) -> dict[Key, Annotation]:
+def by_span(text: str, annotations: Iterable[Annotation]) -> dict[SpanKey, Annotation]:
     """The last word on each span and label, outer names first. A proposal never overrules a decision."""
-    found: dict[Key, Annotation] = {}
+    found: dict[SpanKey, Annotation] = {}
     for annotation in annotations:
         _, start, end = annotation.mention
         key = (*snapped(text, start, end), annotation.label)
@@ -59,36 +59,36 @@ def by_span(text: str, annotations: Iterable[Annotation]) -> dict[Key, Annotatio
     return {key: found[key] for key in order}
 
 
-def style_for(label: str, chosen: Mapping[str, str], habits: Mapping[str, Style]) -> Style:
+def convention_for(label: str, chosen: Mapping[str, str], habits: Mapping[str, Convention]) -> Convention:
     habit = habits.get(label)
     element = chosen.get(label) or (habit.element if habit else ELEMENTS.get(label, "rs"))
     if habit and habit.element == element:
         return habit
-    return Style(element, _NOT_IN_A_WORD.sub("_", label) if element in GENERIC else "")
+    return Convention(element, _NOT_IN_A_WORD.sub("_", label) if element in GENERIC else "")
 
 
-def stated(annotation: Annotation) -> Mapping[str, str]:
+def wanted_attributes(annotation: Annotation) -> Mapping[str, str]:
     if annotation.state != State.PROPOSED:
         return annotation.attributes
     return {**annotation.attributes, "resp": f"#{PROGRAM}", "cert": f"{min(max(annotation.confidence, 0), 1):.2f}"}
 
 
-def fits(element: str, key: str) -> bool:
-    return element not in _MISFITS or not _MISFITS[element].fullmatch(key)
+def allows_attribute(element: str, key: str) -> bool:
+    return element not in _FORBIDDEN_ATTRIBUTES or not _FORBIDDEN_ATTRIBUTES[element].fullmatch(key)
 
 
 def attributes_for(
-    style: Style, wanted: Mapping[str, str], present: Mapping[str, str], is_p4: bool = False
+    convention: Convention, wanted: Mapping[str, str], present: Mapping[str, str], is_p4: bool = False
 ) -> Attributes:
     """One that is `present` and not mentioned stays, and one that is `wanted` empty goes."""
-    written, refused = {"type": style.type} if style.type else {}, {}
+    written, refused = {"type": convention.type} if convention.type else {}, {}
     for key, value in wanted.items():
         own = _IN_P4.get(key, key) if is_p4 and key not in present else key
         if value == present.get(own, ""):
             continue
-        is_allowed = fits(style.element, own) and not (is_p4 and _NOT_IN_P4.fullmatch(own))
+        is_allowed = allows_attribute(convention.element, own) and not (is_p4 and _NOT_IN_P4.fullmatch(own))
         if (is_allowed or own in present) and not written.get(own):
             written[own] = value
         elif value and value != written.get(own):
             refused[key] = value
-    return Attributes(style.element, written, refused)
+    return Attributes(convention.element, written, refused)

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from annotator.formats.tei.outline import Outline, Tag
-from annotator.formats.tei.reader.reading_text import Reading
-from annotator.formats.tei.vocabulary import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
+from annotator.formats.tei.elements import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
+from annotator.formats.tei.outline import Outline, XmlTag
+from annotator.formats.tei.own_markup import PROGRAM
+from annotator.formats.tei.reader.reading_text import ReadingText
 
-PROGRAM = "chronicle-annotator"
 UNTYPED = "name"
 
 _STRUCTURAL = ("xml:id", "id", "next", "prev")
 _ENTRIES = SYNONYMS | {"persongrp": "person"}
 
 
-class Tagged(NamedTuple):
+class TaggedName(NamedTuple):
     """A name of the source. It has several `elements` if it is in linked fragments.
 
     `whole` is the element of the name that it is only a part of, as a `surname` is of its `persName`, or 0.
@@ -34,11 +34,11 @@ class Tagged(NamedTuple):
         return is_programs and not (self.label == "date" and self.attributes.get("cert", "").isalpha())
 
 
-def find_names(reading: Reading) -> list[Tagged]:
+def find_names(reading: ReadingText) -> list[TaggedName]:
     """In reading order, a name before those inside it."""
     outline = reading.outline
     spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
-    names: list[Tagged] = []
+    names: list[TaggedName] = []
     awaited: dict[int, int] = {}
     index_of: dict[int, int] = {}
     for element in sorted(spans, key=lambda element: spans[element][0]):
@@ -51,7 +51,10 @@ def find_names(reading: Reading) -> list[Tagged]:
         if index is not None and names[index].end <= start and not reading.text[names[index].end : start].strip():
             names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
         else:
-            index, name = len(names), Tagged(start, end, _label(outline, element), (element,), _stated(outline, tag))
+            index, name = (
+                len(names),
+                TaggedName(start, end, _label(outline, element), (element,), _stated(outline, tag)),
+            )
             if tag.name in NARROW:
                 around = (names[index_of[outer]] for outer in outline.ancestors(element) if outer in index_of)
                 name = name._replace(whole=next((whole.elements[0] for whole in around if _is_part(name, whole)), 0))
@@ -62,12 +65,12 @@ def find_names(reading: Reading) -> list[Tagged]:
     return names
 
 
-def _is_part(name: Tagged, whole: Tagged) -> bool:
+def _is_part(name: TaggedName, whole: TaggedName) -> bool:
     """The words of a note inside a name are read after it, and are no part of it."""
     return whole.label == name.label and name.end <= whole.end and not whole.is_proposal and not whole.whole
 
 
-def _stated(outline: Outline, tag: Tag) -> dict[str, str]:
+def _stated(outline: Outline, tag: XmlTag) -> dict[str, str]:
     hidden = (*_STRUCTURAL, "type") if tag.name in GENERIC else _STRUCTURAL
     attributes = {key: value for key, value in tag.attributes.items() if key not in hidden}
     if outline.is_p4 and tag.name == "date" and "value" in attributes:

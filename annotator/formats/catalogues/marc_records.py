@@ -1,0 +1,94 @@
+"""The records of a catalogue, from the fields of MARC 21."""
+
+import re
+from collections.abc import Iterable
+from math import inf
+
+from annotator.errors import AnnotatorError
+from annotator.formats.catalogues.marc import Fields, read_marc, read_marcxml
+from annotator.formats.catalogues.records import Record, date_warning, genre_of
+from annotator.formats.catalogues.years import Years, read_imprint, read_life, read_years
+
+# The control number, HathiTrust's volume id, and the numbers in other systems.
+_MARC_IDS = (("001", ""), ("974", "u"), ("035", "a"))
+# Publication comes first; then production, distribution, manufacture and copyright stand in for it.
+_MARC_IMPRINTS = ("264 1", "260", "264 ", "264 0", "264 2", "264 3", "264 4")
+# The types of date in 008/06 whose second date ends a range. With the others it is not of this printing.
+_RANGES = "cdikmqu"
+_MARC_TAGS = {"001", "008", "100", "245", "260", "264", "655"}
+_LITERARY_FORMS = {
+    **{"0": "non-fiction", "1": "fiction", "d": "drama", "e": "essays", "f": "novels", "h": "humour", "i": "letters"},
+    **{"j": "short stories", "p": "poetry", "s": "speeches"},
+}
+
+
+def read_marc_records(
+    name: str, chunks: Iterable[bytes], is_binary: bool, id_field: str | None, year_field: str | None
+) -> list[Record]:
+    """Return the records of a file in binary MARC or in MARCXML."""
+    id_fields = (_marc_field(id_field),) if id_field else _MARC_IDS
+    year_place = _marc_field(year_field) if year_field else None
+    tags = _MARC_TAGS | {place[0] for place in (*id_fields, year_place) if place}
+    marc = (read_marc if is_binary else read_marcxml)(name, chunks, tags)
+    return [_from_marc(fields, id_fields, year_place) for fields in marc]
+
+
+def _marc_field(written: str) -> tuple[str, str]:
+    parts = re.fullmatch(r"(\w{3})[\s$|‡]*(\w?)", written.strip())
+    if not parts:
+        raise AnnotatorError(f"{written!r} is no MARC field; write it like 001 or 035$a.")
+    return parts[1].upper(), "" if parts[1] < "010" else parts[2].lower() or "a"
+
+
+def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...], year_field: tuple[str, str] | None) -> Record:
+    def first(tag: str, code: str) -> str:
+        return next(iter(fields.get((tag, code), ())), "").strip(" /:;,.")
+
+    fixed = next((value for value in fields.get(("008", ""), ()) if value[6:15].strip()), "").ljust(40)
+    if year_field:
+        written = _coded_years(fixed) if year_field[0] == "008" else first(*year_field)
+    else:
+        imprints = [value.strip(" /:;,.") for tag in _MARC_IMPRINTS for value in fields.get((tag, "c"), ())]
+        imprint = next(
+            (each for each in imprints if any(read_years(each)) or date_warning(each)), "".join(imprints[:1])
+        )
+        written = _better_date(_coded_years(fixed), imprint)
+    is_book = fields["LDR", ""][0][6:8] in ("am", "tm")
+    birth, death = read_life(first("100", "d"))
+    return Record(
+        tuple(value.strip() for place in id_fields for value in fields.get(place, ()) if value.strip()),
+        first("245", "a"),
+        written,
+        *read_years(written),
+        genre=genre_of(first("655", "a")) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
+        author=first("100", "a"),
+        birth=birth,
+        death=death,
+        warning=date_warning(written),
+    )
+
+
+def _coded_years(fixed: str) -> str:
+    """The dates of field 008, written as a year or a range."""
+    kind = fixed[6]
+    first, second = (re.sub(r"^(?:\W+|[u0]{4}|9999)$", "", date).strip() for date in (fixed[7:11], fixed[11:15]))
+    if kind == "b":
+        return f"{first} B.C.".strip()
+    return f"{first}-{second}" if kind in _RANGES and first != second else first
+
+
+def _better_date(coded: str, imprint: str) -> str:
+    """The coded date, unless the imprint says more: it narrows a vague one, or is the range that a year stands for."""
+    (years, is_coded), (printed, is_printed) = read_imprint(coded), read_imprint(imprint)
+    if not any(years) or not is_coded:
+        return imprint if any(printed) or not is_printed or is_coded else coded
+    if not is_printed or not any(printed):
+        return coded
+    is_vague = "u" in coded[:4] or not years.earliest
+    is_year = years.earliest == years.latest
+    says_more = (is_vague and _is_within(printed, years)) or (is_year and _is_within(years, printed))
+    return imprint if says_more or printed == years else coded
+
+
+def _is_within(inner: Years, outer: Years) -> bool:
+    return (outer.earliest or 0) <= (inner.earliest or 0) and (inner.latest or inf) <= (outer.latest or inf)

@@ -1,0 +1,44 @@
+"""Whether a hyphen at the end of a line only breaks a word."""
+
+import re
+
+from annotator.text.suspension import is_suspended
+
+# Dutch scribes broke a word with „. The first two never belong to a compound.
+_SOFT_HYPHENS = "\u00ad¬"
+HYPHENS = f"-{_SOFT_HYPHENS}=⸗\u2e40\u2010\u2011„"
+NOTE_DIGITS = "⁰¹²³⁴-⁹①-⑳"
+# A line may begin with the hyphen again, or with the quotation mark that old prints set before each line of a speech.
+_REPEATED_HYPHEN = rf"(?:[{HYPHENS}:]|,,|[„“\"»«] ?)(?=[^\W\d])"
+# Or two commas, or a colon that the next line repeats. A search is quick only if it starts with one set of characters.
+LINE_END_HYPHEN = (
+    rf"[{HYPHENS},:](?:(?<![,:])|(?<=,),|(?<=:)(?=[ \t]*\r?\n[ \t]*:))"
+    rf"[{NOTE_DIGITS}*†]*+[ \t]*+\r?\n[ \t]*+(?:{_REPEATED_HYPHEN})?"
+)
+# How many characters on either side of a line's end tell what its hyphen is. Set by hand.
+HYPHEN_CONTEXT = 40
+
+_REPEATED = re.compile(rf"[ \t]*(?:{_REPEATED_HYPHEN})?")
+
+
+def is_own_hyphen(before: str, hyphen: str, after: str) -> bool:
+    """Whether a hyphen at a line's end would be there without the break, as in "Neu-Ulm" and "1618-1648".
+
+    `before` and `after` are the characters around the break.
+    """
+    return hyphen not in _SOFT_HYPHENS and (
+        before.isdecimal() or after.isdecimal() or (after.isupper() and not before.isupper())
+    )
+
+
+def without_repeated_hyphen(line: str) -> str:
+    """The line after a broken word, from the rest of that word on."""
+    return _REPEATED.sub("", line, count=1)
+
+
+def breaks_word(before: str, next_line: str, language: str = "") -> bool:
+    """`before` is the text in front of the hyphen: its last word, or at least its last character."""
+    before, following, last = before[-HYPHEN_CONTEXT:], without_repeated_hyphen(next_line), before[-1:]
+    ends_in_word = bool(last.strip()) and not last.isdecimal() and last not in f"{HYPHENS}:(["
+    goes_on = following[:1].islower() or (last.isupper() and following[:2].isupper())
+    return ends_in_word and goes_on and not is_suspended(before, following, language)
