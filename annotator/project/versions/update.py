@@ -77,9 +77,10 @@ class VersionUpdate:
         merged = Reconciliation(Work(old, _names_in(group), draft, _readings_in(group), self._headwords), ancestor, new)
         self._names |= {key_of(name): name for name in merged.decisions}
         self._records |= merged.conflicts
+        follow = new.follower(old.text)
         for each in group:
             label = each.key[3] if each.topic == NAME else "date" if each.topic == READING else ""
-            found = {mention: new.follow(old.text, mention, label) for mention in each.mentions(old.name)}
+            found = {mention: follow(mention, label) for mention in each.mentions(old.name)}
             moves = {mention: merged.moves.get(mention, at[0]) for mention, at in found.items() if at}
             if missing := [mention for mention in found if mention not in moves]:
                 yield each.waiting(old.text, missing[0])
