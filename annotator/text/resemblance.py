@@ -10,15 +10,27 @@ from annotator.text.folding import spelling
 K = TypeVar("K")
 L = TypeVar("L")
 
-# Dice's coefficient of the runs of three words. Letters that share only their formulas stay far below it, and a text
-# with one word in ten changed stays above.
+# Dice's coefficient of the runs of three words. Set by hand: a text with one word in ten changed stays above it.
 _SAME_TEXT = 0.55
+# Texts are unrelated if the shorter has less than this share of its runs in the other. Set by hand.
+_UNRELATED = 0.2
 _WORD = re.compile(r"\w+")
 
 
 def words_of(text: str) -> list[str]:
     """The words apart from layout, letter case and punctuation."""
     return _WORD.findall(spelling(text))
+
+
+def count_new_words(old: str, new: str) -> int:
+    """How many words of `new` are not in `old`, wherever they stand."""
+    return (Counter(words_of(new)) - Counter(words_of(old))).total()
+
+
+def are_unrelated(first: str, second: str) -> bool:
+    """Whether neither text is a version of the other, however much it has grown or been cut."""
+    one, other = _runs(first), _runs(second)
+    return len(one & other) < _UNRELATED * min(len(one), len(other))
 
 
 def same_texts(known: Mapping[K, str], others: Iterable[tuple[L, str]]) -> dict[K, L]:

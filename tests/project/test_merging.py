@@ -326,3 +326,11 @@ def test_a_day_chosen_for_the_editions_date_returns_with_its_layer(desk):
     choose_reading(at.project.ledger, at.said("3. Mai").mention, read_date("4. Mai 1711", "de"))
     assert (at.read_layers("text"), at.read_layers("text", "notes")) == (["3. Mai"], [])
     assert '<date when="1711-05-04">' in at.export()
+
+
+def test_new_words_but_not_corrections_end_a_documents_mark_as_reviewed(at):
+    at.project.mark_reviewed(at.name)
+    at.take(xml := edited(LETTER, "zogen", "zohen"))
+    assert at.project.is_reviewed(at.name)
+    at.take(edited(xml, "</p></body>", " Zuletzt sahen wir noch Bamberg.</p></body>"))
+    assert not at.project.is_reviewed(at.name)

@@ -132,3 +132,32 @@ def test_a_removed_document_stays_out_and_its_namesake_joins(folder):
     write(folder / "1601" / "letter.txt", "Ein neuer Brief aus Nürnberg.")
     with open_folder(folder) as project:
         assert (project.documents, project.text("letter")) == (["minutes", "letter"], "Ein neuer Brief aus Nürnberg.")
+
+
+def test_a_file_that_was_followed_nearby_opens_by_its_new_name(source):
+    with Project.for_file(source) as project:
+        renamed = source.rename(source.with_name("journey.txt"))
+        project.sources.update("Jürgen")
+    with Project.for_file(renamed) as project:
+        assert places(project) == ["Ulm"]
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_renumbered_files_keep_their_own_decisions(tmp_path, reopened):
+    first, second = write(tmp_path / "all" / "a1.txt", JOURNEY), write(tmp_path / "all" / "a2.txt", OTHER)
+    with open_folder(first.parent) as project:
+        project.names.tag([*project.search("Ulm"), *project.search("Basel")], "place")
+        third = second.rename(second.with_name("a3.txt"))
+        first.rename(second)
+        write(first, "Ein neuer Brief aus Nürnberg.")
+        project.intake([first.parent], asked=False).run() if reopened else project.sources.update("a1")
+        assert [project.sources.path(name) for name in project.documents] == [second, third, first][: 2 + reopened]
+        assert (places(project), project.sources.changed(project.documents)) == (["Ulm", "Basel"], [])
+
+
+def test_a_transcription_that_has_grown_is_not_exchanged_for_its_backup(source):
+    shutil.copy(source, source.with_name("backup.txt"))
+    write(source, JOURNEY + " ".join(f"Tag {number} geritten." for number in range(60)))
+    with Project.for_file(source) as project:
+        project.sources.update("Jürgen")
+        assert project.sources.path("Jürgen") == source and "geritten" in project.text("Jürgen")

@@ -13,9 +13,10 @@ from annotator.files import is_same_file, path_key
 from annotator.home import SUFFIX, origin_of
 from annotator.project.documents.incoming import Incoming
 from annotator.project.storage.log import Log, Version
+from annotator.project.storage.schema import digest
 from annotator.project.storage.store import LogEntry, StepKind
 from annotator.text import Change
-from annotator.text.resemblance import same_texts
+from annotator.text.resemblance import are_unrelated, same_texts
 
 # A search must stay quick where a source lay in a home folder. Beyond the project's own number of documents, it
 # looks at so many files, and reads so many of them.
@@ -78,13 +79,27 @@ class Locations:
         return next(iter(same_texts(lost, [(None, text)])), None) if lost else None
 
     def find_moved(self, names: Iterable[str]) -> dict[str, Path]:
-        """Look for the files of missing documents, by their content, in the folders of the project's sources."""
-        if not (lost := self.missing(names)):
+        """The new paths of the documents whose file is gone, or now holds another text, as after a renumbering."""
+        return self.search([name for name in names if name in self._log.documents and self._is_lost(name)])
+
+    def differs(self, name: str, path: Path) -> bool:
+        """Whether the file at `path` is not the stored source of a document."""
+        row = self._log.version(name).source
+        try:
+            return digest(formats.load(path, self._log.store.reading(row)[1]).data) != self._log.store.source_digest(
+                row
+            )
+        except AnnotatorError:
+            return True
+
+    def search(self, lost: list[str]) -> dict[str, Path]:
+        """Look for the files of documents, by their content, in the folders of the project's sources."""
+        if not lost:
             return {}
         written = {export.path for export in self._log.store.exports()}
         kinds = {Path(self._log.version(name).path).suffix.lower() for name in lost}
         listed = islice(self._files_around(lost), _MOST_LISTED + len(self._log.documents))
-        known = {path for name in list(self._log.documents) if (path := self.path(name))}
+        known = {path for name in self._log.documents.keys() - lost if (path := self.path(name))}
         candidates = [
             path
             for path in dict.fromkeys(listed)
@@ -99,14 +114,8 @@ class Locations:
         """Pair documents with the files among `paths` that hold the same text, or an edited one."""
         file_names = {Path(self._log.version(name).path).name for name in names}
         likely_first = sorted(paths, key=lambda path: path.name not in file_names)[: len(names) + _MOST_READ]
-        _, options = self._log.store.reading(self._log.version(next(iter(names))).source)
-
-        def texts() -> Iterator[tuple[Path, str]]:
-            for path in likely_first:
-                with suppress(AnnotatorError):
-                    yield path, formats.read(formats.load(path, replace(options, encoding="")), path.name).text
-
-        return same_texts({name: self._log.document(name).text for name in names}, texts())
+        texts = ((path, text) for path in likely_first if (text := self._text_at(path, next(iter(names)))))
+        return same_texts({name: self._log.document(name).text for name in names}, texts)
 
     def relocate(self, paths: Mapping[str, Path]) -> None:
         """Note where the files of documents are now. Their texts stay as they are."""
@@ -120,6 +129,20 @@ class Locations:
 
     def at(self, version: Version, path: Path | None) -> Version:
         return replace(version, path=str(path), relative_path=self._relative(path)) if path else version
+
+    def _is_lost(self, name: str) -> bool:
+        if not (path := self.path(name)):
+            return bool(self._log.version(name).path)
+        text = self._text_at(path, name) if self.differs(name, path) else None
+        return text is not None and are_unrelated(self._log.document(name).text, text)
+
+    def _text_at(self, path: Path, name: str) -> str | None:
+        """The text of a file, read with the layers of the document `name`; None if it cannot be read."""
+        _, options = self._log.store.reading(self._log.version(name).source)
+        try:
+            return formats.read(formats.load(path, replace(options, encoding="")), name).text
+        except AnnotatorError:
+            return None
 
     def _files_around(self, lost: list[str]) -> Iterator[Path]:
         everywhere = [each.path for each in list(self._log.versions.values()) if each.path]

@@ -62,7 +62,13 @@ def _share_found(project: Path, origin: Path, source: Path, volumes: list[Path])
             store.migrate(in_memory=True)
             log = Log(store)
             locations = Locations(log)
-            if lost := locations.missing(log.documents):
+            # Those that were followed to their new place already count too.
+            elsewhere = {
+                name
+                for name in log.documents
+                if (path := locations.path(name)) and not path.is_relative_to(source.resolve())
+            }
+            if lost := [name for name, version in log.versions.items() if version.path and name not in elsewhere]:
                 return len(locations.match(lost, volumes)) / min(len(lost), len(volumes))
     return 0
 
@@ -75,7 +81,8 @@ def _hand_over(project: Path, origin: Path, source: Path, volumes: list[Path]) -
         lost = {name: Path(log.version(name).path) for name in locations.missing(log.documents)}
         alongside = {name: source / old.relative_to(origin) for name, old in lost.items() if old.is_relative_to(origin)}
         moved = {name: path for name, path in alongside.items() if path.exists()}
-        locations.relocate(moved or locations.match(lost, volumes))
+        if lost:
+            locations.relocate(moved or locations.match(lost, volumes))
     try:
         project.rename(project_for(source))
         move_backups(project, project_for(source))

@@ -13,7 +13,6 @@ from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import Locations
 from annotator.project.naming import numbered
 from annotator.project.storage.log import Version
-from annotator.project.storage.schema import digest
 from annotator.project.storage.store import LogEntry, StepKind
 from annotator.project.storage.topics import DOCUMENT_TOPICS, LAYERS, UNMOVED
 from annotator.project.versions.unmoved import Unmoved, unmoved_in
@@ -42,14 +41,14 @@ class Sources(Locations):
     def changed(self, names: Iterable[str], progress: Progress = unwatched) -> list[str]:
         """Those of the documents whose file differs from the stored source."""
         names = [name for name in names if name in self._log.documents]
-        moved, changed = self.find_moved(names), []
+        moved, changed = self.search(self.missing(names)), []
         for done, name in enumerate(names):
             if done:
                 progress(done, len(names))
             if (
                 name in self._log.documents
                 and (path := moved.get(name) or self.path(name))
-                and self._differs(name, path)
+                and self.differs(name, path)
             ):
                 changed.append(name)
         return changed
@@ -130,6 +129,8 @@ class Sources(Locations):
         Returns the decisions that wait for their words. What both sides changed is in `Project.conflicts`.
         Raises `AnnotatorError` if the file is gone or cannot be read.
         """
+        if not incoming and self._is_lost(name):
+            self.relocate(self.find_moved(list(self._log.documents)))
         self.update_all({name: incoming or self.reread(name)})
         return self.unmoved(name)
 
@@ -160,14 +161,7 @@ class Sources(Locations):
         return sum(counts.values())
 
     def _whereabouts(self, name: str) -> Path | None:
-        return self.path(name) or self.find_moved([name]).get(name)
-
-    def _differs(self, name: str, path: Path) -> bool:
-        row = self._log.version(name).source
-        try:
-            return digest(formats.load(path, self.reading(name)[1]).data) != self._log.store.source_digest(row)
-        except AnnotatorError:
-            return True
+        return self.path(name) or self.search(self.missing([name])).get(name)
 
     def _reads_otherwise(self, name: str) -> bool:
         if self.reading(name)[0] == VERBATIM:

@@ -134,7 +134,7 @@ class Exports:
 
     def _warnings(self, names: list[str], writer: Writer) -> Iterator[str]:
         missing = self._sources.missing(names)
-        if gone := sorted(set(missing) - self._sources.find_moved(missing).keys()):
+        if gone := sorted(set(missing) - self._sources.search(missing).keys()):
             others = f" and of {len(gone) - 1:,} more" * (len(gone) > 1)
             yield (
                 f"The file of {gone[0]}{others} is no longer at {self._log.version(gone[0]).path}, so the stored text "

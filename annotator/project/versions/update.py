@@ -15,8 +15,12 @@ from annotator.project.versions.reconciling import Reconciliation, Work
 from annotator.project.versions.unmoved import StoredValue, waiting_in
 from annotator.register.assignments import register_topic
 from annotator.text import Annotation, Change, Document, Mention
-from annotator.text.ledger import READING, YEAR
+from annotator.text.ledger import READING, REVIEWED, YEAR
 from annotator.text.merging import Key, key_of
+from annotator.text.resemblance import count_new_words
+
+# With more new words than this, a text is not only corrected, and no longer counts as reviewed. Set by hand.
+_FEW_WORDS = 4
 
 
 class VersionUpdate:
@@ -59,6 +63,8 @@ class VersionUpdate:
         draft = self._drafter.draft(name, settings) if standing or settings.stand_off else Draft()
         waiting += self._reconcile(standing, log.document(name), draft, ancestor, new)
         self._records[UNMOVED, name] = waiting or None
+        if name in log.records(REVIEWED) and count_new_words(log.document(name).text, document.text) > _FEW_WORDS:
+            self._records[REVIEWED, name] = None
         self._follow_year(name, ancestor.written[0], source)
 
     def _standing(self, name: str) -> Iterator[StoredValue]:
