@@ -21,7 +21,7 @@ from sklearn.svm import LinearSVC
 from annotator.dating import SHIPPED_LANGUAGES, Catalogue, Verdict, date_folder, date_text
 from annotator.dating.estimation.estimate import YearDistribution
 from annotator.dating.estimation.model_scope import CannotTell
-from annotator.dating.library.catalogue import compare
+from annotator.dating.library.verdicts import check_record
 from annotator.formats.catalogues.records import Record
 from training.dating import SOURCES, read_volumes
 
@@ -96,7 +96,9 @@ def planted(corpora: Path) -> None:
             flagged = {}
             for shift in (0, 25, 50, 100):
                 moved = [(dating, year + sign * shift) for dating, year in datings for sign in (-1, 1)]
-                verdicts = [compare(dating, Record((), earliest=year, latest=year)).verdict for dating, year in moved]
+                verdicts = [
+                    check_record(dating, Record((), earliest=year, latest=year)).verdict for dating, year in moved
+                ]
                 flagged[shift] = verdicts.count(Verdict.CONTRADICTED) / len(volumes) / 2
             print(language, view, ", ".join(f"{shift} years off: {share:.1%}" for shift, share in flagged.items()))
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, load_model
-from annotator.dating.models.year_model import WEIGHTS
+from annotator.dating.models.year_features import WEIGHTS_SHAPE
 from annotator.dating.training.trainer import fit
 from annotator.dating.training.training_volume import TrainingVolume
 
@@ -48,7 +48,7 @@ def main() -> None:
         parser.error("name the folder of corpora, or set ANNOTATOR_CORPORA")
     for language in arguments.languages.split(","):
         # English has the most title pages, so the others start from how it weighs them.
-        prior = np.zeros(WEIGHTS, np.float32) if language == "en" else load_model(MODELS / "en.npz").weights
+        prior = np.zeros(WEIGHTS_SHAPE, np.float32) if language == "en" else load_model(MODELS / "en.npz").weights
         model = fit(list(training_volumes(arguments.corpora, language)), prior, portable=True)
         model.save(MODELS / f"{language}.npz")
         print(language, model.quality, flush=True)

@@ -7,7 +7,7 @@ import click
 
 from annotator.cli.terminal import PATH, progress_bar
 from annotator.dating import Catalogue, Verdict, date_folder, read_chronons, table_paths, train, write_dates
-from annotator.dating.training.from_folder import dated_volumes
+from annotator.dating.training.from_folder import read_training_volumes
 from annotator.overwriting import claiming
 
 _SKIPS_SHOWN = 10
@@ -49,7 +49,7 @@ def date(
         )
     records = _read_catalogue(catalogue, folder, id_field, year_field) if catalogue else None
     _, contradicted, unmatched = tables = table_paths(out)
-    journal = out.parent / f".{out.name}.resume"
+    resume_file = out.parent / f".{out.name}.resume"
     with claiming(*tables if records else [out]), progress_bar("Dating") as progress:
         rows = date_folder(
             folder,
@@ -58,13 +58,13 @@ def date(
             chronons=read_chronons(chronons) if chronons else None,
             jobs=jobs,
             scheduler=scheduler,
-            resume_file=journal,
+            resume_file=resume_file,
             leave_out=tables,
             progress=progress,
         )
         with closing(rows):
             summary = write_dates(out, rows, records)
-    journal.unlink()
+    resume_file.unlink()
     click.echo(f"Dated {summary.dated:,} of {summary.volumes:,} volumes: {out}")
     if summary.warned:
         click.echo(f"Volumes with something to check: {summary.warned:,}, in the column 'warning'")
@@ -112,17 +112,18 @@ def evaluate_dating(
     folder: Path, catalogue: Path, out: Path, id_field: str | None, year_field: str | None, chronons: str, volumes: int
 ) -> None:
     """Run the experiments of Guo et al. (2015) on the dated volumes in FOLDER."""
+    # Imported here because scikit-learn and matplotlib would slow the start of the other commands by seconds.
     from annotator.experiments.dating import evaluate
     from annotator.experiments.report import Report
 
     records = _read_catalogue(catalogue, folder, id_field, year_field)
     with progress_bar("Reading") as progress:
-        dated, skipped = dated_volumes(folder, records, volumes, progress)
+        dated, skipped = read_training_volumes(folder, records, volumes, progress)
     _show_skipped(skipped)
-    spans = read_chronons(chronons, [volume.year for volume in dated])
+    chosen_chronons = read_chronons(chronons, [volume.year for volume in dated])
     with claiming(out), progress_bar("Evaluating") as progress:
         report = Report(out, "The dating experiments of Guo et al. (2015)")
-        evaluate(dated, spans, report, progress)
+        evaluate(dated, chosen_chronons, report, progress)
     click.echo(report.page)
 
 

@@ -32,17 +32,18 @@ def evaluate(
     words: int,
 ) -> None:
     """Measure the proposals on FILES whose names are tagged, by modules and by cycle."""
+    # Imported here because `annotator --help` loads this module, and would wait seconds for them.
     from annotator.experiments import toponyms
     from annotator.experiments.labelled import labelled_documents
     from annotator.experiments.report import Report
 
-    trial = toponyms.Trial(labelled_documents(files, words), label, known)
-    combinations = {names: _listed(names) for names in chosen} or toponyms.usual_combinations()
+    task = toponyms.HiddenNamesTask(labelled_documents(files, words), label, known)
+    combinations = {names: _split_names(names) for names in chosen} or toponyms.usual_combinations()
     with claiming(out), progress_bar("Evaluating") as progress:
         report = Report(out, "Proposals by feature modules and by learning cycle")
-        toponyms.evaluate(trial, combinations, _listed(classifiers), cycles, cards, report, progress)
+        toponyms.evaluate(task, combinations, _split_names(classifiers), cycles, cards, report, progress)
     click.echo(report.page.read_text(encoding="utf-8"))
 
 
-def _listed(names: str) -> tuple[str, ...]:
+def _split_names(names: str) -> tuple[str, ...]:
     return tuple(names.replace(",", " ").split())

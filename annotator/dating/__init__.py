@@ -1,11 +1,16 @@
-"""When a volume was printed: cues, chronons, the models, and the run over a library."""
+"""Estimating when a volume was printed.
+
+`text_features` reads a text, `models` turns that into probabilities of years, and `estimation` makes an estimate of
+them. `library` does so for a folder and its catalogue, and `training` makes the models.
+"""
 
 from annotator.dating.chronons import DEFAULT_CHRONONS, Chronons, read_chronons
 from annotator.dating.estimation.date_evidence import Evidence
 from annotator.dating.estimation.estimate import Estimate, date_text
-from annotator.dating.library.catalogue import Catalogue, Verdict
-from annotator.dating.library.date_tables import Summary, ranked_contradictions, table_paths, write_dates
+from annotator.dating.library.catalogue import Catalogue
+from annotator.dating.library.date_tables import DatingSummary, ranked_contradictions, table_paths, write_dates
 from annotator.dating.library.run import DateRow, date_folder
+from annotator.dating.library.verdicts import Verdict
 from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, DatingModel, Quality, load_model
 from annotator.dating.training.from_folder import TrainingResult, train
 
@@ -16,10 +21,10 @@ __all__ = [
     "Chronons",
     "DateRow",
     "DatingModel",
+    "DatingSummary",
     "Estimate",
     "Evidence",
     "Quality",
-    "Summary",
     "TrainingResult",
     "Verdict",
     "date_folder",

@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from annotator.errors import AnnotatorError
 
+# The default chronons have this width, and span about the years of the shipped models. Set by hand.
+_DEFAULT_WIDTH, _DEFAULT_FIRST, _DEFAULT_LAST = 25, 1470, 1930
+
 
 @dataclass(frozen=True)
 class Chronons:
-    """`starts` has the first year of every chronon but the first. The first and the last are open."""
+    """A division of all years. `starts` has the first year of every chronon but the first. Both ends are open."""
 
     starts: tuple[int, ...]
 
@@ -27,13 +30,15 @@ class Chronons:
         return f"before {self.starts[0]}", *closed, f"from {self.starts[-1]}"
 
     def index(self, years: ArrayLike) -> NDArray[np.intp]:
+        """The number of each year's chronon."""
         return np.searchsorted(self.starts, np.asarray(years), side="right")
 
     def label(self, year: int) -> str:
+        """The name of the year's chronon, such as "1625–1649"."""
         return self.labels[self.index(year)]
 
 
-def fixed_width(width: int, first: int = 1470, last: int = 1930) -> Chronons:
+def fixed_width(width: int, first: int = _DEFAULT_FIRST, last: int = _DEFAULT_LAST) -> Chronons:
     """Chronons that begin at round years and together span `first` to `last`."""
     start = (first // width + 1) * width
     return Chronons(tuple(range(start, max(start, last) + 1, width)))
@@ -46,15 +51,16 @@ def equal_frequency(count: int, years: Sequence[int]) -> Chronons:
     return Chronons(tuple(sorted(starts)) or (ordered[0] + 1,))
 
 
-DEFAULT_CHRONONS = fixed_width(25)
+DEFAULT_CHRONONS = fixed_width(_DEFAULT_WIDTH)
 # Table 1 of Guo et al. (2015).
 HATHITRUST_CHRONONS = Chronons((1840, 1861, 1877, 1888, 1896, 1902, 1907, 1911, 1915, 1919, 1923))
 
 
 def read_chronons(written: str, years: Sequence[int] = ()) -> Chronons:
-    """From "hathitrust", a width ("25"), "equal:12", or starting years ("1517,1618,1648").
+    """The chronons `written` as "hathitrust", a width ("25"), "equal:12", or starting years ("1517,1618,1648").
 
-    `years` are those of the volumes, where they are known.
+    `years` are those of the volumes, where they are known. Raises `AnnotatorError` for anything else, and for
+    "equal:" without years.
     """
     choice = written.strip().lower()
     if choice == "hathitrust":

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from annotator.dating import Chronons
 from annotator.dating.training.training_volume import TrainingVolume
 from annotator.experiments.dating_profiles import METRICS, TERM_TYPES
-from annotator.experiments.dating_validation import FOLDS, Corpus, Score, Setup
+from annotator.experiments.dating_validation import FOLDS, ChrononScores, CrossValidation, Setup
 from annotator.experiments.report import Report
 from annotator.progress import Progress, unwatched
 
 CLASSIFIERS = ("LR", "DT", "SVM")
 TEMPORAL = ("FD", "DD")
-_PROFILES = len(TERM_TYPES) * FOLDS * (FOLDS + 1) // 2
+_PROFILE_STEPS = len(TERM_TYPES) * FOLDS * (FOLDS + 1) // 2
 _SCORES = ("F-score", "precision", "recall", "macro F", "mean error in years")
 
 
-class Grid(NamedTuple):
+class SetupGrid(NamedTuple):
     """A table of F-scores, and a plot with a group of bars for each row."""
 
     name: str
@@ -25,7 +25,8 @@ class Grid(NamedTuple):
     rows: Mapping[str, Mapping[str, Setup]]
 
 
-def _grids() -> list[Grid]:
+def _grids() -> list[SetupGrid]:
+    """Experiments 2 to 5, and the comparison of the metrics."""
     pairs = {
         f"{metric}-{classifier}": Setup(classifier, metric=metric) for metric in METRICS for classifier in CLASSIFIERS
     }
@@ -37,12 +38,12 @@ def _grids() -> list[Grid]:
         }
 
     grids = [
-        Grid(
+        SetupGrid(
             "experiment-2",
             "Experiment 2: each type of term alone",
             across(pairs, **{kind: {"terms": (kind,)} for kind in TERM_TYPES}),
         ),
-        Grid(
+        SetupGrid(
             "experiment-3",
             "Experiment 3: with and without characters",
             across(pairs, without={"terms": TERM_TYPES[1:]}, with_characters={"terms": TERM_TYPES}),
@@ -53,8 +54,8 @@ def _grids() -> list[Grid]:
         full = {row: setup._replace(cues=cues, terms=TERM_TYPES) for row, setup in pairs.items()}
         growing = {f"up to {kind}": Setup(cues=cues, terms=TERM_TYPES[: at + 1]) for at, kind in enumerate(TERM_TYPES)}
         name, title = f"experiment-{number}", f"Experiment {number}: {features}"
-        grids.append(Grid(name, title, across(full, **weightings)))
-        grids.append(Grid(f"{name}-terms", f"{title}, term by term (NLLR-LR)", across(growing, **weightings)))
+        grids.append(SetupGrid(name, title, across(full, **weightings)))
+        grids.append(SetupGrid(f"{name}-terms", f"{title}, term by term (NLLR-LR)", across(growing, **weightings)))
     metrics = {metric: Setup(terms=TERM_TYPES, metric=metric) for metric in ("CS", "root CS", "KLD", "NLLR")}
     variants = across(
         metrics,
@@ -63,11 +64,11 @@ def _grids() -> list[Grid]:
         Jelinek_Mercer={"scaled": False},
         both={},
     )
-    return [*grids, Grid("metrics", "Smoothing, scaling and the cosine (text cues, LR)", variants)]
+    return [*grids, SetupGrid("metrics", "Smoothing, scaling and the cosine (text cues, LR)", variants)]
 
 
-def _lists(has_records: bool) -> list[tuple[str, str, dict[str, Setup]]]:
-    """Tables with every score of each setup."""
+def _setup_lists(has_records: bool) -> list[tuple[str, str, dict[str, Setup]]]:
+    """The name, title and setups of the tables that give every score of each setup."""
     first = {classifier: Setup(classifier, TEMPORAL) for classifier in ("BL", *CLASSIFIERS)}
     best = Setup(cues=TEMPORAL, terms=TERM_TYPES)
     further = {
@@ -85,20 +86,23 @@ def _lists(has_records: bool) -> list[tuple[str, str, dict[str, Setup]]]:
 def evaluate(
     volumes: Sequence[TrainingVolume], chronons: Chronons, report: Report, progress: Progress = unwatched
 ) -> None:
+    """Run every experiment on the volumes, and write its tables and plots into the report."""
     grids = _grids()
-    lists = _lists(any(record.genre or record.birth or record.death for volume in volumes if (record := volume.record)))
+    lists = _setup_lists(
+        any(record.genre or record.birth or record.death for volume in volumes if (record := volume.record))
+    )
     setups = {setup for grid in grids for row in grid.rows.values() for setup in row.values()}
     setups |= {setup for _, _, rows in lists for setup in rows.values()}
     steps = count()
 
     def step() -> None:
-        progress(next(steps), _PROFILES + len(setups))
+        progress(next(steps), _PROFILE_STEPS + len(setups))
 
-    corpus = Corpus(volumes, chronons, step)
-    scores: dict[Setup, Score] = {}
+    validation = CrossValidation(volumes, chronons, step)
+    scores: dict[Setup, ChrononScores] = {}
     for setup in setups:
         step()
-        scores[setup] = corpus.score(setup)
+        scores[setup] = validation.score(setup)
 
     report.paragraph(
         f"{len(volumes):,} volumes under stratified {FOLDS}-fold validation. F-scores are weighted by the size of the "
@@ -106,21 +110,24 @@ def evaluate(
         "Jelinek-Mercer, and features are scaled to unit variance."
     )
     report.table(
-        "chronons", "Chronons", ("chronon", "volumes"), list(zip(corpus.names, corpus.sizes.tolist(), strict=True))
+        "chronons",
+        "Chronons",
+        ("chronon", "volumes"),
+        list(zip(validation.names, validation.sizes.tolist(), strict=True)),
     )
     for name, title, rows in lists:
         report.table(name, title, ("", *_SCORES), [(row, *scores[setup]) for row, setup in rows.items()])
         report.bars(name, title, list(rows), {"F-score": [scores[setup].f_score for setup in rows.values()]}, "F-score")
     for grid in grids:
-        _show(report, grid, scores)
+        _report_grid(report, grid, scores)
     for side, end in enumerate(("most", "least")):
-        columns = [corpus.ranked_terms[kind][side] for kind in TERM_TYPES]
+        columns = [validation.ranked_terms[kind][side] for kind in TERM_TYPES]
         report.table(
             f"{end}-distinctive", f"The {end} distinctive terms", TERM_TYPES, list(zip(*columns, strict=False))
         )
 
 
-def _show(report: Report, grid: Grid, scores: Mapping[Setup, Score]) -> None:
+def _report_grid(report: Report, grid: SetupGrid, scores: Mapping[Setup, ChrononScores]) -> None:
     columns = list(next(iter(grid.rows.values())))
     series = {column: [scores[row[column]].f_score for row in grid.rows.values()] for column in columns}
     report.table(grid.name, grid.title, ("F-score", *columns), list(zip(grid.rows, *series.values(), strict=True)))

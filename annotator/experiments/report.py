@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing, write_whole
 from annotator.formats.csv_export import write_csv
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 PAGE = "report.md"
 _MARK = "<!-- Written by Chronicle Annotator -->"
@@ -21,7 +19,7 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&]")
 
 
 class Report:
-    """`folder` must be new, empty or an earlier report, so that nothing else is overwritten."""
+    """Writes a report into `folder`. Raises `AnnotatorError` unless that is new, empty or an earlier report."""
 
     def __init__(self, folder: StrPath, title: str) -> None:
         self.folder = Path(folder)
@@ -37,22 +35,22 @@ class Report:
         self.paragraph(f"# {title}")
 
     def paragraph(self, markdown: str) -> None:
+        """Add to the page, and save it."""
         self._parts.append(markdown)
         write_whole(self.page, ("\n\n".join(self._parts) + "\n").encode(errors="backslashreplace"))
 
     def table(
         self, name: str, title: str, header: Sequence[str], rows: Sequence[Sequence[object]], digits: int = 1
     ) -> None:
+        """Add a table to the page, and save it as `name`.csv. Numbers are rounded to `digits`."""
         rounded = [[round(float(cell), digits) if isinstance(cell, float) else cell for cell in row] for row in rows]
         write_csv(self.folder / f"{name}.csv", header, rounded)
         lines = ["| " + " | ".join(map(_cell, row)) + " |" for row in (header, ["---"] * len(header), *rounded)]
         self.paragraph(f"## {title}\n\n" + "\n".join(lines))
 
     @contextmanager
-    def plot(self, name: str, title: str) -> Iterator["Axes"]:
-        """Axes to draw on. The plot is saved when the block ends."""
-        from matplotlib.figure import Figure
-
+    def plot(self, name: str, title: str) -> Iterator[Axes]:
+        """Yield axes to draw on. When the block ends, the plot is saved as `name`.png and added to the page."""
         figure = Figure(figsize=(9, 4.5), layout="constrained")
         axes = figure.add_subplot(title=title)
         axes.spines[["top", "right"]].set_visible(False)
@@ -66,7 +64,7 @@ class Report:
     def bars(
         self, name: str, title: str, groups: Sequence[str], series: Mapping[str, Sequence[float]], unit: str
     ) -> None:
-        """One bar in each group for each series."""
+        """Add a bar chart, with one bar in each group for each series."""
         with self.plot(name, title) as axes:
             width = 0.8 / len(series)
             for place, (label, values) in enumerate(series.items()):

@@ -18,8 +18,8 @@ PAPERS_BEST = ("cooccurrence", "part_of_speech", "markup")
 _HEADER = ("precision %", "recall %", "F1", "distinct names", "total mentions")
 
 
-class Figures(NamedTuple):
-    """Of the names found beyond the reference terms. `names` and `mentions` count only the right ones."""
+class DetectionScores(NamedTuple):
+    """Scores of the names found beyond the reference terms. `names` and `mentions` count only the right ones."""
 
     precision: float
     recall: float
@@ -28,7 +28,7 @@ class Figures(NamedTuple):
     mentions: int
 
 
-class Trial:
+class HiddenNamesTask:
     """A text whose names are hidden, but for those of the `known` commonest spellings: the reference terms."""
 
     def __init__(self, documents: Sequence[Document], label: str, known: int) -> None:
@@ -52,8 +52,8 @@ class Trial:
                 "give a text with more names, another label, or fewer known names."
             )
 
-    def cycles(self, settings: ReviewSettings, cards: int) -> Iterator[Figures]:
-        """After each cycle a reader who knows the labels answers the best `cards`, line by line."""
+    def cycles(self, settings: ReviewSettings, cards: int) -> Iterator[DetectionScores]:
+        """Yield the scores after each cycle. Between two, a reader who knows the labels answers the best `cards`."""
         review = Review(Ledger(self._documents), self.label)
         review.settings = settings
         review.decide(accept=sorted(self._known))
@@ -61,13 +61,13 @@ class Trial:
         while True:
             review.retrain()
             shown = {mention for card in islice(review.cards(), cards) for mention in card.mentions}
-            yield self._figures(confirmed | shown | {proposal.mention for proposal in review.proposals()})
+            yield self._scores(confirmed | shown | {proposal.mention for proposal in review.proposals()})
             review.decide(accept=sorted(shown & self.hidden), reject=sorted(shown - self.hidden))
             confirmed |= shown & self.hidden
 
-    def _figures(self, found: set[Mention]) -> Figures:
+    def _scores(self, found: set[Mention]) -> DetectionScores:
         right = found & self.hidden
-        return Figures(
+        return DetectionScores(
             precision=100 * len(right) / max(1, len(found)),
             recall=100 * len(right) / len(self.hidden),
             f1=200 * len(right) / (len(found) + len(self.hidden)),
@@ -77,6 +77,7 @@ class Trial:
 
 
 def usual_combinations() -> dict[str, tuple[str, ...]]:
+    """The combinations of feature modules that are tried by default, by their titles."""
     every = tuple(modules())
     return {
         **{f"only {name}": (name,) for name in every},
@@ -87,7 +88,7 @@ def usual_combinations() -> dict[str, tuple[str, ...]]:
 
 
 def evaluate(
-    trial: Trial,
+    task: HiddenNamesTask,
     combinations: Mapping[str, tuple[str, ...]],
     classifiers: tuple[str, ...],
     cycles: int,
@@ -95,36 +96,37 @@ def evaluate(
     report: Report,
     progress: Progress = unwatched,
 ) -> None:
+    """Score each combination after one cycle, and the best over all `cycles`. Writes both into the report."""
     settings = {
         title: ReviewSettings(modules=chosen, classifiers=classifiers) for title, chosen in combinations.items()
     }
     report.paragraph(
-        f"Classifiers: {', '.join(classifiers)}. The {len(trial.reference_terms)} commonest spellings were given, and "
-        f"{len(trial.hidden):,} mentions were left to find. Found is what is confirmed, more likely than not, or on "
+        f"Classifiers: {', '.join(classifiers)}. The {len(task.reference_terms)} commonest spellings were given, and "
+        f"{len(task.hidden):,} mentions were left to find. Found is what is confirmed, more likely than not, or on "
         f"the next {cards} cards. Only exact spans count."
     )
     steps = len(settings) + cycles
-    firsts: dict[str, Figures] = {}
+    first_cycles: dict[str, DetectionScores] = {}
     for title, tried in settings.items():
-        progress(len(firsts), steps)
-        firsts[title] = next(trial.cycles(tried, cards))
-    _report_combinations(firsts, report)
-    best = max(firsts, key=lambda title: firsts[title].f1)
+        progress(len(first_cycles), steps)
+        first_cycles[title] = next(task.cycles(tried, cards))
+    _report_combinations(first_cycles, report)
+    best = max(first_cycles, key=lambda title: first_cycles[title].f1)
     curve = []
-    for figures in islice(trial.cycles(settings[best], cards), cycles):
-        curve.append(figures)
-        progress(len(firsts) + len(curve), steps)
+    for scores in islice(task.cycles(settings[best], cards), cycles):
+        curve.append(scores)
+        progress(len(first_cycles) + len(curve), steps)
     report.paragraph(f"The cycles use the best of these ({best}). Between two cycles those cards are answered.")
     _report_cycles(curve, report)
 
 
-def _report_combinations(firsts: Mapping[str, Figures], report: Report) -> None:
+def _report_combinations(first_cycles: Mapping[str, DetectionScores], report: Report) -> None:
     title = "Names found by each combination of feature modules"
-    report.table("modules", title, ["modules", *_HEADER], [[name, *figures] for name, figures in firsts.items()])
-    report.bars("modules", title, list(firsts), _counts(list(firsts.values())), "found")
+    report.table("modules", title, ["modules", *_HEADER], [[name, *scores] for name, scores in first_cycles.items()])
+    report.bars("modules", title, list(first_cycles), _counts(list(first_cycles.values())), "found")
 
 
-def _report_cycles(curve: Sequence[Figures], report: Report) -> None:
+def _report_cycles(curve: Sequence[DetectionScores], report: Report) -> None:
     title, numbers = "Names found after each learning cycle", range(1, len(curve) + 1)
     report.table("cycles", title, ["cycle", *_HEADER], [[number, *row] for number, row in enumerate(curve, 1)])
     with report.plot("cycles", title) as axes:
@@ -133,5 +135,5 @@ def _report_cycles(curve: Sequence[Figures], report: Report) -> None:
         axes.set(xlabel="cycle", ylabel="found", xticks=numbers, ylim=(0, None))
 
 
-def _counts(rows: Sequence[Figures]) -> dict[str, list[int]]:
+def _counts(rows: Sequence[DetectionScores]) -> dict[str, list[int]]:
     return {"total mentions": [row.mentions for row in rows], "distinct names": [row.names for row in rows]}

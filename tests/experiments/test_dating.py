@@ -11,8 +11,8 @@ from annotator.cli import main
 from annotator.dating import read_chronons
 from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
-from annotator.experiments.dating_profiles import Profiles, bags_of_terms, nearness_by_fold
-from annotator.experiments.dating_validation import Corpus, Setup
+from annotator.experiments.dating_profiles import ChrononProfiles, count_terms, similarities_by_fold
+from annotator.experiments.dating_validation import CrossValidation, Setup
 from annotator.experiments.report import Report
 from annotator.formats.catalogues.records import Record
 
@@ -26,15 +26,15 @@ def nonsense(seed, *more):
 
 def test_terms_are_those_seen_five_times():
     found = [
-        {bags.name(column): bags.counts[:, [column]].sum() for column in range(bags.counts.shape[1])}
-        for bags in bags_of_terms(["a b c. " * 4, "A b c d", "b", ""])
+        {terms.name(column): terms.counts[:, [column]].sum() for column in range(terms.counts.shape[1])}
+        for terms in count_terms(["a b c. " * 4, "A b c d", "b", ""])
     ]
     assert found == [{"b": 6, "c": 5}, {"a": 5, "b": 6, "c": 5}, {"a b": 5, "b c": 5}, {"a b c": 5}]
 
 
 def test_the_papers_equations():
-    profiles = Profiles(np.array([[10.0, 10], [30, 0], [1, 1]]))
-    found = {key: value[0] for key, value in profiles.nearness(sparse.csr_array([[1.0, 1, 7]])).items()}
+    profiles = ChrononProfiles(np.array([[10.0, 10], [30, 0], [1, 1]]))
+    found = {key: value[0] for key, value in profiles.similarities(sparse.csr_array([[1.0, 1, 7]])).items()}
     assert profiles.entropy == pytest.approx([0, 1])
     assert profiles.distinctive().tolist() == [1, 0]
     assert found["CS", False, "default"] == pytest.approx([2 / 5**0.5, 0.5**0.5])
@@ -50,7 +50,8 @@ def test_no_volume_is_scored_against_a_profile_that_holds_it():
     labels, folds = np.arange(12) % 2, np.arange(12) // 3
     relabelled = np.array([1, *labels[1:]])
     before, after = (
-        nearness_by_fold(counts, given, folds, lambda: None)["NLLR", True, "default"] for given in (labels, relabelled)
+        similarities_by_fold(counts, given, folds, lambda: None)["NLLR", True, "default"]
+        for given in (labels, relabelled)
     )
     assert before[:, 0] == pytest.approx(after[:, 0])
     assert before[0] == pytest.approx(after[0])
@@ -63,10 +64,10 @@ def test_genre_and_the_authors_life_are_features():
     volumes = [
         TrainingVolume.from_text(nonsense(seed), year)._replace(record=records[year]) for seed, year in enumerate(years)
     ]
-    corpus = Corpus(volumes, THIRDS, lambda: None)
-    assert corpus.score(Setup(terms=("unigrams",))).f_score < 60
-    assert corpus.score(Setup(cues=("catalogue",))).f_score == 100
-    assert corpus.catalogue_features()[2, -3:].tolist() == [1, 1, 0]
+    validation = CrossValidation(volumes, THIRDS, lambda: None)
+    assert validation.score(Setup(terms=("unigrams",))).f_score < 60
+    assert validation.score(Setup(cues=("catalogue",))).f_score == 100
+    assert validation.catalogue_features()[2, -3:].tolist() == [1, 1, 0]
 
 
 def test_the_command_writes_tables_and_plots(tmp_path):
@@ -92,7 +93,7 @@ def test_the_command_writes_tables_and_plots(tmp_path):
 
 def test_too_few_volumes_are_refused():
     with pytest.raises(AnnotatorError, match="Fewer than two chronons"):
-        Corpus([TrainingVolume.from_text(nonsense(0), 1650)] * 30, THIRDS, lambda: None)
+        CrossValidation([TrainingVolume.from_text(nonsense(0), 1650)] * 30, THIRDS, lambda: None)
 
 
 def test_a_report_replaces_only_a_report(tmp_path):

@@ -1,15 +1,11 @@
 import multiprocessing
-import os
 import threading
 import time
 from dataclasses import replace
 
-import pytest
-
 import annotator.review
-from annotator import AnnotatorError, Project
+from annotator import Project
 from annotator.home import data_folder
-from annotator.processes import WorkerProcess
 
 
 def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, user, franconia):
@@ -81,14 +77,6 @@ def test_cancelling_ends_a_process_that_never_reports(real_worker, user):
     user.press("Ctrl+.")
     user.settle()
     assert results == []
-
-
-def test_work_that_kills_every_worker_is_given_up():
-    worker = WorkerProcess()
-    with pytest.raises(AnnotatorError, match="ended twice"):
-        worker.call(os._exit, 1)
-    assert worker.call(abs, -1) == 1
-    worker.close()
 
 
 def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):

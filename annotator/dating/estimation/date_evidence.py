@@ -6,51 +6,65 @@ from typing import NamedTuple
 import numpy as np
 
 from annotator.dating.models.dating_model import DatingModel
-from annotator.dating.text_features.cues import OPENING, Cue, traits
-from annotator.dating.text_features.terms import Terms, passages, tidy
+from annotator.dating.text_features.cues import OPENING, Cue, cue_context
+from annotator.dating.text_features.terms import HashedTerms, normalise_text, passage_spans
 
-_SPELLINGS = 6
-# Numbers that lie further after the range than this are sums and counts.
-_FAR = 25
+_SPELLINGS_SHOWN = 6
+# Numbers that lie more years after the range than this are taken for sums and counts. Set by hand.
+_MAX_YEARS_AFTER_RANGE = 25
+# The bandwidths, in periods, of the time of the estimate and of the times around it. Set by hand.
+_NEAR_BANDWIDTH, _AROUND_BANDWIDTH = 2.5, 8
 # A whole word, and no part of one that a line's end has broken.
 _WORD = re.compile(r"(?<![\w\u0300-\u036f])(?<![-¬⸗]\n)(?:[^\W\d_][\u0300-\u036f]*){2,30}+(?![\w¬⸗]|-\s)")
+# The characters after a passage in which its last word may end.
+_OVERHANG = 100
+# Few enough that `HashedTerms` reads them all, and takes no sample.
 _WORDS_AT_ONCE = 500
 
 
 class Evidence(NamedTuple):
+    """A span of the text, and `what` it shows, such as "imprint: 1648"."""
+
     start: int
     end: int
     what: str
 
 
-def imprint(text: str, cues: list[Cue], year: int) -> list[Evidence]:
-    """The imprint is shown even where the style overrules it."""
+def imprint_evidence(text: str, cues: list[Cue], year: int) -> list[Evidence]:
+    """The imprint, even where style overrules it; or else the first mention of `year` in the opening; or nothing."""
     opening = [cue for cue in cues if cue.start < OPENING and cue.form != "century"]
     same = [cue for cue in opening if cue.year == year]
     for cue in same or opening:
-        if traits(text, cue).is_imprint:
+        if cue_context(text, cue).is_imprint:
             return [Evidence(cue.start, cue.end, f"imprint: {cue.year}")]
     return [Evidence(cue.start, cue.end, f"year in the opening: {cue.year}") for cue in same[:1]]
 
 
-def latest_year(cues: list[Cue], latest: int) -> list[Evidence]:
-    named = [cue for cue in cues if cue.form != "century" and cue.year <= latest + _FAR]
+def latest_year_evidence(cues: list[Cue], latest: int) -> list[Evidence]:
+    """The last mention of the latest year named that is not far after `latest`, or nothing."""
+    named = [cue for cue in cues if cue.form != "century" and cue.year <= latest + _MAX_YEARS_AFTER_RANGE]
     cue = max(named, key=lambda cue: (cue.year, cue.start), default=None)
     return [Evidence(cue.start, cue.end, f"latest year mentioned: {cue.year}")] if cue else []
 
 
-def spellings(text: str, model: DatingModel, year: int) -> list[Evidence]:
+def spelling_evidence(text: str, model: DatingModel, year: int) -> list[Evidence]:
     """The words that speak most for the time of `year`, and against the times around it."""
-    places: dict[str, tuple[int, int]] = {}
-    for start, end in passages(text):
-        for word in _WORD.finditer(text, start, end + 100):
-            if word.start() < end:
-                places.setdefault(word[0], word.span())
-    words = list(places)
-    # Each is one word to `Terms` too, so the hashes are in their order.
+    spans = _first_spans(text)
+    words = list(spans)
+    # Each is one word to `HashedTerms` too, so the hashes are in their order.
     batches = (" ".join(words[at : at + _WORDS_AT_ONCE]) for at in range(0, len(words) + 1, _WORDS_AT_ONCE))
-    hashes = np.concatenate([Terms(tidy(batch)).words for batch in batches])
-    near, around = (model.timeline.nearness(np.array([year]), blur)[0] for blur in (2.5, 8))
-    leanings = model.style.leanings(hashes, near / near.sum() - around / around.sum())
-    best = [words[index] for index in np.argsort(-leanings, kind="stable")[:_SPELLINGS] if leanings[index] > 0]
-    return [Evidence(*places[word], f"telling spelling: {word}") for word in best]
+    hashes = np.concatenate([HashedTerms(normalise_text(batch)).words for batch in batches])
+    near, around = (model.grid.kernel(np.array([year]), width)[0] for width in (_NEAR_BANDWIDTH, _AROUND_BANDWIDTH))
+    scores = model.style.term_scores(hashes, contrast=near / near.sum() - around / around.sum())
+    best = [words[index] for index in np.argsort(-scores, kind="stable")[:_SPELLINGS_SHOWN] if scores[index] > 0]
+    return [Evidence(*spans[word], f"telling spelling: {word}") for word in best]
+
+
+def _first_spans(text: str) -> dict[str, tuple[int, int]]:
+    """Each word of the passages that the model reads, with the span of its first occurrence."""
+    spans: dict[str, tuple[int, int]] = {}
+    for start, end in passage_spans(text):
+        for word in _WORD.finditer(text, start, end + _OVERHANG):
+            if word.start() < end:
+                spans.setdefault(word[0], word.span())
+    return spans

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
-from annotator.dating.library.catalogue import Catalogue, Verdict
+from annotator.dating.library.catalogue import Catalogue
 from annotator.dating.library.run import DateRow
+from annotator.dating.library.verdicts import Verdict
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.csv_export import write_csv
@@ -24,7 +25,9 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
-class Summary:
+class DatingSummary:
+    """Counts of a table's rows: all, those with a year, those with each verdict, and those with a warning."""
+
     volumes: int
     dated: int
     verdicts: Counter[str]
@@ -37,14 +40,18 @@ def table_paths(out: StrPath) -> tuple[Path, Path, Path]:
     return table, table.parent / f"{table.stem}.contradicted.csv", table.parent / f"{table.stem}.unmatched.csv"
 
 
-def write_dates(out: StrPath, rows: Iterable[DateRow], catalogue: Catalogue | None = None) -> Summary:
-    """Write the rows as they come. With a catalogue, two more tables are written beside `out`: see `table_paths`."""
+def write_dates(out: StrPath, rows: Iterable[DateRow], catalogue: Catalogue | None = None) -> DatingSummary:
+    """Write the `rows` of `date_folder` to the CSV file `out` as they come, and return their counts.
+
+    With the run's `catalogue`, the contradicted and the unmatched records are written beside it: see `table_paths`.
+    Raises `AnnotatorError` if a file cannot be written, or holds anything but an earlier table of dates.
+    """
     table, contradicted, unmatched = paths = table_paths(out)
     for path in paths if catalogue else [table]:
         _check_replaceable(path, catalogue)
     verdicts: Counter[str] = Counter()
     dated: Counter[bool] = Counter()
-    doubted = []
+    contradicted_rows = []
     warned: Counter[bool] = Counter()
     header = DateRow._fields if catalogue else _WITHOUT_CATALOGUE
 
@@ -53,19 +60,19 @@ def write_dates(out: StrPath, rows: Iterable[DateRow], catalogue: Catalogue | No
             verdicts[row.verdict] += 1
             dated[row.year is not None] += 1
             if row.verdict == Verdict.CONTRADICTED:
-                doubted.append(row)
+                contradicted_rows.append(row)
             warned[bool(row.warning)] += 1
             yield attrgetter(*header)(row)
 
     write_csv(table, header, cells())
     if catalogue:
-        write_csv(contradicted, DateRow._fields, ranked_contradictions(doubted))
-        lost = (
+        write_csv(contradicted, DateRow._fields, ranked_contradictions(contradicted_rows))
+        unmatched_rows = (
             (" | ".join(record.ids), record.title, record.written, why, record.warning)
             for record, why in catalogue.unmatched
         )
-        write_csv(unmatched, _UNMATCHED, lost)
-    return Summary(dated.total(), dated[True], verdicts, warned[True])
+        write_csv(unmatched, _UNMATCHED, unmatched_rows)
+    return DatingSummary(dated.total(), dated[True], verdicts, warned[True])
 
 
 def ranked_contradictions(rows: Iterable[DateRow]) -> list[DateRow]:
@@ -74,7 +81,7 @@ def ranked_contradictions(rows: Iterable[DateRow]) -> list[DateRow]:
 
 
 def _check_replaceable(path: Path, catalogue: Catalogue | None) -> None:
-    """Only an earlier table of ours is replaced, unless the user has added columns or it serves as the catalogue."""
+    """Raise unless the file is new, empty, or an earlier table that has no added column and is not the catalogue."""
     if path.suffix.lower() in _WORKBOOKS:
         raise AnnotatorError(f"{path} would hold CSV, which spreadsheets refuse under that name; end it in .csv.")
     try:

@@ -1,34 +1,42 @@
 """Dating every volume of a folder."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 from annotator.batches import batches_of
 from annotator.dating.chronons import Chronons
 from annotator.dating.estimation.estimate import YearDistribution
 from annotator.dating.estimation.model_scope import CannotTell
-from annotator.dating.library.catalogue import Catalogue, Verdict, compare, volumes_in
-from annotator.dating.library.resume_cache import Journal, digest, open_journal
-from annotator.dating.library.workers import Cluster, Crashed, Processes, Workers, cores
+from annotator.dating.library.catalogue import Catalogue, volumes_in
+from annotator.dating.library.cluster import ClusterPool
+from annotator.dating.library.resume_cache import ResumeCache, cache_key, open_resume_cache
+from annotator.dating.library.verdicts import Verdict, check_record
 from annotator.dating.models.dating_model import SHIPPED_LANGUAGES, DatingModel, load_model, shipped_path
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
 from annotator.formats.catalogues.records import Record
 from annotator.formats.loading import read_text_and_warnings
 from annotator.formats.volumes.discovery import stamp
+from annotator.processes import Pool, ProcessDied, ProcessPool, core_count
 from annotator.progress import Progress, unwatched
 
+# A worker gets so many volumes at once, or fewer if they are large. Set by hand.
 _BATCH = 32
 _BATCH_BYTES = 8_000_000
+# The fewest batches for which processes are started, and the most processes for each core. Set by hand.
+_MIN_PARALLEL_BATCHES, _MAX_JOBS_PER_CORE = 3, 2
 
 
 class DateRow(NamedTuple):
-    """One volume. `file` is relative to the folder. The fields from `title` to `doubt` are filled by a catalogue.
+    """A volume's row in the table of dates, with the columns that the manual describes.
 
+    `file` is relative to the folder. The fields from `title` to `doubt` are filled by a catalogue.
     `warning` says what was assumed or not understood in the volume or in its record.
     """
 
@@ -48,8 +56,8 @@ class DateRow(NamedTuple):
     warning: str = ""
 
 
-class _Task(NamedTuple):
-    """`row` is complete if `path` is None, and otherwise has what is known without the text."""
+class _PendingVolume(NamedTuple):
+    """A volume to date. `row` has what is known without the text, or is complete, from the cache, if `path` is None."""
 
     row: DateRow
     path: Path | None
@@ -58,7 +66,9 @@ class _Task(NamedTuple):
     size: int
 
 
-class _Method(NamedTuple):
+class _RunSettings(NamedTuple):
+    """How the volumes are dated. The stamps of the models' files make a changed model miss the caches."""
+
     model: Path | None
     model_stamps: tuple[tuple[int, int], ...]
     chronons: Chronons | None
@@ -76,15 +86,21 @@ def date_folder(
     leave_out: Iterable[StrPath] = (),
     progress: Progress = unwatched,
 ) -> Generator[DateRow, None, None]:
-    """A row for each volume, in a stable order, as it is dated. Closing the generator ends the run.
+    """Date each volume in `folder`, and yield its `DateRow`, in a stable order. Closing the generator ends the run.
 
-    `jobs` is the number of processes, and None one for each core. Rows that the file `journal` holds from an earlier
-    run are not worked out again, unless their volume, record or model has changed.
+    `model` is a file from `train`, and None takes the shipped models. With a `catalogue`, its years are checked.
+    `chronons` replace the model's own. `jobs` is the number of processes, and None one for each core; `scheduler` is
+    the address of a dask.distributed scheduler to use instead. Rows that `resume_file` holds from an earlier run are
+    used again, unless their volume, record or model has changed. Files in `leave_out` are no volumes. `progress` is
+    called with the volumes done and the volumes in all.
+
+    A volume that cannot be read or dated gets a row with its `problem`. Raises `AnnotatorError` if the folder holds no
+    volumes, or if the model, the scheduler or the resume file cannot be used.
     """
     top = Path(folder).absolute()
     models = [Path(model).absolute()] if model else list(map(shipped_path, SHIPPED_LANGUAGES))
-    method = _Method(models[0] if model else None, tuple(map(stamp, models)), chronons)
-    _own_model(method)
+    settings = _RunSettings(models[0] if model else None, tuple(map(stamp, models)), chronons)
+    _own_model(settings)
     own_files = [*leave_out, model, resume_file, catalogue and catalogue.path]
     volumes = partial(_volumes, top, [Path(path).resolve() for path in own_files if path])
     found = volumes()
@@ -96,36 +112,48 @@ def date_folder(
     def report() -> None:
         progress(done, total)
 
-    with open_journal(Path(resume_file) if resume_file else None) as finished:
-        tasks = (_task(file, path, catalogue, method, finished) for file, path in found)
-        batches = batches_of(tasks, lambda task: task.size, _BATCH, _BATCH_BYTES)
-        first = list(islice(batches, 3))
-        count = min(jobs or cores(), cores() * 2) if len(first) == 3 else 1
-        workers = (
-            Cluster(report, scheduler) if scheduler else Processes(report, count) if count > 1 else Workers(report)
-        )
-        with closing(workers):
+    with open_resume_cache(Path(resume_file) if resume_file else None) as cache:
+        pending = (_pending_volume(file, path, catalogue, settings, cache) for file, path in found)
+        batches = batches_of(pending, lambda volume: volume.size, _BATCH, _BATCH_BYTES)
+        first = list(islice(batches, _MIN_PARALLEL_BATCHES))
+        with closing(_start_pool(jobs if len(first) == _MIN_PARALLEL_BATCHES else 1, scheduler, report)) as pool:
             report()
-            for batch, future in workers.map(partial(_date_batch, method), chain(first, batches)):
+            for batch, future in pool.map(partial(_date_batch, settings), chain(first, batches)):
                 try:
-                    rows = workers.result(future)
-                except Crashed:
-                    rows = [_date_alone(workers, method, task) for task in batch]
-                # A problem may be gone by the next run.
-                finished.put((task.key, row) for task, row in zip(batch, rows, strict=True) if task.path and row.year)
+                    rows = pool.result(future)
+                except ProcessDied:
+                    rows = [_date_alone(pool, settings, volume) for volume in batch]
+                # A row with a problem is not kept, as that may be gone by the next run.
+                pairs = zip(batch, rows, strict=True)
+                cache.put((volume.key, row) for volume, row in pairs if volume.path and row.year)
                 yield from rows
                 done += len(rows)
                 report()
 
 
+def _start_pool(jobs: int | None, scheduler: str | None, while_waiting: Callable[[], None]) -> Pool:
+    if scheduler:
+        return ClusterPool(while_waiting, scheduler)
+    count = min(jobs or core_count(), core_count() * _MAX_JOBS_PER_CORE)
+    return ProcessPool(while_waiting, count, _use_one_thread) if count > 1 else Pool(while_waiting)
+
+
+def _use_one_thread() -> None:
+    """Keep NumPy to one thread in a worker, since the workers already fill the cores."""
+    threadpool_limits(1)
+
+
 def _volumes(folder: Path, own_files: list[Path]) -> Iterator[tuple[str, Path]]:
+    """`volumes_in` the folder, without the run's own files."""
     names = {path.name for path in own_files}
     return (
         (file, path) for file, path in volumes_in(folder) if path.name not in names or path.resolve() not in own_files
     )
 
 
-def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, finished: Journal) -> _Task:
+def _pending_volume(
+    file: str, path: Path, catalogue: Catalogue | None, settings: _RunSettings, cache: ResumeCache
+) -> _PendingVolume:
     record = catalogue.records.get(file) if catalogue else None
     row = DateRow(file, verdict=Verdict.NO_RECORD if catalogue else Verdict.NONE)
     if record:
@@ -136,48 +164,49 @@ def _task(file: str, path: Path, catalogue: Catalogue | None, method: _Method, f
             warning=record.warning and f"In the catalogue, {record.warning}.",
         )
     size, changed = stamp(path)
-    key = digest(row, str(path), size, changed, record, method)
-    if known := finished.get(key):
-        return _Task(DateRow(*known), None, None, key, 0)
-    return _Task(row, path, record, key, size)
+    key = cache_key(row, str(path), size, changed, record, settings)
+    if known := cache.get(key):
+        return _PendingVolume(DateRow(*known), None, None, key, 0)
+    return _PendingVolume(row, path, record, key, size)
 
 
-def _date_alone(workers: Workers, method: _Method, task: _Task) -> DateRow:
-    """After a crash, which may have been another volume's doing even the first time that this one is tried again."""
-    for _ in range(2):
-        try:
-            return workers.result(workers.submit(partial(_date_batch, method), [task]))[0]
-        except Crashed:
-            continue
-    return task.row._replace(problem=f"{task.row.file} ended the process that read it; it may be damaged or too large.")
+def _date_alone(pool: Pool, settings: _RunSettings, volume: _PendingVolume) -> DateRow:
+    """The row of one volume of a batch that ended its process."""
+    with suppress(ProcessDied):
+        return pool.result(pool.submit(partial(_date_batch, settings), [volume]))[0]
+    return volume.row._replace(
+        problem=f"{volume.row.file} ended the process that read it; it may be damaged or too large."
+    )
 
 
 @lru_cache(maxsize=1)
-def _own_model(method: _Method) -> DatingModel | None:
-    return load_model(method.model) if method.model else None
+def _own_model(settings: _RunSettings) -> DatingModel | None:
+    return load_model(settings.model) if settings.model else None
 
 
-def _date_batch(method: _Method, batch: list[_Task]) -> list[DateRow]:
-    model = _own_model(method)
-    return [_date_volume(task, task.path, model, method.chronons) if task.path else task.row for task in batch]
+def _date_batch(settings: _RunSettings, batch: list[_PendingVolume]) -> list[DateRow]:
+    model = _own_model(settings)
+    return [
+        _date_volume(volume, volume.path, model, settings.chronons) if volume.path else volume.row for volume in batch
+    ]
 
 
-def _date_volume(task: _Task, path: Path, model: DatingModel | None, chronons: Chronons | None) -> DateRow:
-    row = task.row
+def _date_volume(volume: _PendingVolume, path: Path, model: DatingModel | None, chronons: Chronons | None) -> DateRow:
+    row = volume.row
     try:
         text, warnings = read_text_and_warnings(path)
         row = row._replace(warning=" ".join([row.warning, *warnings]).strip())
-        dating = YearDistribution(text, None, model, task.record.birth if task.record else None)
+        distribution = YearDistribution(text, None, model, volume.record.birth if volume.record else None)
     except (AnnotatorError, CannotTell) as problem:
         return row._replace(problem=str(problem))
     except Exception as error:  # One file that a reader stumbles over must not end a run of days.
         return row._replace(problem=f"{row.file} could not be read ({error!r}); it may be damaged.")
     return row._replace(
-        year=dating.year,
-        earliest=dating.earliest,
-        latest=dating.latest,
-        chronon=(chronons or dating.model.chronons).label(dating.year),
-        language=dating.language,
-        evidence="; ".join(found.what for found in dating.years_named()) or "style alone",
-        **(compare(dating, task.record)._asdict() if task.record else {}),
+        year=distribution.year,
+        earliest=distribution.earliest,
+        latest=distribution.latest,
+        chronon=(chronons or distribution.model.chronons).label(distribution.year),
+        language=distribution.language,
+        evidence="; ".join(found.what for found in distribution.evidence_of_years()) or "style alone",
+        **(check_record(distribution, volume.record)._asdict() if volume.record else {}),
     )

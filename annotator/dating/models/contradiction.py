@@ -1,37 +1,40 @@
-"""How strongly the probabilities of the years speak against a date that a record gives."""
+"""How strongly the probabilities of the years speak against the date in a catalogue's record."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.dating.models.style_model import Floats
-from annotator.dating.models.year_model import LEVELS, quantiles
+from annotator.dating.models.periods import Float32s
+from annotator.dating.models.year_model import RANGE_QUANTILES, quantile_years
 
-# The share of right records that may be contradicted.
-_FALSE_ALARMS = 0.015
-# A record that is off by no more years is a mere slip.
-_SLIP = 5
+# The share of right records that may be contradicted. Set by hand.
+_FALSE_POSITIVE_RATE = 0.015
+# A record that is so many years from the estimate, or fewer, is never contradicted. Set by hand.
+_TOLERANCE = 5
+# Under 1, so that a year which the model rules out is still contradicted.
+_MAX_LIMIT = 0.9999
 
 
-def doubt_of(years: NDArray[np.int64], shares: Floats, earliest: float, latest: float) -> float:
-    """The probability of all years that are likelier than any from `earliest` to `latest`."""
+def record_doubt(years: NDArray[np.int64], probabilities: Float32s, earliest: float, latest: float) -> float:
+    """The table's `doubt`: the probability of all years that are likelier than any from `earliest` to `latest`."""
     allowed = (earliest <= years) & (years <= latest)
-    return float(shares[shares > shares[allowed].max(initial=0)].sum())
+    best_allowed = probabilities[allowed].max(initial=0)
+    return float(probabilities[probabilities > best_allowed].sum())
 
 
-def is_near(years: NDArray[np.int64], shares: Floats, earliest: float, latest: float) -> bool:
-    """A date in the range that is shown, or a slip from the estimate, is never contradicted."""
-    first, year, last = quantiles(years, shares, LEVELS)
-    return earliest <= max(last, year + _SLIP) and min(first, year - _SLIP) <= latest
+def is_near_estimate(years: NDArray[np.int64], probabilities: Float32s, earliest: float, latest: float) -> bool:
+    """Whether a year from `earliest` to `latest` lies in the estimate's range, or within `_TOLERANCE` of its year."""
+    first, year, last = quantile_years(years, probabilities, RANGE_QUANTILES)
+    return earliest <= max(last, year + _TOLERANCE) and min(first, year - _TOLERANCE) <= latest
 
 
-def doubt_limit(years: NDArray[np.int64], shares: Floats, true_years: NDArray[np.int64]) -> float:
-    """Above which a record is contradicted, from the `shares` of texts that were left out.
+def fit_doubt_limit(years: NDArray[np.int64], probabilities: Float32s, true_years: NDArray[np.int64]) -> float:
+    """The doubt above which a record is contradicted, from held-out texts, each with a row of `probabilities`.
 
     It is measured because a model of few volumes is surer of itself than it should be.
     """
     doubts = [
-        0 if is_near(years, share, year, year) else doubt_of(years, share, year, year)
-        for share, year in zip(shares, true_years, strict=True)
+        0 if is_near_estimate(years, row, year, year) else record_doubt(years, row, year, year)
+        for row, year in zip(probabilities, true_years, strict=True)
     ]
-    # Under 1, so that a year which the model rules out is still contradicted.
-    return float(np.clip(np.quantile(doubts, 1 - _FALSE_ALARMS), 1 - _FALSE_ALARMS, 0.9999))
+    level = 1 - _FALSE_POSITIVE_RATE
+    return float(np.clip(np.quantile(doubts, level), level, _MAX_LIMIT))

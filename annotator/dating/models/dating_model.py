@@ -10,15 +10,17 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from annotator.dating.chronons import Chronons
-from annotator.dating.models.style_model import Floats, Style, Vocabulary
-from annotator.dating.models.year_model import WEIGHTS, Timeline
-from annotator.dating.text_features.terms import Terms
+from annotator.dating.models.periods import Float32s, PeriodGrid
+from annotator.dating.models.style_model import StyleModel, TermIndex
+from annotator.dating.models.year_features import WEIGHTS_SHAPE
+from annotator.dating.text_features.terms import HashedTerms
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing, resource
 
 SHIPPED_LANGUAGES = ("en", "de", "fr", "la")
 FORMAT_VERSION = 1
 _FORMAT = "chronicle-annotator dating model"
+# Far beyond any real model, so that a damaged file is refused before it fills the memory.
 _MAX_BYTES = 200_000_000
 _MAX_YEARS = 2000
 
@@ -46,27 +48,30 @@ class Quality:
 
 @dataclass(frozen=True, eq=False)
 class DatingModel:
+    """All that dates a text: the `style` model, the year model's `weights`, and what training measured."""
+
     languages: tuple[str, ...]
-    timeline: Timeline
+    grid: PeriodGrid
     chronons: Chronons
-    # The share of a usual text's pairs of words that the vocabulary knows.
+    # The share of a usual text's pairs of words that the style model knows.
     usual_share: float
-    style: Style
-    weights: Floats
+    style: StyleModel
+    weights: Float32s
     quality: Quality
     # The doubt above which a catalogue's year is contradicted.
     doubt_limit: float
 
-    def familiarity(self, terms: Terms) -> float:
-        """About 1 for a text like those that were learned, and near 0 for one in another language."""
-        return self.style.vocabulary.known_share(terms.pairs) / self.usual_share
+    def familiarity(self, terms: HashedTerms) -> float:
+        """The share of known word pairs over the usual share: about 1 for a usual text, near 0 in another language."""
+        return self.style.index.known_share(terms.pairs) / self.usual_share
 
     def save(self, path: StrPath) -> None:
+        """Write the model's file, whole or not at all."""
         about = {
             "format": _FORMAT,
             "version": FORMAT_VERSION,
             "languages": self.languages,
-            "years": (self.timeline.first, self.timeline.last),
+            "years": (self.grid.first, self.grid.last),
             "chronons": self.chronons.starts,
             "usual_share": self.usual_share,
             "quality": asdict(self.quality),
@@ -76,7 +81,7 @@ class DatingModel:
             np.savez_compressed(
                 file,
                 about=np.frombuffer(json.dumps(about).encode(), np.uint8),
-                hashes=self.style.vocabulary.hashes,
+                hashes=self.style.index.hashes,
                 levels=self.style.levels,
                 scale=self.style.scale,
                 bias=self.style.bias,
@@ -95,6 +100,7 @@ def shipped_model(language: str) -> DatingModel:
 
 
 def load_model(path: StrPath) -> DatingModel:
+    """The model in a file. Raises `AnnotatorError` if that cannot be read, is no model, or is of a newer format."""
     try:
         return _load(Path(path))
     except OSError as error:
@@ -120,7 +126,7 @@ def _load(path: Path) -> DatingModel:
         terms, periods = len(hashes), len(arrays["bias"])
         scale, bias, noise, weights = (
             np.asarray_chkfinite(arrays[name], np.float32).reshape(size)
-            for name, size in {"scale": terms, "bias": periods, "noise": periods, "weights": WEIGHTS}.items()
+            for name, size in {"scale": terms, "bias": periods, "noise": periods, "weights": WEIGHTS_SHAPE}.items()
         )
     first, last = map(int, about["years"])
     if not (terms and 1 < periods <= last - first + 1 <= _MAX_YEARS and about["usual_share"] > 0 and about["chronons"]):
@@ -129,10 +135,10 @@ def _load(path: Path) -> DatingModel:
         raise ValueError("scores are divided by the noise")
     return DatingModel(
         tuple(map(str, about["languages"])),
-        Timeline(first, last, periods),
+        PeriodGrid(first, last, periods),
         Chronons(tuple(sorted(map(int, about["chronons"])))),
         about["usual_share"],
-        Style(Vocabulary(hashes), levels.reshape(terms, periods), scale, bias, noise),
+        StyleModel(TermIndex(hashes), levels.reshape(terms, periods), scale, bias, noise),
         weights,
         Quality(**about["quality"]),
         float(about["doubt_limit"]),

@@ -3,11 +3,13 @@
 # The last words of Google's notice, as typed and as OCR gives them, and of the Internet Archive's.
 _NOTICE_ENDS = ("books.google.com", "books . google . com", "archive.org/details")
 _GUTENBERG_START, _GUTENBERG_END = "*** START OF", "*** END OF"
+# The characters in which a notice is looked for, and the most of its last line that are skipped. Set by hand.
 _NOTICE_LENGTH = 6000
 _LINE_LENGTH = 150
 
 
 def book_span(text: str) -> tuple[int, int]:
+    """The start and end of the book itself, which is the whole text if there is no notice."""
     head = text[:_NOTICE_LENGTH]
     last = max(head.rfind(marker) for marker in (*_NOTICE_ENDS, _GUTENBERG_START))
     if last < 0:

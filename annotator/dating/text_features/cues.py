@@ -8,10 +8,16 @@ import numpy as np
 
 from annotator.calendars.numerals import read_roman
 
+# The numbers that are taken for years. The first is that of Guo et al. (2015), and the last was set by hand.
 FIRST_YEAR, LAST_YEAR = 1400, 2030
-# The characters in which a title page is looked for.
+# The characters in which a title page is looked for. Set by hand.
 OPENING = 3000
+# The characters before a year that are searched: at most, for a printer or a town, and for a copyright. Set by hand.
+_FAR_REACH, _IMPRINT_REACH, _RIGHTS_REACH = 250, 110, 70
+# The characters on either side that count as next to a year. Set by hand.
+_CLOSE_REACH = 30
 
+# Letters that OCR gives for digits: those of Guo et al. (2015, Table 2), and I.
 _OCR_DIGITS = str.maketrans("lIJQOo", "111000")
 _MAY_START = np.array([chr(code) in "12lIJ" for code in range(128)])
 _ARABIC = re.compile(r"(?<!\w)(?<![0-9][.,])[12lIJ][04-9][0-9lIJQOo]{2}(?!\w|[.,][0-9]{1,3}\b)")
@@ -42,14 +48,16 @@ _RIGHTS = re.compile(r"copyright|act of congress|entered acc|all rights")
 
 
 class Cue(NamedTuple):
+    """A span of the text that names a year."""
+
     start: int
     end: int
     year: int
     form: str  # "digits", "repaired", "roman", or "century", which counts as its middle year
 
 
-class Traits(NamedTuple):
-    """What tells an imprint from the other years of an opening."""
+class CueContext(NamedTuple):
+    """What stands around a year, and how it is written. These tell an imprint from the other years of an opening."""
 
     after_printer: bool
     near_printer: bool
@@ -71,7 +79,7 @@ class Traits(NamedTuple):
 
 
 def find_years(text: str) -> list[Cue]:
-    """In the order of the text. Roman numerals and spaced digits count in the opening only, where they are years."""
+    """The years that the text names, in its order. Roman numerals and spaced digits are read in the opening only."""
     return sorted(cue for cue in _candidates(text) if FIRST_YEAR <= cue.year <= LAST_YEAR)
 
 
@@ -91,8 +99,9 @@ def _candidates(text: str) -> Iterator[Cue]:
 def _number_starts(text: str) -> list[int]:
     """Where a 1, a 2 or a misread 1 stands before a digit. NumPy finds these five times as quickly as `re`."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    starts = np.flatnonzero(codes[1:] - ord("0") < 10)
-    return starts[_MAY_START.take(codes.take(starts), mode="clip")].tolist()
+    # The codes are unsigned, so those below "0" wrap round to large numbers.
+    before_digits = np.flatnonzero(codes[1:] - ord("0") < 10)
+    return before_digits[_MAY_START.take(codes.take(before_digits), mode="clip")].tolist()
 
 
 def _roman_year(found: re.Match[str]) -> Iterator[Cue]:
@@ -104,18 +113,19 @@ def _roman_year(found: re.Match[str]) -> Iterator[Cue]:
             return
 
 
-def traits(text: str, cue: Cue) -> Traits:
-    before = text[max(0, cue.start - 250) : cue.start].lower().replace("ſ", "s")
-    after = text[cue.end : cue.end + 30]
-    close = before[-30:]
+def cue_context(text: str, cue: Cue) -> CueContext:
+    """The context of one of the text's cues."""
+    before = text[max(0, cue.start - _FAR_REACH) : cue.start].lower().replace("ſ", "s")
+    after = text[cue.end : cue.end + _CLOSE_REACH]
+    close = before[-_CLOSE_REACH:]
     following = after.lstrip(" .,;:])")
-    return Traits(
-        after_printer=bool(_PRINTING.search(before[-110:])),
+    return CueContext(
+        after_printer=bool(_PRINTING.search(before[-_IMPRINT_REACH:])),
         near_printer=bool(_PRINTING.search(before + after.lower())),
-        after_town=bool(_TOWN.search(before[-110:])),
+        after_town=bool(_TOWN.search(before[-_IMPRINT_REACH:])),
         after_anno=bool(_ANNO.search(close)),
         after_month=bool(_MONTH.search(close)),
-        after_rights=bool(_RIGHTS.search(before[-70:])),
+        after_rights=bool(_RIGHTS.search(before[-_RIGHTS_REACH:])),
         in_span=bool(_SPAN_BEFORE.search(close)) or after[:1] in ("-", "–"),
         starts_line=close.rstrip(" [(")[-1:] in ("\n", ""),
         ends_line=following[:1] in ("\n", "\r", ""),

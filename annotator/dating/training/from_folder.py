@@ -1,4 +1,4 @@
-"""A model made from the user's own folder and catalogue."""
+"""Training a model on the user's own folder and catalogue."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotator.dating.chronons import DEFAULT_CHRONONS, read_chronons
 from annotator.dating.library.catalogue import Catalogue, volumes_in
 from annotator.dating.models.dating_model import Quality, load_model, shipped_model
-from annotator.dating.text_features.terms import MIN_WORDS, Terms
+from annotator.dating.text_features.terms import MIN_WORDS, HashedTerms
 from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, replacing
@@ -15,11 +15,12 @@ from annotator.progress import Progress, unwatched
 
 # Training takes memory with the square of this. Of more volumes, this many are taken evenly from all years.
 MAX_VOLUMES = 6000
+# A record's year outside these is taken for a mistake. Set by hand.
 _YEARS = range(500, 2100)
 
 
 class TrainingResult(NamedTuple):
-    """`skipped` has each volume or record that was not learned from, with why."""
+    """How many `volumes` were learned, the model's `quality`, and the volumes and records `skipped`, with why."""
 
     volumes: int
     quality: Quality
@@ -35,17 +36,29 @@ def train(
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> TrainingResult:
-    """Write the model to `out`. A `portable` one is for other archives and for raw OCR."""
+    """Train a dating model on the volumes in `folder` that `catalogue` gives a single year, and write it to `out`.
+
+    `chronons` is written as for `read_chronons`. A `portable` model is for other archives and for raw OCR. `progress`
+    is called with the parts done and the parts in all.
+
+    Returns a `TrainingResult`. Raises `AnnotatorError` if there are fewer than 20 such volumes or all are of one year,
+    if `chronons` is not understood, or if `out` cannot be written or holds anything but a model.
+    """
+    # Imported here because SciPy would double the time that `annotator date` takes to start.
     from annotator.dating.training.trainer import fit
 
     _check_replaceable(Path(out))
     # Reading counts as the first quarter of the work.
-    volumes, skipped = dated_volumes(folder, catalogue, MAX_VOLUMES, lambda done, total: progress(done, 4 * total))
+    volumes, skipped = read_training_volumes(
+        folder, catalogue, MAX_VOLUMES, lambda done, total: progress(done, 4 * total)
+    )
     years = [volume.year for volume in volumes]
-    spans = read_chronons(chronons, years) if chronons else DEFAULT_CHRONONS
+    chosen_chronons = read_chronons(chronons, years) if chronons else DEFAULT_CHRONONS
     with replacing(out) as scratch:
         prior = shipped_model("en").weights
-        model = fit(volumes, prior, spans, portable, lambda done, total: progress(total + 3 * done, 4 * total))
+        model = fit(
+            volumes, prior, chosen_chronons, portable, lambda done, total: progress(total + 3 * done, 4 * total)
+        )
         model.save(scratch)
     return TrainingResult(len(volumes), model.quality, skipped)
 
@@ -58,10 +71,13 @@ def _check_replaceable(out: Path) -> None:
             raise AnnotatorError(f"{out} is no dating model, or one of a newer release; choose another name.") from None
 
 
-def dated_volumes(
+def read_training_volumes(
     folder: StrPath, catalogue: Catalogue, limit: int, progress: Progress
 ) -> tuple[list[TrainingVolume], list[tuple[str, str]]]:
-    """At most `limit` volumes that the catalogue gives one year, and what was skipped."""
+    """Read up to `limit` volumes that the catalogue gives a single year, evenly from all years.
+
+    Returns them and what was skipped, with why. Raises `AnnotatorError` if there is none.
+    """
     skipped = [(" | ".join(record.ids), why) for record, why in catalogue.unmatched]
     dated = []
     for file, path in volumes_in(Path(folder)):
@@ -83,7 +99,7 @@ def dated_volumes(
         except AnnotatorError as error:
             skipped.append((file, str(error)))
             continue
-        if len(Terms(volume.text).words) < MIN_WORDS:
+        if len(HashedTerms(volume.text).words) < MIN_WORDS:
             skipped.append((file, f"it has fewer than {MIN_WORDS} words"))
         else:
             volumes.append(volume._replace(record=record))

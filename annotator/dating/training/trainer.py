@@ -1,4 +1,7 @@
-"""Training a model on dated volumes: first their style, then, on volumes left out, how far to trust it."""
+"""Training a dating model: first the style model, then the year model on volumes that the style model left out.
+
+The numbers here were set by hand, with the train splits of archives that the shipped models do not learn in view.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,13 +12,15 @@ from numpy.typing import NDArray
 
 from annotator.dating.chronons import DEFAULT_CHRONONS, Chronons
 from annotator.dating.models.dating_model import DatingModel
-from annotator.dating.models.style_model import Floats, Style
-from annotator.dating.models.year_model import Signs, Timeline, signs
+from annotator.dating.models.periods import Float32s, PeriodGrid
+from annotator.dating.models.style_model import StyleModel
+from annotator.dating.models.year_features import year_features
+from annotator.dating.models.year_model import YearFeatures
 from annotator.dating.text_features.cues import OPENING, Cue, find_years
-from annotator.dating.text_features.terms import MIN_WORDS, Terms
-from annotator.dating.training.calibration import Trial, calibrate
-from annotator.dating.training.ocr_noise import misread
-from annotator.dating.training.ridge import Ridge, choose_vocabulary, quantised, vectors
+from annotator.dating.text_features.terms import MIN_WORDS, HashedTerms
+from annotator.dating.training.calibration import HeldOutText, calibrate
+from annotator.dating.training.ocr_noise import add_ocr_noise
+from annotator.dating.training.ridge import Ridge, choose_terms, quantised_model, term_matrix
 from annotator.dating.training.training_volume import TrainingVolume
 from annotator.errors import AnnotatorError
 from annotator.progress import Progress, unwatched
@@ -23,53 +28,72 @@ from annotator.text.language import detect_language
 
 MIN_VOLUMES = 20
 _FOLDS = 10
-_MAX_PERIODS = 48
+_PROGRESS_STEPS = 3 * _FOLDS
+
+# There are at most so many periods, and fewer where one would be shorter than about so many years.
+_MAX_PERIODS, _MIN_PERIOD_YEARS = 48, 3
 # Years before the first volume and after the last that a model may still answer with.
 _MARGIN = 5
-# A portable model is also tried on each of so many stretches of its years, as if it had no volume of that time.
+# The share of volumes that must have a term. Rarer ones tell the subject rather than the time, most of all elsewhere.
+_MIN_TERM_SHARE, _MIN_PORTABLE_TERM_SHARE = 0.005, 0.025
+_MIN_VOLUMES_WITH_TERM = 3
+# Familiarity is divided by the usual share of known pairs, so that has a floor.
+_MIN_USUAL_SHARE = 0.01
+# The L2 penalties of a volume and of an excerpt in the ridge regression.
+_VOLUME_L2, _EXCERPT_L2 = 0.02, 1.0
+_EXCERPTS_PER_VOLUME, _MAX_EXCERPTS = 3, 2000
+# An excerpt has from so many characters, a note, to so many times as many, a chapter.
+_SHORTEST_EXCERPT, _EXCERPT_RANGE = 300, 50
+# The bandwidths, in periods, of a volume's target and of the density of volumes around its year.
+_TARGET_BANDWIDTH, _DENSITY_BANDWIDTH = 0.5, 2.5
+# Added to the relative density, so that a lone volume does not get a huge weight.
+_MIN_DENSITY = 0.05
+
+# A portable model is also tested on each of so many stretches of its years, as if it had no volume of that time.
 _GAPS = 10
 # The most volumes of a fold, of an archive and of such a gap that are dated when it is left out.
-_TRIED_OF_FOLD, _TRIED_OF_ARCHIVE, _TRIED_OF_GAP = 120, 250, 18
-# The share of volumes that must have a term. Rarer ones tell the subject rather than the time, most of all elsewhere.
-_MIN_SHARE, _MIN_PORTABLE_SHARE = 0.005, 0.025
-_EXCERPTS = 2000
-_PENALTY, _EXCERPT_PENALTY = 0.02, 1.0
-_STEPS = 3 * _FOLDS
+_TESTED_OF_FOLD, _TESTED_OF_ARCHIVE, _TESTED_OF_GAP = 120, 250, 18
+# The other archives cover a year if one in so many of all volumes is theirs and lies within so many years of it.
+_COVERED_ONE_IN, _COVERED_WITHIN = 150, 10
+# A model's languages are those that have this share in a sample of about so many volumes.
+_MIN_LANGUAGE_SHARE, _LANGUAGE_SAMPLE = 0.1, 200
 
-Mask = NDArray[np.bool_]
+_Mask = NDArray[np.bool_]
 
 
 def fit(
     volumes: Sequence[TrainingVolume],
-    prior: Floats,
+    prior: Float32s,
     chronons: Chronons = DEFAULT_CHRONONS,
     portable: bool = False,
     progress: Progress = unwatched,
 ) -> DatingModel:
-    """A `portable` model keeps to common terms, also learns each volume as OCR might misread it, and allows for gaps.
+    """Train a model. Raises `AnnotatorError` if the volumes are too few, or all of one year.
 
-    `prior` has the weights of the signs, from which a few volumes will not move it far.
+    `prior` has weights of the year model, from which a few volumes will not move it far. A `portable` model keeps to
+    common terms, also learns each volume as OCR might misread it, and allows for gaps in the years.
     """
-    progress(0, _STEPS)
-    learner = _Learner(volumes, portable)
-    trials: list[Trial] = []
+    progress(0, _PROGRESS_STEPS)
+    trainer = _StyleTrainer(volumes, portable)
+    held_out: list[HeldOutText] = []
     for fold in range(_FOLDS):
-        progress(_FOLDS + fold, _STEPS)
-        trials += learner.try_fold(fold)
-    for archive in learner.archives:
-        trials += learner.try_archive(archive)
+        progress(_FOLDS + fold, _PROGRESS_STEPS)
+        held_out += trainer.hold_out_fold(fold)
+    for archive in trainer.archives:
+        held_out += trainer.hold_out_archive(archive)
     if portable:
-        trials += learner.try_gaps()
-    weights, quality, limit = calibrate(trials, learner.timeline, prior, lambda: progress(2 * _FOLDS, _STEPS))
-    style = learner.style(without=np.zeros(len(volumes), bool))
-    progress(_STEPS, _STEPS)
-    languages = _languages(volumes)
-    return DatingModel(languages, learner.timeline, chronons, learner.usual_share, style, weights, quality, limit)
+        held_out += trainer.hold_out_gaps()
+    weights, quality, limit = calibrate(held_out, trainer.grid, prior, lambda: progress(2 * _FOLDS, _PROGRESS_STEPS))
+    style = trainer.style_model(without=np.zeros(len(volumes), bool))
+    progress(_PROGRESS_STEPS, _PROGRESS_STEPS)
+    return DatingModel(_languages(volumes), trainer.grid, chronons, trainer.usual_share, style, weights, quality, limit)
 
 
-class _Learner:
+class _StyleTrainer:
+    """Fits style models to all volumes or to some, and gives the year features of those that were left out."""
+
     def __init__(self, volumes: Sequence[TrainingVolume], portable: bool) -> None:
-        self._volumes, self._random = volumes, Random(0)
+        self._volumes, self._rng = volumes, Random(0)
         self._years = np.array([volume.year for volume in volumes])
         if len(volumes) < MIN_VOLUMES or not np.ptp(self._years):
             raise AnnotatorError(
@@ -78,96 +102,109 @@ class _Learner:
             )
         self.archives = sorted({volume.archive for volume in volumes} - {""})
         first, last = int(self._years.min()) - _MARGIN, int(self._years.max()) + _MARGIN
-        self.timeline = Timeline(first, last, min(_MAX_PERIODS, (last - first) // 3 + 2))
-        # The ways in which each volume is learned: as it is, and perhaps misread.
+        self.grid = PeriodGrid(first, last, min(_MAX_PERIODS, (last - first) // _MIN_PERIOD_YEARS + 2))
+        # Each volume is learned as it is, and perhaps also misread.
         self._copies = [
-            [volume.text, *([misread(volume.text, volume.year, self._random)] if portable else [])]
+            [volume.text, *([add_ocr_noise(volume.text, volume.year, self._rng)] if portable else [])]
             for volume in volumes
         ]
-        self._vocabulary = choose_vocabulary(
-            ([Terms(text).all() for text in copies] for copies in self._copies),
-            max(3, len(volumes) * (_MIN_PORTABLE_SHARE if portable else _MIN_SHARE)),
+        self._index = choose_terms(
+            ([HashedTerms(text).all() for text in copies] for copies in self._copies),
+            max(_MIN_VOLUMES_WITH_TERM, len(volumes) * (_MIN_PORTABLE_TERM_SHARE if portable else _MIN_TERM_SHARE)),
         )
-        shares = [self._vocabulary.known_share(Terms(volume.text).pairs) for volume in volumes]
-        self.usual_share = max(float(np.median(shares)), 0.01)
-        self._owners, texts, penalties = map(list, zip(*self._lessons(), strict=True))
-        lessons = vectors(self._vocabulary, (Terms(text).all() for text in texts))
-        self._mean_squares = lessons[: len(volumes)].power(2).mean(0)
-        self._ridge = Ridge(lessons, self._targets()[self._owners], np.array(penalties))
-        self._folds = np.unique(self._groups(), return_inverse=True)[1] % _FOLDS
+        shares = [self._index.known_share(HashedTerms(volume.text).pairs) for volume in volumes]
+        self.usual_share = max(float(np.median(shares)), _MIN_USUAL_SHARE)
+        self._volume_of_example, texts, penalties = map(list, zip(*self._examples(), strict=True))
+        examples = term_matrix(self._index, (HashedTerms(text).all() for text in texts))
+        self._mean_squares = examples[: len(volumes)].power(2).mean(0)
+        self._ridge = Ridge(examples, self._targets()[self._volume_of_example], np.array(penalties))
+        _, group_numbers = np.unique(self._groups(), return_inverse=True)
+        self._folds = group_numbers % _FOLDS
 
-    def _lessons(self) -> Iterator[tuple[int, str, float]]:
-        """Each text that is learned, with its volume and its penalty. The volumes themselves come first.
+    def _examples(self) -> Iterator[tuple[int, str, float]]:
+        """Each text that is learned, between its volume's number and its penalty. The volumes themselves come first.
 
-        Without the excerpts, shortness itself would be taken for a sign of whichever time has the shortest volumes.
+        Without the excerpts, shortness itself would be taken for a mark of whichever time has the shortest volumes.
         """
         for copy in zip(*self._copies, strict=True):
-            yield from ((index, text, _PENALTY) for index, text in enumerate(copy))
-        indices = list(range(len(self._volumes))) * 3
-        for index in self._random.sample(indices, min(len(indices), _EXCERPTS)):
-            yield index, self._excerpt(self._random.choice(self._copies[index])), _EXCERPT_PENALTY
+            yield from ((number, text, _VOLUME_L2) for number, text in enumerate(copy))
+        numbers = list(range(len(self._volumes))) * _EXCERPTS_PER_VOLUME
+        for number in self._rng.sample(numbers, min(len(numbers), _MAX_EXCERPTS)):
+            yield number, self._excerpt(self._rng.choice(self._copies[number])), _EXCERPT_L2
 
-    def _targets(self) -> Floats:
-        """Volumes of thinly covered times count for more, or every strange text would be drawn to the crowded ones."""
-        targets = self.timeline.nearness(self._years, 0.5)
+    def _targets(self) -> Float32s:
+        """For each volume, the scores of the periods that the regression should give it.
+
+        Those of thinly covered times are raised, or every strange text would be drawn to the crowded times.
+        """
+        targets = self.grid.kernel(self._years, _TARGET_BANDWIDTH)
         targets /= targets.sum(1, keepdims=True)
-        crowding = self.timeline.nearness(self._years, 2.5) @ targets.sum(0)
-        return targets / np.sqrt(crowding / crowding.max() + 0.05)[:, None]
+        density = self.grid.kernel(self._years, _DENSITY_BANDWIDTH) @ targets.sum(0)
+        return targets / np.sqrt(density / density.max() + _MIN_DENSITY)[:, None]
 
     def _groups(self) -> list[str] | NDArray[np.intp]:
-        """The volumes that are left out together, as one of them would give away the others."""
+        """Each volume's group, which is left out as one: its author if most are known, or else the volumes like it."""
         authors = [volume.author for volume in self._volumes]
         if 2 * authors.count("") < len(authors) and len(set(authors)) > _FOLDS:
-            return [author or f"\0{index}" for index, author in enumerate(authors)]
-        return self._ridge.kinship(len(authors))
+            return [author or f"\0{number}" for number, author in enumerate(authors)]
+        return self._ridge.similar_groups(len(authors))
 
-    def style(self, without: Mask) -> Style:
-        weights, bias = self._ridge.weights(np.flatnonzero(without[self._owners]))
-        return quantised(self._vocabulary, weights, bias, self._mean_squares)
+    def style_model(self, without: _Mask) -> StyleModel:
+        """The style model of all volumes but those marked in `without`."""
+        weights, bias = self._ridge.weights(np.flatnonzero(without[self._volume_of_example]))
+        return quantised_model(self._index, weights, bias, self._mean_squares)
 
-    def try_fold(self, fold: int) -> Iterator[Trial]:
-        return self._try(self._folds == fold, self._folds == fold, _TRIED_OF_FOLD, counts=True)
+    def hold_out_fold(self, fold: int) -> Iterator[HeldOutText]:
+        """Leave out a fold. Only its whole volumes count for the model's quality."""
+        return self._hold_out(self._folds == fold, self._folds == fold, _TESTED_OF_FOLD, is_scored=True)
 
-    def try_archive(self, archive: str) -> Iterator[Trial]:
-        """Only those of its volumes are dated whose time the other archives cover."""
+    def hold_out_archive(self, archive: str) -> Iterator[HeldOutText]:
+        """Leave out an archive, and test those of its volumes whose time the other archives cover."""
         inside = np.array([volume.archive == archive for volume in self._volumes])
-        neighbours = (np.abs(self._years[:, None] - self._years[~inside]) <= 10).sum(1)
-        return self._try(inside, inside & (neighbours >= len(self._years) / 150), _TRIED_OF_ARCHIVE, counts=False)
+        neighbours = (np.abs(self._years[:, None] - self._years[~inside]) <= _COVERED_WITHIN).sum(1)
+        is_covered = neighbours >= len(self._years) / _COVERED_ONE_IN
+        return self._hold_out(inside, inside & is_covered, _TESTED_OF_ARCHIVE, is_scored=False)
 
-    def try_gaps(self) -> Iterator[Trial]:
-        """Texts of a time that the volumes hardly cover are drawn to the times around it, which ranges allow for."""
-        stretches = (self._years - self.timeline.first) * _GAPS // len(self.timeline.years)
+    def hold_out_gaps(self) -> Iterator[HeldOutText]:
+        """Leave out each inner stretch of years, so that ranges allow for times that the volumes hardly cover."""
+        stretches = (self._years - self.grid.first) * _GAPS // len(self.grid.years)
         for stretch in np.unique(stretches)[1:-1]:
-            yield from self._try(stretches == stretch, stretches == stretch, _TRIED_OF_GAP, counts=False)
+            yield from self._hold_out(stretches == stretch, stretches == stretch, _TESTED_OF_GAP, is_scored=False)
 
-    def _try(self, left_out: Mask, tried: Mask, most: int, counts: bool) -> Iterator[Trial]:
-        """Each volume whole, as if it named no year, without its opening, and in an excerpt: ranges must suit all."""
-        if not tried.any():
+    def _hold_out(self, left_out: _Mask, tested: _Mask, most: int, is_scored: bool) -> Iterator[HeldOutText]:
+        """Texts of up to `most` of the `tested` volumes, as a style model without those `left_out` sees them.
+
+        Ranges must suit every kind of text, so each volume is given whole, as if it named no year, without its opening,
+        and as an excerpt.
+        """
+        if not tested.any():
             return
-        style, indices = self.style(left_out), np.flatnonzero(tried).tolist()
-        for index in self._random.sample(indices, min(len(indices), most)):
-            volume, fold = self._volumes[index], self._folds[index]
-            yield Trial(self._signs(style, volume.text, volume.cues), volume.year, fold, counts)
+        style, numbers = self.style_model(left_out), np.flatnonzero(tested).tolist()
+        for number in self._rng.sample(numbers, min(len(numbers), most)):
+            volume, fold = self._volumes[number], self._folds[number]
+            yield HeldOutText(self._features(style, volume.text, volume.cues), volume.year, fold, is_scored)
             if volume.cues:
-                yield Trial(self._signs(style, volume.text, []), volume.year, fold, False)
-            copy = self._random.choice(self._copies[index])
+                yield HeldOutText(self._features(style, volume.text, []), volume.year, fold, False)
+            copy = self._rng.choice(self._copies[number])
             body = copy[min(OPENING, len(copy) // 2) :]
             for part in (body, self._excerpt(body)):
-                if len(Terms(part).words) >= MIN_WORDS:
-                    yield Trial(self._signs(style, part, find_years(part)), volume.year, fold, False)
+                if len(HashedTerms(part).words) >= MIN_WORDS:
+                    yield HeldOutText(self._features(style, part, find_years(part)), volume.year, fold, False)
 
-    def _signs(self, style: Style, text: str, cues: list[Cue]) -> Signs:
-        terms = Terms(text)
-        familiarity = self._vocabulary.known_share(terms.pairs) / self.usual_share
-        return signs(self.timeline, style, terms, familiarity, text, cues)
+    def _features(self, style: StyleModel, text: str, cues: list[Cue]) -> YearFeatures:
+        terms = HashedTerms(text)
+        familiarity = self._index.known_share(terms.pairs) / self.usual_share
+        return year_features(self.grid, style, terms, familiarity, text, cues)
 
     def _excerpt(self, text: str) -> str:
-        """From a note's length to a chapter's."""
-        length = min(len(text), int(300 * 50 ** self._random.random()))
-        start = self._random.randint(0, len(text) - length)
+        """A random part of the text, whose length is uniform on a logarithmic scale."""
+        length = min(len(text), int(_SHORTEST_EXCERPT * _EXCERPT_RANGE ** self._rng.random()))
+        start = self._rng.randint(0, len(text) - length)
         return text[start : start + length]
 
 
 def _languages(volumes: Sequence[TrainingVolume]) -> tuple[str, ...]:
-    found = Counter(detect_language(volume.text) for volume in volumes[:: max(1, len(volumes) // 200)])
-    return tuple(language for language, count in found.most_common() if count >= 0.1 * found.total())
+    """The main languages of the volumes, the commonest first."""
+    sample = volumes[:: max(1, len(volumes) // _LANGUAGE_SAMPLE)]
+    found = Counter(detect_language(volume.text) for volume in sample)
+    return tuple(language for language, count in found.most_common() if count >= _MIN_LANGUAGE_SHARE * found.total())

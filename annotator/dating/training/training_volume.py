@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from annotator.dating.text_features.boilerplate import book_span
 from annotator.dating.text_features.cues import Cue, find_years
-from annotator.dating.text_features.terms import sample, tidy
+from annotator.dating.text_features.terms import normalise_text, sample_passages
 from annotator.formats.catalogues.records import Record
 
 
 class TrainingVolume(NamedTuple):
-    """Volumes of one `author` are left out together, and so are those of one `archive`, where it is given."""
+    """A sample of a volume, with its year. Training leaves out those of one `author`, or of one `archive`, together."""
 
     text: str
     cues: list[Cue]
@@ -20,6 +20,6 @@ class TrainingVolume(NamedTuple):
 
     @classmethod
     def from_text(cls, text: str, year: int, author: str = "", archive: str = "") -> "TrainingVolume":
-        """`text` becomes a sample that starts with the opening, while `cues` are those of the whole."""
-        whole = tidy(text[slice(*book_span(text))])
-        return cls(sample(whole), find_years(whole), year, author, archive)
+        """The volume of a whole text. Its sample starts with the opening, and its `cues` are those of the whole."""
+        whole = normalise_text(text[slice(*book_span(text))])
+        return cls(sample_passages(whole), find_years(whole), year, author, archive)

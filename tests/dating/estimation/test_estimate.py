@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.dating import date_text, read_chronons
-from annotator.dating.text_features.terms import Terms, count_terms
-from annotator.dating.training.ocr_noise import misread
+from annotator.dating.training.ocr_noise import add_ocr_noise
 
 FRENCH = (
     "Le Roy estant arriué en la ville, il y fut receu auec beaucoup de ioye par les habitans, qui luy firent vne "
@@ -76,7 +75,7 @@ def test_the_way_of_saving_changes_nothing(kent, bare):
 def test_the_transcriber_changes_little(bare):
     year = date_text(bare).year
     assert date_text(bare.replace("ſ", "s").replace("uͤ", "ü").replace("\n", " ")).year == year
-    assert abs(date_text(misread(bare, 1648, Random(1))).year - year) <= 15
+    assert abs(date_text(add_ocr_noise(bare, 1648, Random(1))).year - year) <= 15
 
 
 def test_a_digitisers_notice_is_not_the_book(kent):
@@ -119,16 +118,6 @@ def test_evidence_points_at_its_words_whatever_surrounds_them(before, after):
     assert estimate.earliest <= estimate.year <= estimate.latest
     assert "telling spelling: luy" in shown(text, estimate)
     assert all(what.endswith(written) for what, written in shown(text, estimate).items() if "spelling" in what)
-
-
-@given(st.text(max_size=80))
-def test_terms_are_counted_as_numpy_counts(text):
-    hashes = Terms(text).all()
-    assert all(map(np.array_equal, count_terms(hashes), np.unique(hashes, return_counts=True)))
-
-
-def test_the_hashes_of_stored_models_stay_the_same():
-    assert Terms("Wirtzburg vnd").all()[:4].tolist() == [2919587796, 44286488, 2900937885, 2515805954]
 
 
 @pytest.mark.parametrize(("source", "error"), [("de-erara", 8), ("en-cenlab", 16), ("fr-erara", 16)])

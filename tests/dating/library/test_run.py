@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from annotator.cli import main
 from annotator.dating import Catalogue, date_folder, ranked_contradictions
 from annotator.dating.library import run as library
-from annotator.dating.library.catalogue import compare
+from annotator.dating.library.verdicts import check_record
 from annotator.dating.models.dating_model import shipped_model
 from annotator.files import sample
 from annotator.formats.catalogues.records import Record
@@ -31,9 +31,9 @@ def table(path):
 
 
 @pytest.fixture
-def shelf(tmp_path, bare):
+def books(tmp_path, bare):
     """A hundred short volumes, each with its own imprint."""
-    folder = tmp_path / "shelf"
+    folder = tmp_path / "hundred"
     folder.mkdir()
     for year in range(1600, 1700):
         (folder / f"book-{year}.txt").write_text(
@@ -80,21 +80,23 @@ def test_a_folder_of_pages_is_named_after_itself(tmp_path, bare):
 
 
 def test_a_year_in_the_range_shown_is_never_contradicted():
-    shares = np.zeros(100)
-    shares[[10, 90]] = 0.5
-    two_peaks = SimpleNamespace(years=np.arange(1600, 1700), shares=shares, year=1610, model=shipped_model("en"))
-    verdicts = [compare(two_peaks, Record((), earliest=year, latest=year)).verdict for year in (1650, 1699)]
+    probabilities = np.zeros(100)
+    probabilities[[10, 90]] = 0.5
+    two_peaks = SimpleNamespace(
+        years=np.arange(1600, 1700), probabilities=probabilities, year=1610, model=shipped_model("en")
+    )
+    verdicts = [check_record(two_peaks, Record((), earliest=year, latest=year)).verdict for year in (1650, 1699)]
     assert verdicts == ["agrees", "contradicted"]
 
 
-def test_no_other_file_is_overwritten(shelf, tmp_path):
-    run("date", shelf, "--out", tmp_path / "dates.csv")
+def test_no_other_file_is_overwritten(books, tmp_path):
+    run("date", books, "--out", tmp_path / "dates.csv")
     for out, options in (
-        (shelf / "book-1600.txt", []),
+        (books / "book-1600.txt", []),
         (tmp_path / "dates.csv", ["--catalogue", tmp_path / "dates.csv"]),
     ):
         before = out.read_bytes()
-        result = run("date", shelf, "--out", out, *options)
+        result = run("date", books, "--out", out, *options)
         assert (result.exit_code, out.read_bytes()) == (1, before)
         assert "choose another name" in result.output
 
@@ -122,26 +124,26 @@ def test_what_would_not_be_done_as_asked_is_refused(tmp_path, out, options, advi
 
 
 @pytest.mark.parametrize("wrong", ["folder", "out", "model"])
-def test_a_missing_path_gets_one_sentence(shelf, tmp_path, wrong):
+def test_a_missing_path_gets_one_sentence(books, tmp_path, wrong):
     missing = tmp_path / "missing" / "x"
     options = [
         "--out",
         missing if wrong == "out" else tmp_path / "dates.csv",
         *["--model", missing] * (wrong == "model"),
     ]
-    result = run("date", missing if wrong == "folder" else shelf, *options)
+    result = run("date", missing if wrong == "folder" else books, *options)
     assert (result.exit_code, result.output.count("\n")) == (1, 1)
     assert "missing" in result.output
-    assert list(tmp_path.iterdir()) == [shelf]
+    assert list(tmp_path.iterdir()) == [books]
 
 
-def test_processes_give_the_same_rows(shelf):
-    rows = list(date_folder(shelf))
-    assert list(date_folder(shelf, jobs=2)) == rows
+def test_processes_give_the_same_rows(books):
+    rows = list(date_folder(books))
+    assert list(date_folder(books, jobs=2)) == rows
     assert sum(row.file == f"book-{row.year}.txt" for row in rows) > 90
 
 
-def test_a_cancelled_run_resumes(shelf, tmp_path, monkeypatch):
+def test_a_cancelled_run_resumes(books, tmp_path, monkeypatch):
     def stop(done, total):
         assert total == 100
         if done > 40:
@@ -149,12 +151,12 @@ def test_a_cancelled_run_resumes(shelf, tmp_path, monkeypatch):
 
     first, read = [], []
     with pytest.raises(Cancelled):
-        first.extend(date_folder(shelf, resume_file=tmp_path / "journal", progress=stop))
-    changed = shelf / first[0].file
+        first.extend(date_folder(books, resume_file=tmp_path / "resume", progress=stop))
+    changed = books / first[0].file
     changed.write_text("Nothing is left of it.")
-    expected, read_text = list(date_folder(shelf)), library.read_text_and_warnings
+    expected, read_text = list(date_folder(books)), library.read_text_and_warnings
     monkeypatch.setattr(library, "read_text_and_warnings", lambda path: read.append(path) or read_text(path))
-    assert list(date_folder(shelf, resume_file=tmp_path / "journal")) == expected
+    assert list(date_folder(books, resume_file=tmp_path / "resume")) == expected
     assert len(read) == 100 - len(first) + 1
     assert changed in read
 
@@ -168,30 +170,30 @@ class Fatal:
         return os._exit, (1,)
 
 
-def test_a_volume_that_ends_its_process_gets_a_row(shelf, tmp_path, monkeypatch):
-    for path in sorted(shelf.iterdir())[8:]:
+def test_a_volume_that_ends_its_process_gets_a_row(books, tmp_path, monkeypatch):
+    for path in sorted(books.iterdir())[8:]:
         path.unlink()
     (tmp_path / "years.csv").write_text("file,year\nbook-1603.txt,1603\n")
-    catalogue = Catalogue(tmp_path / "years.csv", shelf)
+    catalogue = Catalogue(tmp_path / "years.csv", books)
     catalogue.records["book-1603.txt"] = Fatal()
     monkeypatch.setattr(library, "_BATCH", 2)
-    rows = list(date_folder(shelf, catalogue=catalogue, jobs=2))
+    rows = list(date_folder(books, catalogue=catalogue, jobs=2))
     assert [row.file for row in rows if row.year is None] == ["book-1603.txt"]
     assert len(rows) == 8
 
 
-def test_a_cluster_that_loses_a_worker_loses_no_row(shelf, monkeypatch):
+def test_a_cluster_that_loses_a_worker_loses_no_row(books, monkeypatch):
     distributed, psutil = pytest.importorskip("distributed"), pytest.importorskip("psutil")
     monkeypatch.setattr(library, "_BATCH", 2)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0, "silence_logs": 50}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         victim, rows = psutil.Process(cluster.workers[0].pid), []
-        for row in date_folder(shelf, scheduler=cluster.scheduler_address):
+        for row in date_folder(books, scheduler=cluster.scheduler_address):
             rows.append(row)
             if len(rows) == 30:
                 victim.kill()
         assert not victim.is_running() or victim.status() == psutil.STATUS_ZOMBIE
-    assert rows == list(date_folder(shelf))
+    assert rows == list(date_folder(books))
 
 
 def test_a_catalogue_is_set_against_the_texts(tmp_path, franconia, bare):

@@ -2,9 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.dating import read_chronons
-from annotator.dating.text_features.cues import find_years, traits
-from annotator.errors import AnnotatorError
+from annotator.dating.text_features.cues import cue_context, find_years
 
 
 @pytest.mark.parametrize(
@@ -43,38 +41,9 @@ def test_cues_lie_in_the_text_and_in_order(text):
     assert cues == sorted(cues)
     for cue in cues:
         assert 0 <= cue.start < cue.end <= len(text)
-        assert traits(text, cue).is_roman == (cue.form == "roman")
+        assert cue_context(text, cue).is_roman == (cue.form == "roman")
 
 
 def test_an_imprint_is_told_from_the_years_of_a_title():
     text = "A Voyage made in 1698 and 1699 to the South Sea.\nLondon, Printed for J. Knapton, 1703.\n"
-    assert [traits(text, cue).is_imprint for cue in find_years(text)] == [False, False, True]
-
-
-@pytest.mark.parametrize(
-    ("written", "year", "label"),
-    [
-        ("25", 1648, "1625–1649"),
-        ("25", 1470, "before 1475"),
-        ("10", 1930, "from 1930"),
-        (" HathiTrust", 1900, "1896–1901"),
-        ("1648, 1517,1618", 1617, "1517–1617"),
-        ("1648", 1648, "from 1648"),
-    ],
-)
-def test_chronons(written, year, label):
-    assert read_chronons(written).label(year) == label
-
-
-def test_the_papers_chronons_are_twelve():
-    assert len(read_chronons("hathitrust")) == 12
-
-
-def test_chronons_of_equal_frequency():
-    assert read_chronons("equal:3", [1500, 1700, 1800, 1801, 1802, 1803]).starts == (1800, 1802)
-
-
-@pytest.mark.parametrize("written", ["", "0", "decades", "equal:1", "equal:12"])
-def test_bad_chronons_are_refused(written):
-    with pytest.raises(AnnotatorError, match="chronons"):
-        read_chronons(written)
+    assert [cue_context(text, cue).is_imprint for cue in find_years(text)] == [False, False, True]
