@@ -13,7 +13,8 @@ from annotator.calendars.documents import (
     typed_reading,
 )
 from annotator.calendars.finding import find_dates
-from annotator.calendars.reading import DateReading, read_date
+from annotator.calendars.reader import read_date
+from annotator.calendars.reading import DateReading
 from annotator.calendars.settings import NewYear, Reckoning, reckoning_of, set_reckoning
 
 __all__ = [

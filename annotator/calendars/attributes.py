@@ -1,12 +1,14 @@
 """The TEI attributes of a date."""
 
+from calendar import isleap
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.documents import PROGRAM, choices, given_day, is_guessed, read_dates
-from annotator.calendars.reading import DateReading, read_date
+from annotator.calendars.reader import read_date
+from annotator.calendars.reading import DateReading
 from annotator.text import Annotation, Decider, Document, Ledger, State
 
 # How a Julian day is written: attribute by attribute, one of its two forms or a fixed value.
@@ -48,7 +50,7 @@ def with_dates(ledger: Ledger, document: str, annotations: Iterable[Annotation])
 
 
 def _with_day(date: Annotation, day: dict[str, str]) -> Annotation:
-    """An export takes out the attributes that are empty."""
+    """The date with `day` in place of its former day, whose attributes are emptied so that an export drops them."""
     former = [name for name in date.attributes if _is_day(name) or name == "datingMethod"]
     former += [name for name in (*_GUESS, "calendar") if is_guessed(date) and name in date.attributes]
     return replace(date, attributes={**date.attributes, **dict.fromkeys(former, ""), **day})
@@ -59,26 +61,40 @@ def _is_day(attribute: str) -> bool:
 
 
 def has_day(date: Annotation) -> bool:
-    """From the edition or the user."""
+    """Whether the edition or the user gave it a day."""
     return not is_guessed(date) and any(_is_day(name) and value for name, value in date.attributes.items())
 
 
 def tei_attributes(reading: DateReading, convention: Convention = TEI_CONVENTION) -> dict[str, str]:
-    """Where the readings differ, the range that holds them all: none is picked. A guess is signed as the program's."""
+    """`when`, or `from` and `to`; where the readings differ, the bounds of them all. A guess is signed as one."""
     first, *others = (_of_one(one, convention) for one in reading.readings)
     if any(other != first for other in others):
-        days = sorted(one.gregorian for one in reading.readings)
-        first = {"notBefore": days[0], "notAfter": days[-1]}
+        days = sorted(reading.ends, key=lambda one: one.order)
+        first = {"notBefore": days[0].gregorian, "notAfter": days[-1].gregorian}
     return first | (_GUESS if reading.is_guess else {}) | ({"cert": "low"} if reading.doubt else {})
 
 
 def _of_one(reading: DateReading, convention: Convention) -> dict[str, str]:
+    if not reading.until:
+        return _of_day(reading, convention, "when")
+    if reading.until.calendar is not reading.calendar:
+        return {"from": reading.gregorian, "to": reading.until.gregorian}
+    if _is_no_gregorian_day(reading) or _is_no_gregorian_day(reading.until):
+        convention = TEI_CONVENTION
+    return _of_day(reading, convention, "from") | _of_day(reading.until, convention, "to")
+
+
+def _of_day(reading: DateReading, convention: Convention, attribute: str) -> dict[str, str]:
     if reading.calendar is Calendar.GREGORIAN or reading.day_number is None:
-        return {"when": reading.when}
-    if reading.year and (reading.day or 0) > Calendar.GREGORIAN.month_length(reading.year, reading.month or 1):
-        convention = TEI_CONVENTION  # 29 February 1700 is no valid @when
+        return {attribute: reading.when}
     forms = {_OWN: reading.when, _GREGORIAN: reading.gregorian}
-    return {name: forms.get(value, value) for name, value in convention}
+    written = TEI_CONVENTION if _is_no_gregorian_day(reading) else convention
+    return {name.replace("when", attribute): forms.get(value, value) for name, value in written}
+
+
+def _is_no_gregorian_day(reading: DateReading) -> bool:
+    """Whether it is such a day as 29 February 1700, which is no valid @when."""
+    return (reading.month, reading.day) == (2, 29) and not isleap(reading.year or 0)
 
 
 def convention_of(document: Document) -> Convention:

@@ -9,6 +9,7 @@ Date = tuple[int, int, int]
 SUNDAY = 6
 
 _MARCH_FIRST_OF_YEAR_0 = -307
+_FIRST_DAY_OF_THE_REPUBLIC = date(1792, 9, 22).toordinal()
 
 
 class Calendar(StrEnum):
@@ -51,3 +52,8 @@ def next_weekday(day: int, wanted: int) -> int:
 
 def previous_weekday(day: int, wanted: int) -> int:
     return next_weekday(day - 8, wanted)
+
+
+def republican_day(year: int, month: int, day: int) -> int:
+    """The number of a day of the French Republic, whose years III, VII and XI were leap years."""
+    return _FIRST_DAY_OF_THE_REPUBLIC + 365 * (year - 1) + year // 4 + 30 * (month - 1) + day - 1

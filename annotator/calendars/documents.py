@@ -3,13 +3,17 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import count
+from statistics import median_low
+from typing import Any
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
-from annotator.calendars.reading import DateReading, read_date
+from annotator.calendars.reader import LONGEST_DATE, checked_against, parts_of, read_in_context
+from annotator.calendars.reading import DateReading
+from annotator.calendars.resolving import DateContext
 from annotator.calendars.settings import reckoning_of
 from annotator.calendars.year_context import YearContext
 from annotator.errors import AnnotatorError
@@ -19,7 +23,9 @@ from annotator.text.ledger import YEAR
 CHOICES = "date-reading"
 PROGRAM = "#chronicle-annotator"
 
-_WHEN = re.compile(r"(\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+_WHEN = re.compile(r"(-?\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+# Fewer stated years do not show which of them is the document's time.
+_FEWEST_YEARS = 3
 _found_dates = lru_cache(maxsize=2048)(find_dates)
 
 
@@ -28,7 +34,7 @@ def confirmed_dates(ledger: Ledger, document: str) -> list[Annotation]:
 
 
 def is_guessed(date: Annotation) -> bool:
-    """The day in its attributes is the program's, as it may also be in an export that is opened again."""
+    """Whether the day in its attributes is the program's, as it may also be in an export that is opened again."""
     return date.attributes.get("resp") == PROGRAM
 
 
@@ -42,20 +48,33 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
     wanted = {one.mention: one for one in (confirmed_dates(ledger, document) if dates is None else dates)}
     year = ledger.records(YEAR).get(document)
 
-    def read(text: str, after: DateReading | None) -> DateReading | None:
-        return read_date(text, source.language, year, after=after, **asdict(reckoning))
-
-    readings, context = {}, YearContext()
     dated = [*wanted, *_untagged(ledger, document, sorted(wanted))] if wanted else []
+    period = year or _typical_year(map(ledger.written, dated), source.language)
+
+    def read(text: str, after: DateReading | None) -> DateReading | None:
+        return read_in_context(text, DateContext(source.language, reckoning, year, after, period))
+
+    readings, context = {}, YearContext(source.text, year, period)
     for mention in sorted(dated, key=lambda mention: (mention.start, -mention.end)):
         reading = context.read(partial(read, ledger.written(mention)), mention.start)
         if mention in wanted:
-            reading = chosen.get(mention) or _as_edited(wanted[mention], reading) or reading
-            if reading:
-                readings[mention] = reading
+            settled = chosen.get(mention) or _as_edited(wanted[mention], reading)
+            if shown := settled or checked_against(period, reading):
+                readings[mention] = shown
+            reading = settled or reading
         if reading:
-            context.add(reading, mention.end)
+            is_bare = mention not in wanted and ledger.written(mention).isdecimal()
+            context.add(reading, mention.start, mention.end, is_bare)
     return readings
+
+
+def _typical_year(dates: Iterable[str], language: str) -> int | None:
+    """The median of the years that these dates state. Years alone count only if no date has more."""
+    parsed = (parts_of(text, language)[0] for text in dates if len(text) <= LONGEST_DATE)
+    stated = [(parts.year, parts.has_day) for parts in parsed if parts.year and parts.year > 1000]
+    if len(stated) < _FEWEST_YEARS:
+        return None
+    return median_low([year for year, has_day in stated if has_day] or [year for year, _ in stated])
 
 
 def gregorian_days(ledger: Ledger, document: str) -> dict[Mention, str]:
@@ -75,6 +94,7 @@ def _untagged(ledger: Ledger, document: str, tagged: list[Mention]) -> Iterable[
 
 
 def given_day(date: Annotation) -> str:
+    """The day that the edition or the user wrote into its attributes, or ""."""
     return "" if is_guessed(date) else date.attributes.get("when-custom") or date.attributes.get("when", "")
 
 
@@ -89,16 +109,21 @@ def _as_edited(date: Annotation, reading: DateReading | None) -> DateReading | N
 
 
 def _from_when(when: str, calendar: Calendar) -> DateReading | None:
+    """The reading of 1648, 1648-05-03, -0044 or the range 1618/1648; None if there is no such day."""
+    if when.count("/") == 1:
+        start, end = (_from_when(each, calendar) for each in when.split("/"))
+        return replace(start, until=end) if start and end and start.order < end.order else None
     if not (parts := _WHEN.fullmatch(when)):
         return None
     year, month, day = (None if part is None else int(part) for part in parts.groups())
     if not year or year > 9000 or (month is not None and not 1 <= month <= 12):
         return None
-    fits = month is None or day is None or 1 <= day <= calendar.month_length(year, month)
+    fits = month is None or day is None or 1 <= day <= calendar.month_length(max(year, 1), month)
     return DateReading(year, month, day, calendar) if fits else None
 
 
 def typed_reading(when: str, calendar: Calendar) -> DateReading:
+    """The reading of a day or a range that the user typed. Raises `AnnotatorError` if it is none."""
     if reading := _from_when(when.strip(), calendar):
         return reading
     raise AnnotatorError(
@@ -107,10 +132,18 @@ def typed_reading(when: str, calendar: Calendar) -> DateReading:
 
 
 def choices(ledger: Ledger) -> dict[Mention, DateReading]:
-    return {
-        Mention(*choice["mentions"]["date"]): typed_reading(choice["when"], Calendar(choice["calendar"]))
-        for choice in ledger.records(CHOICES).values()
-    }
+    """The readings that the user chose or confirmed."""
+    return {Mention(*choice["mentions"]["date"]): _from_record(choice) for choice in ledger.records(CHOICES).values()}
+
+
+def _from_record(record: Mapping[str, Any]) -> DateReading:
+    until = _from_record(record["until"]) if "until" in record else None
+    return replace(typed_reading(record["when"], Calendar(record["calendar"])), until=until)
+
+
+def _record(reading: DateReading) -> dict[str, Any]:
+    until = {"until": _record(reading.until)} if reading.until else {}
+    return {"when": reading.when, "calendar": reading.calendar, **until}
 
 
 def choose_reading(ledger: Ledger, mention: Mention, reading: DateReading | None) -> None:
@@ -133,6 +166,6 @@ def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, DateRea
     for mention, reading in readings.items():
         if reading and not reading.year:
             raise AnnotatorError(f"{reading} has no year; type the whole date.")
-        choice = reading and {"mentions": {"date": list(mention)}, "when": reading.when, "calendar": reading.calendar}
+        choice = reading and {"mentions": {"date": list(mention)}, **_record(reading)}
         records[CHOICES, keys.get(mention) or next(unused)] = choice
     ledger.commit(Change(description, records=records))

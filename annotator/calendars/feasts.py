@@ -1,6 +1,8 @@
 """Which feast the words of a date name, and on which day it fell."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar, next_weekday
@@ -8,6 +10,8 @@ from annotator.calendars.scanning import Token
 from annotator.calendars.vocabulary import WordKind
 
 _WEEKDAYS = {"Mon": 0, "Wed": 2, "Sun": 6}
+# From 1700 to 1776 the Protestant estates of the Empire took Easter from the true moon, and twice it differed.
+_EARLY_EASTERS = {"de": (1724, 1744), "la": (1724, 1744)}
 
 
 def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[str]]:
@@ -18,7 +22,11 @@ def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[
         neighbours = [*tokens[max(0, index - 1) : index], *tokens[index + 1 : index + 2]]
         if token.name and (token.kind is WordKind.NAME or any(other.name for other in neighbours)):
             places.setdefault(token.name, (token.guessed, index))
-    fitting = [feast for feast in tables.feasts() if feast.names <= places.keys()]
+    fitting = [
+        feast
+        for _, feast in sorted({each for name in places for each in _feasts_by_name().get(name, ())})
+        if feast.names <= places.keys()
+    ]
     if not fitting:
         return [], set()
     best = min(fitting, key=lambda feast: (-len(feast.names), min(places[name] for name in feast.names)))
@@ -26,8 +34,25 @@ def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[
     return list(dict.fromkeys(rules)), set(best.names)
 
 
+@cache
+def _feasts_by_name() -> dict[str, list[tuple[int, tables.Feast]]]:
+    """For each name the feasts that have it, with their places in the table."""
+    found = defaultdict(list)
+    for place, feast in enumerate(tables.feasts()):
+        for name in feast.names:
+            found[name].append((place, feast))
+    return dict(found)
+
+
 def is_fixed(rule: str) -> bool:
     return rule[0].isdigit()
+
+
+def feast_days(rule: str, year: int, calendar: Calendar, language: str) -> list[int]:
+    """The day of a feast, and after it the Protestants' if they kept it a week earlier."""
+    day = feast_day(rule, year, calendar)
+    differed = rule.startswith("E") and calendar is Calendar.GREGORIAN and year in _EARLY_EASTERS.get(language, ())
+    return [day, day - 7] if differed else [day]
 
 
 def feast_day(rule: str, year: int, calendar: Calendar) -> int:

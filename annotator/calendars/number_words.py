@@ -28,10 +28,11 @@ def _split(rest: str, language: str, misspelt: bool) -> list[int] | None:
     parts, endings = _vocabulary(language)
     heads = [(size, parts[rest[:size]], misspelt) for size in range(len(rest), 0, -1) if rest[:size] in parts]
     if misspelt:
+        # With one letter off, either its first three letters or the next two are still there.
         heads += [
             (size, value, False)
             for part, value in parts.items()
-            if len(part) >= _SHORTEST_MISSPELT
+            if len(part) >= _SHORTEST_MISSPELT and (part[:3] == rest[:3] or part[3:5] in rest[2:6])
             for size in (len(part), len(part) + 1, len(part) - 1)
             if size <= len(rest) and Levenshtein.distance(part, rest[:size], score_cutoff=1) == 1
         ]

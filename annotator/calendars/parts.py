@@ -1,7 +1,9 @@
-"""What a written date says, and the words that it is read from."""
+"""The parts of a written date, and the matcher that takes them from its tokens."""
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar
@@ -10,19 +12,30 @@ from annotator.calendars.vocabulary import WordKind
 
 LAST_YEAR = 2100
 
+_compiled = cache(re.compile)
+
 
 @dataclass
 class DateParts:
-    year: int | None = None
+    """What the words of a date say, before a calendar or the context is applied."""
+
+    year: int | None = None  # negative before Christ
+    year_is_whole: bool = False  # "A.D. 79" is not short for 1679
+    year_shift: int = 0  # -1 for "last year"
     second_year: int | None = None
     reigns: list[tables.Reign] = field(default_factory=list)
     regnal_year: int = 0
     ruler_unnamed: bool = False
     month: int | None = None
+    month_shift: int = 0  # -1 for "ult."
+    numbered_month: bool = False  # "4th month", which in England was June until 1752
+    republican: bool = False  # the year, the month and the day are those of the French Republic
+    in_either_order: bool = False  # 5/12/1798
     day: int | None = None  # if negative, from the end of the month
     second_day: int | None = None
     roman_day: WordKind | None = None  # Kalends, Nones or Ides, from which `day` counts back
     feast: list[str] = field(default_factory=list)
+    feast_names: set[str] = field(default_factory=set)
     same_day: bool = False
     shift: int = 0
     weekday: int | None = None
@@ -30,13 +43,21 @@ class DateParts:
     calendar: Calendar | None = None
     marked: bool = False  # a word such as "anno", "Tag" or "dito" says that this is a date
     tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last
+    unread: list[Token] = field(default_factory=list)  # numbers, months and the like that nothing accounts for
+    doubt: str = ""
+    until: "DateParts | None" = None  # the end of a range
+    other: "DateParts | None" = None  # the second date of "3 or 4 May"
+
+    @property
+    def has_day(self) -> bool:
+        return self.day is not None or bool(self.feast)
 
 
 class TokenMatcher:
     """Tokens, searched by patterns over their kinds and used up one by one.
 
     The letters of a pattern are the values of `WordKind`. Of the numbers, N can be a day, H is another below 100,
-    and Z a larger one. A token that is used up becomes _.
+    and Z a larger one. A token that is used up becomes _, or y if it is of the year.
     """
 
     def __init__(self, tokens: list[Token]) -> None:
@@ -45,7 +66,7 @@ class TokenMatcher:
         self.used: list[int] = []
 
     def find(self, pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, self.kinds)
+        return _compiled(pattern).search(self.kinds)
 
     def take(self, *patterns: str) -> list[Token]:
         """Use up the groups of the first pattern that is found."""
@@ -54,6 +75,10 @@ class TokenMatcher:
                 places = [found.start(group) for group in range(1, found.re.groups + 1) if found[group]]
                 return [self.use(place) for place in places]
         return []
+
+    def adjoin(self, first: int, last: int, widest_gap: int) -> bool:
+        """Whether no more than so many characters stand between any two of these tokens."""
+        return all(b.start - a.end <= widest_gap for a, b in pairwise(self.tokens[first : last + 1]))
 
     def use(self, place: int, becomes: str = "_") -> Token:
         self.kinds = self.kinds[:place] + becomes + self.kinds[place + 1 :]
@@ -65,7 +90,7 @@ class TokenMatcher:
         if not self.used:
             return []
         first, last = min(self.used), max(self.used) + 1
-        before = "Y" if all(token.kind in "NY" for token in self.tokens[first:last]) else "SETfY"
+        before = "Ya" if all(token.kind in "NY" for token in self.tokens[first:last]) else "SETfYa"
         before += "R" * (self.kinds[first] == "R")
         while first and self.kinds[first - 1] in before:
             first -= 1
@@ -75,7 +100,8 @@ class TokenMatcher:
         return self.tokens[first:last]
 
     def left(self) -> list[Token]:
-        return [token for token, kind in zip(self.tokens, self.kinds, strict=True) if kind not in "_R"]
+        """The tokens that are not used up."""
+        return [token for token, kind in zip(self.tokens, self.kinds, strict=True) if kind not in "_yR"]
 
 
 def letter_of(token: Token) -> str:

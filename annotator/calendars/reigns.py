@@ -4,13 +4,20 @@ import re
 
 from annotator.calendars import tables
 from annotator.calendars.parts import DateParts, TokenMatcher
+from annotator.calendars.vocabulary import Script
 
 
 def read_reign(words: TokenMatcher, parts: DateParts, language: str) -> None:
+    """Puts the reigns that the words may name, and the regnal year, into `parts`."""
     for found in re.finditer("(?<!S)F", words.kinds):
         if reigns := _ruler(words, found.start(), language):
             parts.reigns = reigns
             break
+    # In "1 & 2 Philip and Mary" the first year is his, and the second hers.
+    if (both := words.find("NNY?R")) and parts.reigns and parts.reigns[0].name == "Philip_and_Mary":
+        his, hers = words.tokens[both.start() : both.start() + 2]
+        if hers.value - his.value in (1, 2):
+            words.use(both.start() + 1, "R")
     parts.regnal_year = _english_count(words) if language == "en" else _count(words)
     if not parts.regnal_year:
         # The king of "In the year 1532 King Henry repaired it" is no part of the date.
@@ -28,7 +35,9 @@ def _ruler(words: TokenMatcher, place: int, language: str) -> list[tables.Reign]
     numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
     titled = re.search("R[FS]*$", before) or after.startswith("R")
     cited = re.search("[NH]Y?$", before)
-    if language == "en":
+    if "_" in words.tokens[place].name:  # two rulers together
+        is_ruler = True
+    elif language == "en":
         adjoins = cited and words.tokens[place].start - words.tokens[place - 1].end <= len(". of ")
         named = (numbered and not re.match("ND?M", after)) or re.match("[NH]Y?R", after)
         is_ruler = bool(titled or named or (adjoins and not re.match("[DE]", after)))
@@ -36,6 +45,8 @@ def _ruler(words: TokenMatcher, place: int, language: str) -> list[tables.Reign]
         is_ruler = bool(titled or (cited and numbered))
     if not (reigns and is_ruler):
         return []
+    if ordinal and not numbered and words.tokens[place + ordinal.end()].script is Script.ROMAN and cited:
+        return []  # there was no Henry IX
     words.use(place, "R")
     if ordinal and numbered:
         words.use(place + ordinal.end(), "R")
@@ -43,8 +54,8 @@ def _ruler(words: TokenMatcher, place: int, language: str) -> list[tables.Reign]
 
 
 def _count(words: TokenMatcher) -> int:
-    """An emperor's charter counts the years of several realms, of which the first is that of his reign."""
-    counts = list(iter(lambda: words.take("R[RFS]*(Y)?([NH])(?!D?[MKOI])(Y(?![NHZ]))?"), []))
+    """The regnal year, or 0. Of the several realms whose years an emperor counts, the first is taken."""
+    counts = list(iter(lambda: words.take("R[RFS]*(Y)?(?<!F)([NH])(?!D?[MKOI])(Y(?![NHZ]))?"), []))
     return next((token.value for token in (counts[0] if counts else words.take("(Y)?([NH])(Y)?R")) if token.value), 0)
 
 

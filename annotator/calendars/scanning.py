@@ -3,24 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import islice
 
 from annotator.calendars import tables
-from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
-from annotator.calendars.vocabulary import STYLE, Script, Term, WordKind, listed, meaning, saint
-from annotator.text.hyphens import LINE_END_HYPHEN
+from annotator.calendars.neighbours import Neighbours
+from annotator.calendars.vocabulary import Script, Term, WordKind
+from annotator.calendars.words import words_of
 
-_LETTER = r"[\w\u0300-\u036f]"
-_PLAIN_WORD = rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*)*"
-# The elided article of "l'an" is passed over, or it would count as fifty.
-_WORD = re.compile(rf"(?:\b[lLdD]['’])?({STYLE}|{_PLAIN_WORD}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?")
-_PHRASE = re.compile("(.+)", re.DOTALL)
-# Any other slash is a virgule.
-_DOUBLE_DATE = re.compile(r"/\d|(?:(?<=\d )|(?<=\d\. ))/ \d")
-_FALSE_FRIENDS = ("I", "my", "My", "mix", "did", "Mayor", "mayor", "Maior", "maior")
-_SIGNS = "/,;"
 _BEFORE_A_NAME = "SABwEWFDTR"
+_DASH = re.compile(r"[.\])]? ?[-\u2010-\u2014\u2212] ?[\[(]?")
+_LONGEST_MONTH = 31
+# Martyrs and virgins, whose feasts go by their number.
+_MULTITUDES = {10_000: "zehntausend", 11_000: "elftausend"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,127 +23,117 @@ class Token:
     name: str
     script: Script
     guessed: bool
+    misspelt: bool
     start: int
     end: int
-
-
-def words_of(text: str, language: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """Group 1 of each is a word, or all the words of a phrase such as "Low Sunday"."""
-    done = start
-    for word in _WORD.finditer(text, start, end):
-        if word.end(1) > done:
-            found = (begins_a_phrase(word[1]) and _phrase_at(text, language, word.start(1), end)) or word
-            done = found.end(1)
-            yield found
-
-
-def _phrase_at(text: str, language: str, start: int, end: int) -> re.Match[str] | None:
-    words = list(islice(_WORD.finditer(text, start, end), longest_phrase() + 1))
-    for count in range(len(words), 1, -1):
-        if phrase_name(word[1] for word in words[:count]) and not _calls_a_saint(words, count, language):
-            return _PHRASE.match(text, start, words[count - 1].end(1))
-    return None
-
-
-def _calls_a_saint(words: list[re.Match[str]], index: int, language: str) -> bool:
-    """Whether this word is the name in "le jeudi saint Michel"."""
-    title = listed(words[index - 1][1], language)
-    if not title or title.kind is not WordKind.SAINT or index == len(words):
-        return False
-    found = terms(words[index][1], language)
-    return found[0].kind is WordKind.NAME if found else words[index][1].istitle()
-
-
-@lru_cache(maxsize=1 << 16)
-def phrase_of(written: str) -> str:
-    return phrase_name(_WORD.findall(written))
-
-
-def terms(word: str, language: str) -> tuple[Term, ...]:
-    if name := phrase_of(word):
-        return Term(WordKind.NAME, name=name), Term(WordKind.DAY)
-    return (Term(WordKind.FILLER),) if word in _SIGNS else meaning(word, language)
-
-
-def likeliest_language(text: str, hint: str | None) -> str:
-    """The language that knows most of the words. Minutes in French may have a heading in German."""
-    words = [word[1] for word in words_of(text, hint if hint in tables.LANGUAGES else "la", 0, len(text))]
-
-    def known(language: str) -> int:
-        return sum(_is_sure(found) and found[0].kind not in ".&" for found in (terms(word, language) for word in words))
-
-    if hint in tables.LANGUAGES and all(_is_sure(terms(word, hint)) for word in words):
-        return hint
-    return max(tables.LANGUAGES, key=lambda language: (known(language), language == hint))
+    written: str
 
 
 def scan(text: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:
-    """The tokens that bear on the date. Fillers, commas and unknown words only keep numbers apart."""
+    """The tokens that bear on the date, and the unknown words. Fillers and commas only keep numbers apart."""
     tokens: list[Token] = []
     joinable = False
     for token in _word_by_word(text, language, start, len(text) if end is None else end):
         is_number = token.kind is WordKind.NUMBER
-        if is_number and joinable and (whole := join(tokens[-1], token, language)):
-            tokens[-1] = whole
+        if is_number and joinable and _may_go_on(tokens) and (whole := join(tokens[-1], token, language)):
+            name = _MULTITUDES.get(whole.value)
+            tokens[-1] = replace(whole, kind=WordKind.NAME, name=name, value=0) if name else whole
+            is_number = not name
         elif token.kind is WordKind.AND:
             continue
-        elif token.kind is not WordKind.FILLER:
+        elif token.kind is WordKind.MONTH_WORD and joinable and tokens[-1].value <= 12 and language != "la":
+            tokens[-1] = replace(tokens[-1], kind=WordKind.NUMBERED_MONTH, name="", end=token.end)
+        elif token.kind is WordKind.COUNT:
+            # In "1500 bis 1600 Mann" and "zwei hundert Mann" the first number counts men too.
+            size = 2 if tokens and tokens[-1].kind in "tv" else 1 if joinable else 0
+            if 0 < size <= len(tokens) and _is_part_of_a_count(tokens, len(tokens) - size):
+                token = replace(token, start=tokens[-size].start)
+                del tokens[-size:]
+            tokens.append(token)
+        elif token.kind not in (WordKind.FILLER, WordKind.MONTH_WORD):
             tokens.append(token)
         joinable = is_number and not _numbers_a_ruler(tokens)
-    return [token for index, token in enumerate(tokens) if _is_credible(tokens, index)]
+    return list(_credible(tokens))
 
 
 def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[Token]:
     words = list(words_of(text, language, start, end))
-    last = Term(WordKind.FILLER)
-    while words:
-        word = words.pop(0)
-        first, stop = word.span(1)
-        found = terms(word[1], language)
-        if _DOUBLE_DATE.match(text, first):
-            found = (Term(WordKind.SLASH),)
-        elif words and (mended := _mended(word[1], words[0][1], language)):
-            found, stop = mended, words.pop(0).end(1)
-        elif last.kind is WordKind.SAINT and _may_be_a_name(found) and (name := saint(word[1])):
-            found = (name,)
-        elif language == "fr" and word[1].lower() == "sept" and last.script is Script.WORDS:
-            found = (Term(WordKind.NUMBER, 7),)
-        elif language == "en" and _is_plain_english(word, last):
-            found = ()
-        for last in found or (Term(WordKind.FILLER),):
-            yield Token(*last, first, stop)
+    last, index = Term(WordKind.FILLER), 0
+    while index < len(words):
+        neighbours, first = Neighbours(text, language, words, index, last), words[index].start
+        mended = neighbours.two_as_one()
+        found = mended or neighbours.terms() or (Term(WordKind.UNKNOWN),)
+        if index and _is_a_range_dash(text[words[index - 1].end : first], last, found[0]):
+            yield Token(*Term(WordKind.UNTIL), words[index - 1].end, first, "-")
+        index += 2 if mended else 1
+        stop = words[index - 1].end
+        for last in found:
+            yield Token(*last, first, stop, text[first:stop])
 
 
-def _is_plain_english(word: re.Match[str], last: Term) -> bool:
-    """Whether this is rather "I may march", "Smith, jun." or "last August"."""
-    if word[1] == "last":
-        return not word.string.startswith((" of", " da"), word.end())
-    dated = last.script is not Script.WORDS or word.string.endswith("of ", 0, word.start())
-    return word[1] in _FALSE_FRIENDS or (word[1] in ("may", "march", "jun") and not dated)
+def _is_a_range_dash(gap: str, before: Term, after: Term) -> bool:
+    """Not so the hyphens of "vingt-trois", "Saint-Jean" and "M-CCC"."""
+    if not _DASH.fullmatch(gap):
+        return False
+    return before.kind is after.kind is WordKind.MONTH or any(
+        term.script is Script.ARABIC
+        or (term.script is Script.ROMAN and max(before.value, after.value) <= _LONGEST_MONTH)
+        for term in (before, after)
+    )
 
 
-def _mended(first: str, second: str, language: str) -> tuple[Term, ...]:
-    """The meaning of a word with a stray space in it: "mit wuchen"."""
-    if min(len(first), len(second)) < 3 or all(_is_sure(terms(half, language)) for half in (first, second)):
-        return ()
-    whole = meaning(first + second, language) if first[-1].isalpha() and second[0].isalpha() else ()
-    return whole if _is_sure(whole) and all(term.kind is whole[0].kind for term in whole) else ()
+def _is_part_of_a_count(tokens: list[Token], index: int) -> bool:
+    number = tokens[index]
+    is_dated = index > 0 and tokens[index - 1].kind in (WordKind.MONTH, WordKind.YEAR)
+    return (
+        number.kind is WordKind.NUMBER and not is_dated and (index < len(tokens) - 1 or number.script is Script.WORDS)
+    )
 
 
-def _is_sure(found: tuple[Term, ...]) -> bool:
-    return bool(found) and not found[0].guessed
+def _may_go_on(tokens: list[Token]) -> bool:
+    """Whether the last number can be the start of a longer one. Not so the D of "D. xij. Maij", which is "den"."""
+    last = tokens[-1]
+    is_initial = last.script is Script.ROMAN and last.value in (100, 500) and len(last.written) == 1
+    return not is_initial or (len(tokens) > 1 and tokens[-2].kind in "YMN")
 
 
-def _may_be_a_name(found: tuple[Term, ...]) -> bool:
-    return not _is_sure(found) or (len(found) == 1 and found[0].kind in (WordKind.MONTH, WordKind.WEEKDAY))
+def _credible(tokens: list[Token]) -> Iterator[Token]:
+    """Drops the abbreviations that look like numerals, and calls unknown what only resembles a name."""
+    known = [token for token in tokens if token.kind is not WordKind.UNKNOWN]
+    index = 0
+    for token in tokens:
+        if token.kind is not WordKind.UNKNOWN:
+            before, after = known[index - 1] if index else None, known[index + 1] if index + 1 < len(known) else None
+            index += 1
+            if (
+                token.script is Script.ROMAN
+                and token.kind is WordKind.NUMBER
+                and _is_abbreviation(before, token, after)
+            ):
+                continue
+            is_guessed_name = token.kind is WordKind.NAME and token.guessed
+            if is_guessed_name and before and before.kind not in _BEFORE_A_NAME and not (after and after.kind in "DE"):
+                token = replace(token, kind=WordKind.UNKNOWN, name="")
+        yield token
 
 
-def _is_credible(tokens: list[Token], index: int) -> bool:
-    token = tokens[index]
-    if token.kind is WordKind.NAME and token.guessed and index:
-        return tokens[index - 1].kind in _BEFORE_A_NAME or any(t.kind in "DE" for t in tokens[index + 1 : index + 2])
-    # A lone d or c is "den", "domini" or "circa".
-    return not (token.script is Script.ROMAN and token.value in (100, 500))
+def _is_abbreviation(before: Token | None, numeral: Token, after: Token | None) -> bool:
+    """Whether these letters are rather "den", "circa", "vom", a doctor's M.D., "Mme" or "Mi."."""
+    value, letters = numeral.value, sum(map(str.isalpha, numeral.written))
+    if value in (100, 500):
+        return True
+    if letters == 1 and after and after.script is Script.ARABIC and after.value <= _LONGEST_MONTH:
+        return not (before and before.kind in "NF")  # "v. 3. Mai", but not "1650 V 12"
+    if letters == 1 and not after and before and before.value > _LONGEST_MONTH:
+        return True
+    if value < 50 or any(token and token.kind is WordKind.YEAR for token in (before, after)):
+        return False
+    follows_a_day = bool(before and before.kind in "MFDE")
+    if value < 100:
+        return letters <= 2 and (numeral.written.istitle() or not follows_a_day)
+    if value < 1100:
+        return letters < 4 or numeral.written.istitle()
+    return value >= 2000 or (letters < 3 and not follows_a_day)
 
 
 def join(first: Token, second: Token, language: str) -> Token | None:
@@ -159,7 +142,7 @@ def join(first: Token, second: Token, language: str) -> Token | None:
     small = a % 100
     if b == 100 and (0 < a < 20 or 1000 < a < 1010):
         value = a - small + 100 * small
-    elif Script.ARABIC in (first.script, second.script) and (small or first.script is Script.ARABIC):
+    elif first.script is Script.ARABIC or (second.script is Script.ARABIC and (small or (a <= 1000 and b < 100))):
         return None
     elif b == 1000 and a in (1, 10, 11):
         value = a * b
@@ -169,7 +152,7 @@ def join(first: Token, second: Token, language: str) -> Token | None:
         value = a + b
     else:
         return None
-    return replace(first, value=value, name="", end=second.end)
+    return replace(first, value=value, name="", end=second.end, written=f"{first.written} {second.written}")
 
 
 def _fills_a_gap(a: int, b: int) -> bool:
@@ -180,7 +163,7 @@ def _fills_a_gap(a: int, b: int) -> bool:
 
 
 def _numbers_a_ruler(tokens: list[Token]) -> bool:
-    """In "Henrici octavi tricesimo" the eight is the king's."""
+    """Whether the last number is a king's, as the eight is in "Henrici octavi tricesimo"."""
     if len(tokens) < 2 or tokens[-2].kind is not WordKind.NAME:
         return False
     return any((reign.name, reign.number) == (tokens[-2].name, tokens[-1].value) for reign in tables.reigns())

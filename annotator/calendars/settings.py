@@ -8,11 +8,18 @@ from annotator.text import Change, Ledger
 from annotator.text.ledger import CALENDAR
 
 _REFORM = (1582, 10, 15)
+_LAST_CHANGE = (1753, 1, 1)  # in western Europe
 # From the first day on which some who wrote the language had changed their calendar, to the one on which all had.
 _CHANGE = {
     "de": ((1583, 1, 1), (1701, 1, 1)),
     "en": ((1752, 9, 14), (1752, 9, 14)),
     "fr": ((1582, 12, 20), (1582, 12, 20)),
+    "es": (_REFORM, _REFORM),
+    "it": (_REFORM, _REFORM),
+    "pt": (_REFORM, _REFORM),
+    "sv": ((1753, 3, 1), (1753, 3, 1)),
+    "da": ((1700, 3, 1), (1700, 3, 1)),
+    "ru": ((1918, 2, 14), (1918, 2, 14)),
     "nl": ((1582, 12, 25), (1701, 1, 1)),
 }
 
@@ -46,6 +53,8 @@ _OTHER_NEW_YEARS = {
     "fr": [(NewYear.EASTER, 1567)],
     "nl": [(NewYear.CHRISTMAS, 1576), (NewYear.EASTER, 1576)],
     "la": [(NewYear.CHRISTMAS, 1560)],
+    "es": [(NewYear.CHRISTMAS, 1560)],
+    "it": [(NewYear.ANNUNCIATION, 1750), (NewYear.CHRISTMAS, 1560), (NewYear.MARCH, 1797)],
 }
 
 
@@ -57,14 +66,21 @@ class Reckoning:
     new_year: NewYear | None = None
 
     def calendars(self, language: str, date: Date) -> list[Calendar]:
+        """The calendars that were usual on that day, the likelier first."""
         if date < _REFORM:
             return [Calendar.JULIAN]
         if self.calendar:
             return [self.calendar]
-        first, last = _CHANGE.get(language, (_REFORM, (1753, 1, 1)))
+        first, last = _CHANGE.get(language, (_REFORM, _LAST_CHANGE))
         if date < first or date >= last:
             return [Calendar.JULIAN if date < first else Calendar.GREGORIAN]
         return list(Calendar) if language == "de" else [Calendar.GREGORIAN, Calendar.JULIAN]
+
+    def unusual_calendars(self, language: str, date: Date) -> list[Calendar]:
+        """The calendar that only some kept, as Geneva did the Julian, or an Englishman abroad the Gregorian."""
+        if self.calendar or not _REFORM <= date < _LAST_CHANGE:
+            return []
+        return [calendar for calendar in Calendar if calendar not in self.calendars(language, date)]
 
     def new_years(self, language: str, year: int) -> list[NewYear]:
         if self.new_year:

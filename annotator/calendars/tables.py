@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from annotator.calendars.days import Date
 from annotator.files import resource
 
-LANGUAGES = ("de", "en", "fr", "nl", "la")
+LANGUAGES = ("de", "en", "fr", "nl", "la", "es", "it", "pt", "sv", "da")
 
 
 class Feast(NamedTuple):
@@ -22,6 +22,7 @@ class Reign(NamedTuple):
     start: Date
     last_year: int
     language: str
+    feast: str = ""  # the movable feast on which its years began, if any
 
 
 @cache
@@ -39,10 +40,15 @@ def feasts() -> list[Feast]:
 @cache
 def reigns() -> list[Reign]:
     found = []
-    for forms, number, start, last_year, language in map(str.split, _lines("reigns.txt")):
+    for forms, number, start, last_year, language, *feast in map(str.split, _lines("reigns.txt")):
         year, month, day = map(int, start.split("-"))
-        found.append(Reign(forms.split("/")[0], int(number), (year, month, day), int(last_year), language))
+        found.append(Reign(forms.split("/")[0], int(number), (year, month, day), int(last_year), language, *feast))
     return found
+
+
+@cache
+def rulers() -> set[str]:
+    return {reign.name for reign in reigns()}
 
 
 @cache

@@ -17,7 +17,7 @@ from annotator.text import fold, spelling
 
 
 class WordKind(StrEnum):
-    """One letter each, so that the grammar of a date is a regular expression over its words."""
+    """What a word does in a date. Each has one letter, so that the grammar is regular expressions over words."""
 
     NUMBER = "N"
     MONTH = "M"
@@ -46,6 +46,22 @@ class WordKind(StrEnum):
     STYLE = "s"
     OLD = "o"
     NEW = "n"
+    WEEK = "k"
+    MONTH_WORD = "u"
+    NUMBERED_MONTH = "U"  # "4th month"
+    LAST_MONTH = "L"
+    NEXT_MONTH = "X"
+    LAST_YEAR = "P"
+    REPUBLICAN_MONTH = "r"
+    REPUBLIC = "q"
+    BEFORE_CHRIST = "b"
+    AFTER_CHRIST = "C"
+    OTHER_ERA = "e"
+    UNTIL = "t"
+    OR = "v"
+    ABOUT = "a"
+    COUNT = "c"  # a number of men, money or pages
+    UNKNOWN = "x"
     AND = "&"
     SLASH = "/"
     FILLER = "."
@@ -64,15 +80,24 @@ class Term(NamedTuple):
     value: int = 0
     name: str = ""
     script: Script = Script.WORDS
-    guessed: bool = False
+    guessed: bool = False  # the word is not listed as it is written
+    misspelt: bool = False  # nor is its stem
 
 
 STYLE = r"(?i:[sſ]t(?:[iy]lo?)?\.? ?[nv]|[sſ]\. ?[nv]|[noa]\. ?[sſ]t?)\b(?!\.? [A-Z])"
 _SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)(?:m?b(?:ris|re|er|r|ri)?)")
 _ARABIC = re.compile(r"(\d{1,4})(\D*)")
 _ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|me|i?es?me|er")
+_INNER_ENDING = re.compile("(?<=^m)o(?=ccc)|(?<=ccc)o(?=[lxvi])")  # MoCCCCoLXo
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
+_BRACKETS = str.maketrans("", "", "[]()⟨⟩")
 _LONGEST_WORD = 70
+# The months with long names, and those of their contractions that are words or numbers.
+_CONTRACTED_MONTHS = ("jan", "feb", "fév", "aug", "sep", "oct", "okt", "nov", "dec", "déc", "dez", "dic")
+_NO_CONTRACTIONS = {
+    *("janus", "janis", "janie", "janas", "auge", "augen", "augi", "augus", "septi", "septe", "septem", "octo", "octi"),
+    *("nove", "novi", "novis", "dece", "deci", "decis", "dez", "dic", "dice", "dici", "dicie", "dicer"),
+}
 _NAMED_BY_KIND = {
     (WordKind.WEEKDAY, 3): "Donnerstag",
     (WordKind.WEEKDAY, 4): "Freitag",
@@ -94,6 +119,10 @@ class _Index:
         entries = [*_entries(language), *_entries("la")] if language else []
         names = {fold(form): name for form, name in tables.names().items()}
         entries += [(form, Term(WordKind.NAME, name=name)) for form, name in tables.names().items() if "_" not in form]
+        if language:  # they stand in letters of any language
+            months = enumerate(tables.words("fr")["republican_months"], 1)
+            entries += [(form, Term(WordKind.REPUBLICAN_MONTH, n)) for n, forms in months for form in forms.split()]
+        self.contracted = dict(_contractions(entries))
         for form, term in entries:
             if not term.name and term.kind in (WordKind.REIGN, WordKind.FILLER):
                 term = term._replace(name=names.get(fold(form), ""))
@@ -103,12 +132,13 @@ class _Index:
                 if term.kind in (WordKind.MONTH, WordKind.WEEKDAY, WordKind.NAME, WordKind.FILLER):
                     self.stemmed.setdefault(stem(sound(form)), term)
         self.ends = {
-            sound(form): term for form, term in entries if term.kind in "DEWY" or (term.kind == "." and len(form) > 4)
+            sound(form): term for form, term in entries if term.kind in "DEWYk" or (term.kind == "." and len(form) > 4)
         }
         self.long_sounds = [key for key, term in self.sounded.items() if len(key) > (3 if term.kind in "MWF" else 5)]
 
     def exact(self, word: str, sounded: str) -> Term | None:
-        return self.folded.get(fold(word)) or (self.sounded.get(sounded) if len(word) > 3 else None)
+        found = self.folded.get(fold(word)) or self.contracted.get(word.lower())
+        return found or (self.sounded.get(sounded) if len(word) > 3 else None)
 
     def inflected(self, sounded: str) -> Term | None:
         return self.sounded.get(sounded) or self.stemmed.get(stem(sounded)) or self.stemmed.get(sounded)
@@ -118,10 +148,10 @@ class _Index:
             return None
         limit = 1 if len(sounded) < 8 else 2
         found = process.extractOne(sounded, self.long_sounds, scorer=OSA.distance, score_cutoff=limit)
-        return self.sounded[found[0]]._replace(guessed=True) if found else None
+        return self.sounded[found[0]]._replace(guessed=True, misspelt=True) if found else None
 
     def compound(self, sounded: str) -> tuple[Term, ...]:
-        """Ostermontag, Jacobstag, Pfingstwoche."""
+        """The two terms of Ostermontag, Jacobstag or Pfingstwoche."""
         for cut in range(len(sounded) - 3, 2, -1):
             if end := self.ends.get(sounded[cut:]):
                 head = self.inflected(sounded[:cut]) or self.inflected(sounded[: cut + 1])
@@ -131,6 +161,17 @@ class _Index:
 
 
 _index = cache(_Index)
+
+
+def _contractions(entries: list[tuple[str, Term]]) -> Iterator[tuple[str, Term]]:
+    """Each month cut short, with or without its last letters: Octob, Octobr, Octr, Octbr, Jany."""
+    for form, term in entries:
+        name = spelling(form)
+        if term.kind is WordKind.MONTH and len(name) > 5 and name[:3] in _CONTRACTED_MONTHS:
+            for cut in range(3, len(name) - 1):
+                endings = ["", name[-1], name[-2:], name[-3:], *(["br"] if "b" in name[cut:] else [])]
+                short = (name[:cut] + ending for ending in endings)
+                yield from ((word, term) for word in short if word not in _NO_CONTRACTIONS)
 
 
 def _entries(language: str) -> Iterator[tuple[str, Term]]:
@@ -145,14 +186,21 @@ def _entries(language: str) -> Iterator[tuple[str, Term]]:
             yield form, Term(kind, value, _NAMED_BY_KIND.get((kind, value), ""))
 
 
+@cache
+def abbreviations(language: str) -> list[tuple[WordKind, re.Pattern[str]]]:
+    """The patterns of such abbreviations as "v. Chr.", which are of several words and depend on letter case."""
+    listed = [*tables.words(language)["abbreviations"].items(), *tables.words("la")["abbreviations"].items()]
+    return [(WordKind[kind.upper()], re.compile(pattern)) for kind, pattern in dict.fromkeys(listed)]
+
+
 def listed(word: str, language: str) -> Term | None:
-    """The quick look-up: by spelling and sound alone."""
+    """The term that has this spelling or sound. It is quicker than `meaning`, which also tries similar words."""
     return _index(language).exact(word, sound(word))
 
 
 @lru_cache(maxsize=1 << 12)
 def saint(word: str) -> Term | None:
-    """A word that follows "Sankt", where "Marti" is not March."""
+    """The term of a word that follows "Sankt", where "Marti" is not March."""
     index, sounded = _index(""), sound(word)
     return index.exact(word, sounded) or index.inflected(sounded) or index.similar(sounded)
 
@@ -163,15 +211,16 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
     if len(written) > _LONGEST_WORD:
         return ()
     index = _index(language)
+    written = written.translate(_BRACKETS)
     word = spelling(written)
     bare = _MARKS.sub("", written.lower()).replace("\u0368", "c")
     if re.fullmatch(STYLE, bare):
         return Term(WordKind.STYLE), Term(WordKind.NEW if "n" in bare else WordKind.OLD)
     if found := _SPELT_MONTH.fullmatch(bare):
         return (Term(WordKind.MONTH, (read_roman(found[1]) or int(found[1])) + 2),)
-    if found := _ARABIC.fullmatch(bare):
-        rest = meaning(found[2], language) if len(found[2]) > 2 else ()
-        return (Term(WordKind.NUMBER, int(found[1]), script=Script.ARABIC), *(t for t in rest if t.kind in "MDY"))
+    if (found := _ARABIC.fullmatch(bare)) and (int(found[1]) or not found[2]):  # "0ct" is a misread word
+        rest = meaning(found[2], language) if len(found[2]) > 2 or found[2] in ("da", "mo") else ()
+        return (Term(WordKind.NUMBER, int(found[1]), script=Script.ARABIC), *(t for t in rest if t.kind in "MDYu"))
     sounded = sound(word)
     if bare != "v" and (term := index.exact(word, sounded)) and not _is_number(term, bare, sounded, language):
         return (term,)
@@ -179,12 +228,14 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
         return numbers
     if len(word) < 4:
         return ()
+    if language == "de" and (term := index.sounded.get(sounded.removesuffix("s"))) and term.kind is WordKind.WEEKDAY:
+        return (term,)
     if term := index.inflected(sounded):
         return (term._replace(guessed=True),)
     if terms := index.compound(sounded):
         return terms
     if terms := _in_words(sounded, language, misspelt=True):
-        return tuple(term._replace(guessed=True) for term in terms)
+        return tuple(term._replace(guessed=True, misspelt=True) for term in terms)
     return (term,) if (term := index.similar(sounded)) else ()
 
 
@@ -192,10 +243,12 @@ def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:
     """Whether a listed word is rather a number: "neun" folds as "neuen" does; "drei" and "sixt" name feasts."""
     if language == "en" and bare.endswith("th") and len(bare) > 3 and read_roman(bare[:-2]):
         return True
+    if language in ("es", "pt") and term.kind is WordKind.DAY and bare.endswith("z"):  # "diez" sounds as "dies"
+        return True
     is_name = term.name == "drei" or (language == "en" and term.kind is WordKind.NAME)
     if is_name or (term.kind is WordKind.NEW and not bare.endswith("en")):
         return bool(number_parts(sounded, language))
-    return len(bare) > 1 and bool(read_roman(bare)) and bare not in ("mi", "di")
+    return len(bare) > 1 and bool(read_roman(bare)) and bare not in ("mi", "di", "li", "dic")
 
 
 def _in_words(sounded: str, language: str, misspelt: bool = False) -> tuple[Term, ...]:
@@ -205,6 +258,7 @@ def _in_words(sounded: str, language: str, misspelt: bool = False) -> tuple[Term
 
 def _in_letters(bare: str) -> tuple[Term, ...]:
     """A Roman numeral, perhaps with an ending or with its last part in Latin words: XXIIo, Lquarto."""
+    bare = _INNER_ENDING.sub("", bare)
     for cut in range(len(bare) - len(bare.lstrip("mdclxvijyɔↄ")), 0, -1):
         if value := read_roman(bare[:cut]):
             rest = meaning(bare[cut:], "la") if bare[cut:].isdecimal() else _in_words(sound(bare[cut:]), "la")

@@ -44,6 +44,11 @@ class Event:
     day_is_guess: bool = False
 
     @property
+    def day_parts(self) -> tuple[int, int, int]:
+        """The year, month and day of `day`, with 0 for what it lacks. A year before Christ is negative."""
+        return typed_reading(self.day, Calendar.GREGORIAN).order if self.day else (0, 0, 0)
+
+    @property
     def mentions(self) -> list[Mention]:
         """In reading order."""
         return sorted(filter(None, (self.actor, self.date, self.place)))
@@ -105,7 +110,7 @@ class Events:
         documents = {event.date.document for event in events if event.date}
         readings = {date: one for document in documents for date, one in read_dates(self._ledger, document).items()}
         dated = (_with_day(event, readings.get(event.date) if event.date else None) for event in events)
-        return sorted(dated, key=lambda event: (not event.day, event.day, event.mentions))
+        return sorted(dated, key=lambda event: (not event.day, event.day_parts, event.mentions))
 
     def _names(self, document: str, role: str) -> list[Mention]:
         labels = ("person", "org") if role == "actor" else (role,)
@@ -152,7 +157,12 @@ def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
 
 
 def _checked(when: str) -> str:
-    return typed_reading(when, Calendar.GREGORIAN).when if when.strip() else ""
+    if not when.strip():
+        return ""
+    reading = typed_reading(when, Calendar.GREGORIAN)
+    if reading.until:
+        raise AnnotatorError(f"{when!r} is a range; give the event one day, month or year.")
+    return reading.when
 
 
 def _record(event: Event) -> dict[str, Any]:

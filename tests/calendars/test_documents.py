@@ -1,3 +1,7 @@
+import re
+import shutil
+import subprocess
+
 import pytest
 
 from annotator import AnnotatorError, Mention, Project
@@ -6,6 +10,7 @@ from annotator.calendars import (
     Reckoning,
     choose_reading,
     confirm_readings,
+    find_dates,
     gregorian_days,
     read_dates,
     set_reckoning,
@@ -121,3 +126,54 @@ def test_the_users_choice_takes_the_place_of_the_editions_day(project, tmp_path)
     name = project.add_file(tmp_path / "edition.xml")
     choose_reading(project.ledger, project.mentions("date")[0], typed_reading("1541-05", Calendar.JULIAN))
     assert exported(project, name) == EDITION.format('n="1" when="1541-05"')
+
+
+SPANS = "Krieg war 1756-1763, Rast 11.-14. Juni 1730 und 11.-14. Juni 1530."
+SPANS += " Rom fiel 387 v. Chr., Caesar am 15. März 44 v. Chr."
+
+
+def confirm_found(project, text, language="de"):
+    name = project.add_text("found", text, language)
+    project.names.tag([Mention(name, *span) for span in find_dates(text, language)], "date")
+    return name
+
+
+def test_ranges_and_years_before_christ_are_exported(project):
+    name = confirm_found(project, SPANS)
+    confirm_readings(project.ledger, read_dates(project.ledger, name))
+    assert re.findall("<date ([^>]*)>[^<]", exported(project, name).partition("<body")[2]) == [
+        'from="1756" to="1763"',
+        'from="1730-06-11" to="1730-06-14"',
+        'from="1530-06-21" from-custom="1530-06-11" datingMethod="#julian" calendar="#julian"'
+        ' to="1530-06-24" to-custom="1530-06-14"',
+        'when="-0387"',
+        'when="-0044-03-15"',
+    ]
+    assert list(gregorian_days(project.ledger, name).values()) == ["1730-06", "1530-06", "-0387", "-0044-03-15"]
+
+
+@pytest.mark.skipif(not shutil.which("jing"), reason="needs jing")
+def test_they_are_valid_tei(project, corpora, tmp_path):
+    name = confirm_found(project, f"{SPANS} Dann 431-404 v. Chr., 28.-29. Februar 1500 und 3. oder 4. Mai 1650.")
+    (tmp_path / "out.xml").write_text(exported(project, name), "utf-8")
+    check = subprocess.run(["jing", corpora / "schemas" / "tei_all.rng", tmp_path / "out.xml"], capture_output=True)
+    assert (check.returncode, check.stdout) == (0, b"")
+
+
+def test_a_date_far_from_the_others_is_marked_until_it_is_confirmed(project):
+    name = confirm_found(project, "Den 2. Mai 1745 ab, den 9. Mai 1745 an, den 12. Mai 1245 fort, 3. Juni 1745 heim.")
+    assert re.findall('when="(....)[^>]*cert="low"', exported(project, name)) == ["1245"]
+    confirm_readings(project.ledger, read_dates(project.ledger, name))
+    assert "cert=" not in exported(project, name)
+
+
+def test_a_count_or_a_year_in_passing_does_not_date_a_diary(project):
+    text = "Monday 3 May 1819\nRead of Ariosto, 1474.\nTuesday 4\nPaid 1650 pounds.\n5th. Rain.\nTuesday 1\nHay."
+    readings = read_dates(project.ledger, confirm_found(project, text, "en"))
+    assert [one.when for one in readings.values()] == ["1819-05-03", "1474", "1819-05-04", "1819-05-05", "1819-06-01"]
+
+
+def test_a_typed_range_goes_forward():
+    assert typed_reading("-0431/-0404", Calendar.JULIAN).in_words == "431 BC to 404 BC"
+    with pytest.raises(AnnotatorError):
+        typed_reading("1648/1618", Calendar.GREGORIAN)

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator import AnnotatorError, read_date
-from annotator.calendars import Calendar, find_dates, tables
+from annotator.calendars import Calendar, find_dates, tables, tei_attributes
 from annotator.calendars.numerals import read_roman
 from annotator.calendars.vocabulary import saint
+from annotator.calendars.words import phrase_of
 
 
 def whens(*arguments, **options):
@@ -131,9 +132,9 @@ def test_dates_are_found_in_running_text():
 
 
 def test_every_ruler_and_feast_can_be_named():
-    assert all(saint(reign.name).name == reign.name for reign in tables.reigns())
+    assert all((phrase_of(name.replace("_", " ")) or saint(name).name) == name for name in tables.rulers())
     written = (" ".join(sorted(feast.names)).replace("_", " ") for feast in tables.feasts())
-    assert [each for each in written if not read_date(each, "de", 1500)] == []
+    assert [each for each in written if not read_date(f"Montag nach {each}", "de", 1500)] == []
 
 
 @pytest.mark.parametrize(
@@ -182,7 +183,8 @@ def test_days_and_dates_go_round(day, calendar):
 
 WORDS = """0 1 8 29 31 48 1648 1700 9999 / . anno iiij M D c hundert tausend Februar Dezember dito
     Kalendas idus feria Montag nach vor
-    Ostern Weihnachten sant Tag Abend letzten Henry king VIII regni st. n. folgenden mitte uhr"""
+    Ostern Weihnachten sant Tag Abend letzten Henry king VIII regni st. n. folgenden mitte uhr
+    - bis oder B.C. v. Chr. A.D. mo ult. nivôse an Mi. Dom. p. Trin. Mann Woche [15]76 1790s 12/5"""
 
 
 @given(
@@ -191,7 +193,11 @@ WORDS = """0 1 8 29 31 48 1648 1700 9999 / . anno iiij M D c hundert tausend Feb
     st.none() | st.integers(-5, 12_000),
 )
 def test_any_words_give_a_real_date_or_none(text, language, year):
-    if (reading := read_date(text, language, year)) and reading.day_number:
+    reading = read_date(text, language, year, after=read_date("30 December 1799") if year and year % 2 else None)
+    if reading:
+        assert all(one.until.order > one.order for one in reading.readings if one.until)
+        assert tei_attributes(reading) and str(reading)
+    if reading and reading.day_number:
         assert reading.calendar.date(reading.day_number) == (reading.year, reading.month, reading.day)
     edges = [edge for span in find_dates(text, language) for edge in span]
     assert edges == sorted(edges)

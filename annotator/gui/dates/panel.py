@@ -65,8 +65,8 @@ class WrittenDate(NamedTuple):
             return "cannot be read"
         if self.reading.alternatives:
             return f"{len(self.readings)} readings: choose"
-        if self.reading.doubt:
-            return "check: weekday does not fit"
+        if doubt := self.reading.doubt:
+            return f"check: {doubt[0].lower()}{doubt[1:-1]}"
         return "check: year carried over" if self.reading.carried else "check: completed" * self.reading.completed
 
 
@@ -94,7 +94,7 @@ class DatesView(BackgroundPanel[list[WrittenDate]]):
         columns: list[Column[WrittenDate]] = [
             Column("Page", lambda date: date.page, 60, order=lambda date: date.mention),
             Column("As written", lambda date: date.words, 250, quoted=True),
-            Column("Read as", lambda date: date.meaning, order=lambda date: date.reading and date.reading.when),
+            Column("Read as", lambda date: date.meaning, order=lambda date: date.reading and date.reading.order),
             Column("Gregorian", lambda date: date.reading and date.reading.shared, 110),
             Column("Note", lambda date: date.note, 200),
         ]
@@ -182,7 +182,7 @@ def _choose_reading(window: "Window") -> None:
     form, readings = Form(window, "Choose the reading", explanation), [one for one in date.readings if one.year]
     options = {number: str(one) for number, one in enumerate(readings)} | {-1: "Leave it open"}
     choice = form.add_choice("It means", options)
-    typed = form.add("Or another day", QLineEdit(placeholderText="1648-05-03, 1648-05 or 1648"))
+    typed = form.add("Or another day", QLineEdit(placeholderText="1648-05-03, 1648-05, 1648 or 1618/1648"))
     calendars = {key: title for key, title in _CALENDARS.items() if key}
     calendar = form.add_choice("In the calendar", calendars, date.reading.calendar.value if date.reading else "")
 
