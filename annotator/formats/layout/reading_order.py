@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from annotator.formats.layout.blocks import NOTE_START, PageLayout, TextBlock, TextLine
 from annotator.formats.layout.furniture import transcribe_pages
+from annotator.formats.layout.placing import with_initials
 from annotator.formats.roles import ASIDES, FURNITURE, RUNNING, Role
 from annotator.formats.transcript import Furniture
 from annotator.text.hyphens import LINE_END_HYPHEN
@@ -37,7 +38,7 @@ def _ends_broken(block: TextBlock) -> bool:
 
 def arrange_page(page: PageLayout) -> None:
     """Give typed lines blocks of their own, initials their words, and the page the number that a block has."""
-    page.blocks = _with_initials([part for block in page.blocks for part in _parts(block) if part.lines])
+    page.blocks = with_initials([part for block in page.blocks for part in _parts(block) if part.lines])
     numbers = (block.text for block in page.blocks if block.role is Role.PAGE_NUMBER)
     page.number = " ".join((page.number or next(numbers, "")).split())
     # Notes that come before all the text of their page are read after its first block.
@@ -72,34 +73,6 @@ def _parts(block: TextBlock) -> Iterator[TextBlock]:
         text.lines[-1].end = "\n"
     yield text
     yield from after
-
-
-def _with_initials(blocks: list[TextBlock]) -> list[TextBlock]:
-    """An initial begins the line that stands beside it or, where boxes do not tell, the block after it."""
-    if not any(block.role is Role.INITIAL for block in blocks):
-        return blocks
-    boxes = [(line.box, block, line) for block in blocks if block.role in RUNNING for line in block.lines]
-    following = None
-    for initial in reversed(blocks):
-        if initial.role is not Role.INITIAL:
-            following = initial if initial.role in RUNNING else following
-            continue
-        own = initial.box
-        beside = [
-            (box.top, index)
-            for index, (box, _, _) in enumerate(boxes)
-            if own and box
-            if own.top < (box.top + box.bottom) / 2 < own.bottom
-            if own.left < box.left < own.right + (own.bottom - own.top)
-        ]
-        block, line = boxes[min(beside)[1]][1:] if beside else (following, following and following.lines[0])
-        if block is None:
-            initial.role = Role.TEXT
-            continue
-        initial.lines[-1].end = ""
-        place = next(index for index, other in enumerate(block.lines) if other is line)
-        block.lines[place:place] = initial.lines
-    return [block for block in blocks if block.role is not Role.INITIAL]
 
 
 def arrange_volume(pages: Sequence[PageLayout]) -> list[TextBlock]:

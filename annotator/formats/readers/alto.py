@@ -16,6 +16,7 @@ from annotator.formats.layout.blocks import (
     in_order,
     spans_of,
 )
+from annotator.formats.layout.placing import with_side_notes
 from annotator.formats.locations import Box, Location, SourcePage, Word, box_around
 from annotator.formats.readers.alto_tags import AltoTags
 from annotator.formats.roles import Role, role_of
@@ -88,7 +89,7 @@ class _AltoReader:
                 body.append(block)
             else:
                 {Role.HEADER: top, Role.FOOTER: foot}.get(margin, sides).append(block)
-        return [*top, *_beside(body, sides), *foot]
+        return [*top, *with_side_notes(body, sides), *foot]
 
     def _role(self, element: _Element) -> Role | None:
         return self._tags.role(element) or role_of(element.get("TYPE", "")) or self._roles.get(element.get("ID", ""))
@@ -144,21 +145,6 @@ def _role_in_margin(block: TextBlock, margin: Role) -> Role:
     if margin is Role.HEADER:
         return Role.FLOAT if len(block.lines) > _FURNITURE_LINES else margin
     return Role.FOOTNOTE if len(block.lines) > _FURNITURE_LINES or NOTE_START.match(block.text) else margin
-
-
-def _beside(body: list[TextBlock], notes: list[TextBlock]) -> list[TextBlock]:
-    """The body, with each block of the side margins after the one that is nearest to it, or else at the end."""
-    boxes = [(box, index) for index, block in enumerate(body) if (box := block.box)] if notes else []
-    placed = list(enumerate(body))
-    for note in notes:
-        own = note.box
-        distances = [
-            (max(box.top - own.top, own.top - box.bottom, 0), max(box.left - own.right, own.left - box.right), index)
-            for box, index in boxes
-            if own
-        ]
-        placed.append((min(distances)[2] if distances else len(body), note))
-    return [block for _, block in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _locate(line: _Element, strings: list[_Element], text: str, with_words: bool) -> Location:

@@ -4,8 +4,8 @@ from annotator.errors import AnnotatorError
 from annotator.formats.source import LAYERS, Source
 from annotator.formats.tei.elements import MARKUP
 from annotator.formats.tei.outline import Outline, outline_of
+from annotator.formats.tei.reader.element_rules import read_outline
 from annotator.formats.tei.reader.includes import missing_parts
-from annotator.formats.tei.reader.reading_text import ReadingText
 from annotator.formats.tei.reader.tagged_names import find_names
 from annotator.garbage import uncollected
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
@@ -16,7 +16,7 @@ from annotator.text.spans import trimmed
 @uncollected()
 def read_tei(source: Source, name: str) -> Document:
     outline = outline_of(source)
-    reading = ReadingText(outline, source.options.layers)
+    reading = read_outline(outline, source.options.layers)
     text = reading.text
     warning = missing_parts(reading)
     if warning and not text.replace("\ufffd", "").strip():
@@ -35,11 +35,11 @@ def read_tei(source: Source, name: str) -> Document:
 
 
 def tei_text(source: Source) -> str:
-    return ReadingText(outline_of(source), source.options.layers).text
+    return read_outline(outline_of(source), source.options.layers).text
 
 
 def tei_layers(source: Source) -> tuple[str, ...]:
-    met = ReadingText(outline_of(source), LAYERS).layers_met
+    met = read_outline(outline_of(source), LAYERS).layers_met
     return tuple(layer for layer in LAYERS if layer in met)
 
 

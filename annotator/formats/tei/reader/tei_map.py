@@ -9,6 +9,7 @@ from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Wo
 from annotator.formats.source import Source
 from annotator.formats.tei.elements import LINES, PARAGRAPHS
 from annotator.formats.tei.outline import Outline, outline_of
+from annotator.formats.tei.reader.element_rules import read_outline
 from annotator.formats.tei.reader.reading_text import ReadingText
 from annotator.formats.tei.reader.run_offsets import RunOffsets
 from annotator.garbage import uncollected
@@ -22,7 +23,7 @@ _APART = {"figure", "fw", "note"}
 
 @uncollected()
 def map_tei(source: Source) -> SourceMap:
-    reading = ReadingText(outline_of(source), source.options.layers)
+    reading = read_outline(outline_of(source), source.options.layers)
     return SourceMap(reading.text, _Mapper(reading).locations())
 
 

@@ -2,7 +2,7 @@
 
 from annotator.formats.source import LAYERS, TEI, Source
 from annotator.formats.tei.outline import outline_of
-from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.formats.tei.reader.element_rules import read_outline
 
 
 def unread_words(source: Source) -> dict[str, int]:
@@ -10,11 +10,11 @@ def unread_words(source: Source) -> dict[str, int]:
     if source.format != TEI:
         return {}
     outline, chosen = outline_of(source), source.options.layers
-    met = ReadingText(outline, LAYERS).layers_met
+    met = read_outline(outline, LAYERS).layers_met
     unread = [layer for layer in LAYERS if layer in met and layer not in chosen]
 
     def count(*layers: str) -> int:
-        return len(ReadingText(outline, (*chosen, *layers)).text.split())
+        return len(read_outline(outline, (*chosen, *layers)).text.split())
 
     read = count() if unread else 0
     return {layer: words for layer in unread if (words := count(layer) - read) > 0}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotator.formats.source import Source
 from annotator.formats.tei.elements import ELEMENTS, GENERIC, NARROW, NARROW_TYPES
 from annotator.formats.tei.outline import Outline, outline_of
-from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.formats.tei.reader.element_rules import read_outline
 from annotator.formats.tei.reader.tagged_names import UNTYPED, TaggedName, find_names
 
 # What the rest of the edition does counts as so many tags of a file, so that a stray tag or two set no habit.
@@ -37,7 +37,7 @@ def edition_habits(sources: Iterable[Source]) -> dict[str, Convention]:
     counts: Counter[tuple[str, Convention]] = Counter()
     for source in sources:
         outline = outline_of(source)
-        counts += _count_conventions(outline, find_names(ReadingText(outline, source.options.layers)))
+        counts += _count_conventions(outline, find_names(read_outline(outline, source.options.layers)))
     return _commonest(counts)
 
 

@@ -10,6 +10,7 @@ from annotator.formats.tei.elements import GENERIC
 from annotator.formats.tei.options import TeiOptions
 from annotator.formats.tei.outline import Outline, outline_of, source_encoding
 from annotator.formats.tei.own_markup import own_lists
+from annotator.formats.tei.reader.element_rules import read_outline
 from annotator.formats.tei.reader.reading_text import ReadingText
 from annotator.formats.tei.reader.tagged_names import TaggedName, find_names
 from annotator.formats.tei.writer.composing import BODY, Composition, empty_tei
@@ -83,7 +84,7 @@ def _spliced(source: Source, document: Document, annotations: list[Annotation], 
     outline = outline_of(source)
 
     def read(layers: Collection[str]) -> tuple[ReadingText, list[TaggedName], MovedAnnotations]:
-        reading = ReadingText(outline, layers)
+        reading = read_outline(outline, layers)
         names = find_names(reading)
         tags = [
             Annotation(Mention(document.name, name.start, name.end), name.label, attributes=name.attributes)
