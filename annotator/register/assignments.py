@@ -1,18 +1,22 @@
 """Which entity a mention belongs to by what the user or the edition says, before the program groups any.
 
 A pointer is an edition's `@ref` or `@key` as one string: "ref:#p1" or "key:U7". Projects store them in this form.
+Where a file means something of its own by "#p1", a second line holds the name of its document.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from rapidfuzz import fuzz
 
+from annotator.register.edition_lists import EditionLists
+from annotator.register.entity import NO_EDITION_ENTRY, EditionEntry
 from annotator.text import Ledger, Mention, State, fold, spelling
 
-_MIN_NAME_LIKENESS = 60  # of 100, for one local pointer to mean the same in two files; set by hand
+# Of 100, for two files' lists to mean the same by one id. Set by hand: Bambergk passes for Bamberg, Nürnberg does not.
+_MIN_NAME_LIKENESS = 85
 
 
 def register_topic(label: str) -> str:
@@ -39,64 +43,95 @@ class EntityAssignments:
     the spelling only suggests it. An entity of the edition that the user has not edited has its pointer as its id.
     """
 
-    def __init__(self, ledger: Ledger, label: str) -> None:
+    def __init__(self, ledger: Ledger, label: str, lists: EditionLists) -> None:
+        self._ledger, self._label, self._lists = ledger, label, lists
         self.records: Mapping[str, Any] = ledger.records(register_topic(label))
         decisions = ledger.decisions(label)
         self.names = {each: decisions[each] for each in sorted(decisions) if decisions[each].state == State.ACCEPTED}
         self.spellings = {mention: spelling(ledger.written(mention)) for mention in self.names}
+        self._stored = {pointer: id for id, record in self.records.items() for pointer in record.get("pointers", ())}
         self.pointers = self._edition_pointers()
         self.certain: dict[Mention, str] = {}
         self.guessed: dict[Mention, str] = {}
         self.ids_by_spelling: defaultdict[str, set[str]] = defaultdict(set)
 
-        self.id_by_pointer = self._exported_pointers(label)
+        exported = {pointer: id for mention, pointer in self.pointers.items() if (id := self._exported_as(mention))}
+        self.id_by_pointer = exported | self._stored
         for id, record in self.records.items():
-            self.id_by_pointer |= dict.fromkeys(record.get("pointers", ()), id)
             for written in record.get("spellings", ()):
                 self.ids_by_spelling[written].add(id)
         self._adopt_new_pointers()
         self._assign_as_stated()
         if label != "date":
-            self._assign_by_spelling(label)
+            self._assign_by_spelling()
+
+    def pointers_of(self, id: str) -> tuple[str, ...]:
+        """Return the pointers that lead to an entity, that of the first of merged entities first."""
+        stated = self.records.get(id, {}).get("pointers", [id] if id.startswith(("ref:", "key:")) else [])
+        return tuple(dict.fromkeys([*stated, *self._pointers_by_id.get(id, ())]))
+
+    def edition_entry(self, pointers: Iterable[str], mentions: Sequence[Mention]) -> EditionEntry:
+        """Return the first entry that one of the mentions points at in its own file."""
+        for pointer in filter(is_local, pointers):
+            for document in dict.fromkeys(each.document for each in mentions if self.pointers.get(each) == pointer):
+                if entry := self._entry_in(document, pointer):
+                    return entry
+        return NO_EDITION_ENTRY
+
+    def _entry_in(self, document: str, pointer: str) -> EditionEntry | None:
+        return self._lists.of(self._ledger.documents[document]).get(pointer.removeprefix("ref:#").partition("\n")[0])
 
     @cached_property
-    def pointers_by_id(self) -> Mapping[str, list[str]]:
-        """The pointers that lead to each of the user's entities."""
+    def _pointers_by_id(self) -> Mapping[str, list[str]]:
         pointers = defaultdict(list)
         for pointer, id in self.id_by_pointer.items():
             pointers[id].append(pointer)
         return pointers
 
     def _edition_pointers(self) -> dict[Mention, str]:
-        """Return the pointer of each mention that has one.
-
-        "#p1" may mean something else in the next file. Where the names differ, a line with the document is added to it.
-        """
+        """Return the pointer of each mention that has one."""
         by_pointer: dict[str, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
         for mention, name in self.names.items():
             if pointer := pointer_of(name.attributes):
                 by_pointer[pointer][mention.document].append(mention)
         pointers: dict[Mention, str] = {}
         for pointer, by_document in by_pointer.items():
-            known: set[str] = set()
+            apart = set(self._files_apart(pointer, by_document)) if is_local(pointer) else ()
             for document, mentions in by_document.items():
-                names = {fold(self.spellings[mention]) for mention in mentions}
-                alike = (fuzz.partial_ratio(name, other) >= _MIN_NAME_LIKENESS for name in names for other in known)
-                if is_shared := not known or not is_local(pointer) or any(alike):
-                    known |= names
-                pointers |= dict.fromkeys(mentions, pointer if is_shared else f"{pointer}\n{document}")
+                pointers |= dict.fromkeys(mentions, f"{pointer}\n{document}" if document in apart else pointer)
         return pointers
 
-    def _exported_pointers(self, label: str) -> dict[str, str]:
-        """Return the user's entities by the pointers that an export gave them, if it has since become the source."""
-        ids = {}
-        for mention, pointer in self.pointers.items():
-            name = self.names[mention]
-            if (record := self.records.get(name.entity)) and pointer.startswith(f"ref:#{label}-"):
-                fits = self.spellings[mention] in record.get("spellings", ()) and not record.get("pointers")
-                if "ref" in name.own_attributes if name.pinned else fits:
-                    ids[pointer] = name.entity
-        return ids
+    def _files_apart(self, pointer: str, by_document: Mapping[str, list[Mention]]) -> Iterator[str]:
+        """Yield the documents that mean something else by a local pointer than its stored entity or its first file.
+
+        A file that has no entry of that id points at a list elsewhere, and so means the same as the others.
+        """
+        id, first = self._stored.get(pointer, ""), ""
+        known = set(map(fold, self.records[id].get("spellings", ()))) if id else set()
+        for document, mentions in by_document.items():
+            names = {fold(self.spellings[mention]) for mention in mentions}
+            exported_as = next(filter(None, map(self._exported_as, mentions)), "")
+            is_apart = f"{pointer}\n{document}" in self._stored or bool(id and exported_as and exported_as != id)
+            # The sources are parsed only where the words leave a doubt.
+            if not is_apart and known and not _any_alike(names, known):
+                entry, first_entry = self._entry_in(document, pointer), first and self._entry_in(first, pointer)
+                known |= {fold(first_entry.name)} if first_entry else set()
+                is_apart = not _any_alike({*names, fold(entry.name)}, known) if entry else not self._lists.has_sources
+            if is_apart:
+                yield document
+            else:
+                id, first = id or exported_as, first or document
+                known |= names
+
+    def _exported_as(self, mention: Mention) -> str:
+        """Return the user's entity if the mention has its pointer from an export that is now the source, or ""."""
+        name = self.names[mention]
+        record = self.records.get(name.entity)
+        if not record or not pointer_of(name.attributes).startswith(f"ref:#{self._label}-"):
+            return ""
+        fits = self.spellings[mention] in record.get("spellings", ()) and not record.get("pointers")
+        is_exported = "ref" in name.own_attributes if name.pinned else fits
+        return name.entity if is_exported else ""
 
     def _adopt_new_pointers(self) -> None:
         """Give each entity without a pointer the one that a new version has put on most of its names.
@@ -132,7 +167,7 @@ class EntityAssignments:
                 self.certain[mention] = self.id_by_pointer.get(pointer, pointer)
                 self.ids_by_spelling[self.spellings[mention]].add(self.certain[mention])
 
-    def _assign_by_spelling(self, label: str) -> None:
+    def _assign_by_spelling(self) -> None:
         """Assign the others to the entity with their spelling; among namesakes, as a guess, to the last one named."""
         # Until a spelling has been named, its first mention stands in.
         last_named = {self.spellings[mention]: id for mention, id in reversed(self.certain.items())}
@@ -142,5 +177,10 @@ class EntityAssignments:
             elif ids := self.ids_by_spelling.get(written):
                 id = last_named[written] if last_named.get(written) in ids else min(ids)
                 # Many persons share a name of one word.
-                is_certain = len(ids) == 1 and (label != "person" or " " in written)
+                is_certain = len(ids) == 1 and (self._label != "person" or " " in written)
                 (self.certain if is_certain else self.guessed)[mention] = id
+
+
+def _any_alike(names: set[str], others: set[str]) -> bool:
+    scores = (fuzz.token_set_ratio(name, other) for name in names for other in others)
+    return not names.isdisjoint(others) or any(score >= _MIN_NAME_LIKENESS for score in scores)

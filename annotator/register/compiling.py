@@ -3,11 +3,9 @@
 from collections import defaultdict
 
 from annotator.calendars import gregorian_days
-from annotator.garbage import uncollected
 from annotator.lexicons import Place, name_key, shipped_gazetteer
-from annotator.register.assignments import EntityAssignments, is_local
-from annotator.register.edition_lists import EditionLists
-from annotator.register.entity import NO_EDITION_ENTRY, EditionEntry, Entity, by_spelling
+from annotator.register.assignments import EntityAssignments
+from annotator.register.entity import Entity, by_spelling
 from annotator.register.export.filing import alphabetical
 from annotator.register.spellings.grouping import Grouper
 from annotator.text import Ledger, Mention
@@ -15,15 +13,13 @@ from annotator.text import Ledger, Mention
 GUESS = "guess:"  # begins the id of an entity that only the program has made
 
 
-@uncollected()
-def compile_entities(ledger: Ledger, label: str, grouper: Grouper, lists: EditionLists) -> list[Entity]:
+def compile_entities(ledger: Ledger, label: str, assigned: EntityAssignments, grouper: Grouper) -> list[Entity]:
     """Return the entities of a label in alphabetical order, with every confirmed mention in exactly one."""
-    assigned = EntityAssignments(ledger, label)
     members: defaultdict[str, list[Mention]] = defaultdict(list)
     grouped = _ids_by_day(ledger, assigned) if label == "date" else _ids_by_likeness(ledger, assigned, grouper)
     for mention in assigned.names:
         members[assigned.certain.get(mention) or assigned.guessed.get(mention) or grouped[mention]].append(mention)
-    entities = (_entity(ledger, label, assigned, lists, id, mentions) for id, mentions in members.items())
+    entities = (_entity(ledger, label, assigned, id, mentions) for id, mentions in members.items())
     return sorted(entities, key=lambda entity: (alphabetical(entity.name), entity.mentions[0]))
 
 
@@ -45,14 +41,11 @@ def _ids_by_likeness(ledger: Ledger, assigned: EntityAssignments, grouper: Group
     return {mention: grouped[written] for mention, written in assigned.spellings.items()}
 
 
-def _entity(
-    ledger: Ledger, label: str, assigned: EntityAssignments, lists: EditionLists, id: str, mentions: list[Mention]
-) -> Entity:
+def _entity(ledger: Ledger, label: str, assigned: EntityAssignments, id: str, mentions: list[Mention]) -> Entity:
     record = assigned.records.get(id, {})
     spellings = by_spelling(ledger, mentions)
-    stated = record.get("pointers", [id] if id.startswith(("ref:", "key:")) else [])
-    pointers = tuple(dict.fromkeys([*stated, *assigned.pointers_by_id.get(id, ())]))
-    entry = _edition_entry(ledger, assigned, lists, pointers, mentions) if pointers else NO_EDITION_ENTRY
+    pointers = assigned.pointers_of(id)
+    entry = assigned.edition_entry(pointers, mentions)
     place = Place(**record["place"]) if record.get("place") else None
     return Entity(
         id=id,
@@ -68,18 +61,6 @@ def _entity(
         pointers=pointers,
         edition_entry=entry,
     )
-
-
-def _edition_entry(
-    ledger: Ledger, assigned: EntityAssignments, lists: EditionLists, pointers: tuple[str, ...], mentions: list[Mention]
-) -> EditionEntry:
-    """Return the first entry that one of the mentions points at in its own file."""
-    for pointer in filter(is_local, pointers):
-        id = pointer.removeprefix("ref:#").partition("\n")[0]
-        for document in dict.fromkeys(each.document for each in mentions if assigned.pointers.get(each) == pointer):
-            if entry := lists.of(ledger.documents[document]).get(id):
-                return entry
-    return NO_EDITION_ENTRY
 
 
 def headword(spellings: list[str], label: str) -> str:

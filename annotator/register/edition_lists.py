@@ -24,6 +24,7 @@ class EditionLists:
     """The entries of the documents' own lists. A source is parsed on first use, and again once it is replaced."""
 
     def __init__(self, source_of: SourceOf | None) -> None:
+        self.has_sources = source_of is not None
         self._source_of = source_of
         self._read: dict[str, tuple[Document, dict[str, EditionEntry]]] = {}
 

@@ -1,14 +1,16 @@
 """The entities of one label, and what the user can do to them. Each call is one undo step."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.garbage import uncollected
 from annotator.lexicons import Place
-from annotator.register.assignments import register_topic
+from annotator.register.assignments import EntityAssignments, register_topic
 from annotator.register.authorities import authority_uri
 from annotator.register.compiling import GUESS, compile_entities
 from annotator.register.edition_lists import EditionLists, SourceOf
@@ -35,6 +37,8 @@ class Register:
         self._lists = EditionLists(source_of)
         self._entities: dict[str, Entity] = {}
         self._ids: dict[Mention, str] = {}
+        self._stored_as: dict[str, str] = {}  # the ids that edits have replaced
+        self._assignments: tuple[int, EntityAssignments] | None = None
         self._grouped_at = self._edited_at = -1  # revisions of the ledger
 
     def entities(self) -> list[Entity]:
@@ -50,6 +54,12 @@ class Register:
     def to_review(self) -> list[Entity]:
         """Return the groups that the program made and the user has not confirmed, the most mentioned first."""
         return sorted((each for each in self.entities() if each.needs_review), key=lambda each: -len(each.mentions))
+
+    def assignments(self) -> EntityAssignments:
+        """Return what the user and the edition say of the mentions. No spellings are compared for it."""
+        if not self._assignments or self._assignments[0] != self.ledger.revision:
+            self._assignments = self.ledger.revision, EntityAssignments(self.ledger, self.label, self._lists)
+        return self._assignments[1]
 
     def for_copy(self, ledger: Ledger) -> "Register":
         """Return a register on a copy of the ledger, for another thread to group. It reuses the compared spellings."""
@@ -129,16 +139,15 @@ class Register:
     def split(self, entity: Entity, mentions: Iterable[Mention], name: str = "") -> Entity:
         """Make a new entity of some of its mentions, and return that. Later mentions of their spellings follow.
 
+        A pointer of the edition goes with them if all its tags do.
         Raises `AnnotatorError` if `mentions` are none or all of the entity's.
         """
         entity = self._current(entity)
         leaving = sorted(set(mentions) & set(entity.mentions))
         if not 0 < len(leaving) < len(entity.mentions):
             raise AnnotatorError(f"Choose some of the mentions of “{entity.name}” to split off, but not all.")
-        new = self._new(name, leaving)
-        rest = replace(entity, mentions=tuple(sorted(set(entity.mentions) - set(leaving))))
-        if entity.name in entity.spellings and set(entity.spellings[entity.name]) <= set(leaving):
-            rest = replace(rest, name=mention_text(self.ledger, rest.mentions[0]))
+        rest, new = self._parted(entity, leaving)
+        new = replace(new, name=" ".join(name.split()) or new.name)
         return self._commit(f"Split “{new.name}” from “{entity.name}”", [rest, new], replaced=[entity])
 
     def move(self, mentions: Mention | Sequence[Mention], to: Entity | str) -> Entity:
@@ -166,6 +175,29 @@ class Register:
     def _new(self, name: str, mentions: Sequence[Mention]) -> Entity:
         name = " ".join(name.split()) or mention_text(self.ledger, mentions[0])
         return Entity(GUESS, self.label, name, tuple(mentions), {}, frozenset())
+
+    def _parted(self, entity: Entity, leaving: Sequence[Mention]) -> tuple[Entity, Entity]:
+        """Return the entity without these mentions, and a new one of them."""
+        staying = tuple(sorted(set(entity.mentions) - set(leaving)))
+        rest, new = replace(entity, mentions=staying), self._new("", leaving)
+        if entity.name in entity.spellings and set(entity.spellings[entity.name]) <= set(leaving):
+            rest = replace(rest, name=mention_text(self.ledger, staying[0]))
+        tagged = self.assignments().pointers if entity.pointers else {}
+        going = set(map(tagged.get, leaving)).difference(map(tagged.get, staying)).intersection(entity.pointers)
+        if going:
+            # An entity of the edition has its pointer as its id, and cannot keep the one without the other.
+            rest = replace(rest, id=GUESS if rest.id in going else rest.id)
+            rest = self._with_pointers(rest, [each for each in entity.pointers if each not in going])
+            new = self._with_pointers(new, [each for each in entity.pointers if each in going])
+            new = replace(new, name=new.edition_entry.name or new.name)
+        return rest, new
+
+    def _with_pointers(self, entity: Entity, pointers: Sequence[str]) -> Entity:
+        """Return it with these pointers, and with their headword and position where it had the edition's."""
+        old, new = entity.edition_entry, self.assignments().edition_entry(pointers, entity.mentions)
+        name = (new.name or mention_text(self.ledger, entity.mentions[0])) if entity.name == old.name else entity.name
+        place = new.place if entity.place == old.place and not entity.unidentified else entity.place
+        return replace(entity, name=name, place=place, pointers=tuple(pointers), edition_entry=new)
 
     def _change(self, entity: Entity, verb: str, **fields: Any) -> Entity:
         entity = self._current(entity)
@@ -198,6 +230,8 @@ class Register:
         revision = self.ledger.revision
         self.ledger.commit(Change(description, decisions, records=records))
         self._update_groups(revision, ids, edited)
+        self._stored_as |= {old.id: new.id for old, new in zip(entities, edited, strict=True)}
+        self._stored_as |= {old.id: edited[0].id for old in replaced}
         return edited[-1]
 
     def _own_spellings(self, entity: Entity, stored: Mapping[str, Any]) -> set[str]:
@@ -230,10 +264,12 @@ class Register:
         self._catch_up()
         if not entity.id.startswith(GUESS) and entity.id in self._entities:
             return self._entities[entity.id]
-        [mention] = self._require_confirmed(
-            [next((each for each in entity.mentions if each in self._ids), entity.mentions[0])]
-        )
-        return self._entities[self._ids[mention]]
+        holders = Counter(self._ids[mention] for mention in entity.mentions if mention in self._ids)
+        if not holders:
+            self._require_confirmed(entity.mentions)
+        # Some of its mentions may have been moved or split off, and the edit is not meant for where they went.
+        successors = (id for id in (entity.id, self._stored_as.get(entity.id, "")) if id in holders)
+        return self._entities[next(successors, holders.most_common(1)[0][0])]
 
     def _distinct(self, entities: Iterable[Entity]) -> list[Entity]:
         return list({entity.id: entity for entity in map(self._current, entities)}.values())
@@ -255,7 +291,8 @@ class Register:
 
     def _regroup(self) -> None:
         if self._grouped_at != (revision := self.ledger.revision):
-            entities = compile_entities(self.ledger, self.label, self._grouper, self._lists)
+            with uncollected():
+                entities = compile_entities(self.ledger, self.label, self.assignments(), self._grouper)
             self._entities, self._ids = {}, {}
             for entity in entities:
                 self._enter(entity)

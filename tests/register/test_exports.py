@@ -105,7 +105,9 @@ def edition(accept):
 
 
 def refs(source, ledger):
-    tei = formats.export_tei(source, ledger.documents["d0"], with_edition_refs(ledger, ledger.decided_in("d0")))
+    tei = formats.export_tei(
+        source, ledger.documents["d0"], with_edition_refs(partial(Register, ledger), ledger.decided_in("d0"))
+    )
     return [(name.text, name.get("ref"), name.get("key")) for name in finder(tei)("//t:p/*")]
 
 

@@ -85,7 +85,7 @@ class Drafter:
         ledger, decided = self.ledger, self.ledger.decided_in(name)
         # A tag that the user has not touched stays as it is, even if its spelling has a pointer elsewhere.
         lists, names = "", [each for each in decided if not is_users(each)]
-        names += with_edition_refs(ledger, filter(is_users, decided))
+        names += with_edition_refs(self.register_of, filter(is_users, decided))
         if settings.stand_off:
             source = self.source_of(name)
             lists, pointing = stand_off_lists(

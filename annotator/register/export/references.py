@@ -1,51 +1,59 @@
 """The edition's own `ref` and `key`, carried over to the names that belong with them."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from annotator.register.assignments import EntityAssignments, is_local
-from annotator.text import Annotation, Ledger, Mention
+from annotator.register.register import Register
+from annotator.text import Annotation, Mention
+from annotator.text.merging import POINTERS
 
 _NewAttributes = dict[Mention, Mapping[str, str]]
 
-_POINTING = ("ref", "key")
-# By label, with the revision. A library is exported one document at a time, and each needs the whole register.
-_CACHE: WeakKeyDictionary[Ledger, dict[str, tuple[int, _NewAttributes]]] = WeakKeyDictionary()
+_ANY_DOCUMENT = ""
+# A library is exported one document at a time, and each needs the whole register.
+_CACHE: WeakKeyDictionary[EntityAssignments, _NewAttributes] = WeakKeyDictionary()
 
 
-def with_edition_refs(ledger: Ledger, names: Iterable[Annotation]) -> list[Annotation]:
+def with_edition_refs(register_of: Callable[[str], Register], names: Iterable[Annotation]) -> list[Annotation]:
     """Return the names with the `ref` and `key` of their entities. No id is made up, and no guess is used."""
-    return [_with_change(name, _current_changes(ledger, name.label)) for name in names]
+    return [_with_pointer(name, register_of(name.label).assignments()) for name in names]
 
 
-def _with_change(name: Annotation, changes: _NewAttributes) -> Annotation:
-    change = changes.get(name.mention)
-    return replace(name, attributes={**name.attributes, **change}) if change and not name.pinned else name
+def _with_pointer(name: Annotation, assigned: EntityAssignments) -> Annotation:
+    if assigned not in _CACHE:
+        _CACHE[assigned] = _new_attributes(assigned)
+    new = _CACHE[assigned].get(name.mention)
+    return replace(name, attributes={**name.attributes, **new}) if new and not name.pinned else name
 
 
-def _current_changes(ledger: Ledger, label: str) -> _NewAttributes:
-    known = _CACHE.setdefault(ledger, {})
-    if label not in known or known[label][0] != ledger.revision:
-        known[label] = ledger.revision, _changes(EntityAssignments(ledger, label))
-    return known[label][1]
-
-
-def _changes(assigned: EntityAssignments) -> _NewAttributes:
+def _new_attributes(assigned: EntityAssignments) -> _NewAttributes:
     """Return the attributes to set on each name that lacks its entity's pointer. "" takes away another entity's."""
-    # For an entity, the attributes of one of its names: in each document, and under "" those that hold anywhere.
-    examples: dict[tuple[str, str], dict[str, str]] = {}
-    already_right = set()
+    # The attributes of a tag with each pointer, by the document in which they hold.
+    examples: dict[tuple[str, str], Mapping[str, str]] = {}
     for mention, pointer in assigned.pointers.items():
-        id = assigned.certain[mention]
-        if id in (pointer, assigned.id_by_pointer.get(pointer)) or pointer in assigned.records[id].get("pointers", ()):
-            already_right.add(mention)
-            attributes = {key: value for key, value in assigned.names[mention].attributes.items() if key in _POINTING}
-            for scope in [mention.document] if is_local(pointer) else [mention.document, ""]:
-                examples.setdefault((id, scope), attributes)
-    changes: _NewAttributes = {}
+        for scope in [mention.document] if is_local(pointer) else [mention.document, _ANY_DOCUMENT]:
+            examples.setdefault((pointer, scope), assigned.names[mention].attributes)
+    spelled = {(pointer, assigned.spellings[mention]) for mention, pointer in assigned.pointers.items()}
+    corresp_is_id = _corresp_is_id(assigned)
+
+    new: _NewAttributes = {}
     for mention, id in assigned.certain.items():
-        if mention not in already_right:
-            dropped = {key: "" for key in _POINTING if key in assigned.names[mention].attributes}
-            changes[mention] = dropped | (examples.get((id, mention.document)) or examples.get((id, ""), {}))
-    return changes
+        pointers, old = assigned.pointers_of(id), assigned.names[mention].attributes
+        if assigned.pointers.get(mention) not in pointers:
+            # Of merged entries, that which has the name's spelling comes first.
+            ranked = sorted(pointers, key=lambda each: (each, assigned.spellings[mention]) not in spelled)
+            found = (examples.get((each, scope)) for each in ranked for scope in (mention.document, _ANY_DOCUMENT))
+            example = next(filter(None, found), {})
+            keys = (*POINTERS, "corresp") if corresp_is_id and mention in assigned.pointers else POINTERS
+            new[mention] = {key: example.get(key, "") for key in keys if key in old or key in example}
+    return new
+
+
+def _corresp_is_id(assigned: EntityAssignments) -> bool:
+    """Return whether `corresp` is a second id of the entry: mostly it comes again with the same pointer."""
+    tags = ((pointer, assigned.names[each].attributes.get("corresp")) for each, pointer in assigned.pointers.items())
+    pairs = Counter((pointer, corresp) for pointer, corresp in tags if corresp)
+    return 2 * sum(count for count in pairs.values() if count > 1) > pairs.total()

@@ -38,7 +38,7 @@ def stand_off_lists(
     the source say stays, unless the user has changed it.
     """
     ledger = register_of("place").ledger
-    names = with_edition_refs(ledger, names)
+    names = with_edition_refs(register_of, names)
     old = {
         kind: [e for each in earlier if each.name == f"list{kind}" for e in each.parts] for kind in (*_LISTED, EVENT)
     }
