@@ -9,13 +9,15 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator import Project
 from annotator.formats.volumes.discovery import find_volumes
-from benchmarks.texts import seconds, write_texts
+from benchmarks.common import seconds
+from benchmarks.texts import write_texts
 
 REVIEWED = "reviewed.annot"
 COMMANDS = ("text FILE", "tag FILE --out out.xml", f"export {REVIEWED} --out out", "date FOLDER --out dates.csv")
@@ -43,10 +45,10 @@ def accept_proposals(project: Project, folder: Path) -> None:
 
 
 def nothing(project: Project, folder: Path) -> None:
-    """A row that needs no preparation."""
+    """Prepare nothing."""
 
 
-def exporting(format: str):
+def exporting(format: str) -> Callable[[Project, Path], object]:
     return lambda project, folder: project.exports.to_folder(format, f"{folder}-out")
 
 
@@ -64,7 +66,7 @@ CALLS = {
 
 
 def call(row: str) -> None:
-    """Runs in the folder of one size. A first run on a small text pays for the imports and the dictionaries."""
+    """Print the seconds of a row in the current folder, after a warm-up on a small text."""
     is_reviewed, prepare, work = CALLS[row]
     for folder in (Path("..", "small"), Path()):
         with Project.open(folder / REVIEWED) as reviewed, Project.scratch(reviewed if is_reviewed else None) as project:
@@ -83,6 +85,7 @@ def prepare_folder(folder: Path, texts: Path) -> None:
 
 
 def measured(arguments: list[str], folder: Path, times_itself: bool) -> str:
+    """Run `python -m` with these arguments, and return its seconds and peak memory as a table's cell."""
     variables = os.environ | {"PYTHONPATH": str(Path(__file__).parent.parent)}
     start = time.perf_counter()
     with subprocess.Popen(

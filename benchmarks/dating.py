@@ -23,7 +23,7 @@ from annotator.dating.estimation.estimate import YearDistribution
 from annotator.dating.estimation.model_scope import CannotTell
 from annotator.dating.library.verdicts import check_record
 from annotator.formats.catalogues.records import Record
-from training.dating import SOURCES, read_volumes
+from training.corpora import TRAINABLE_SOURCES, dated_sources, dated_volumes
 
 Volumes = list[dict[str, Any]]
 
@@ -36,13 +36,14 @@ MEASURE = (
 )
 
 
-def load(corpora: Path, language: str, split: str) -> Volumes:
-    files = sorted(corpora.glob(f"dating/{language}-*.jsonl.xz"))
-    return [volume for file in files for volume in read_volumes(file) if volume["split"] == split]
+def volumes_of(corpora: Path, language: str, split: str) -> Volumes:
+    """Return one split of all sources of a language."""
+    sources = [source for its_language, source in dated_sources(corpora) if its_language == language]
+    return [volume for source in sources for volume in dated_volumes(corpora, language, source, split)]
 
 
 def accuracy(dates: Iterable[tuple[Any, int]]) -> str:
-    """Of estimates or rows, each with the true year."""
+    """Return a line on the errors and ranges of estimates or rows, each of which is given with its true year."""
     dates = list(dates)
     dated = [
         (abs(date.year - year), date.latest - date.earliest, date.earliest <= year <= date.latest)
@@ -57,37 +58,36 @@ def accuracy(dates: Iterable[tuple[Any, int]]) -> str:
 
 
 def archives(corpora: Path) -> None:
-    """Sources of which the models have learned nothing."""
-    for file in sorted(corpora.glob("dating/*.jsonl.xz")):
-        language, source = file.name.partition(".")[0].split("-", 1)
-        if source not in SOURCES[language]:
-            volumes = read_volumes(file)
+    """Print the accuracy on the sources that no model has learned from."""
+    for language, source in dated_sources(corpora):
+        if source not in TRAINABLE_SOURCES[language]:
+            volumes = list(dated_volumes(corpora, language, source))
             for view, text in VIEWS.items():
                 print(language, source, view, accuracy((date_text(text(volume)), volume["year"]) for volume in volumes))
 
 
 def ranges(corpora: Path) -> None:
-    """A range cannot be narrower than the one year of a clear imprint, so those are counted apart."""
+    """Print the accuracy on the test split, apart for estimates of one year and for wider ones."""
     for language in SHIPPED_LANGUAGES:
-        dates = [(date_text(volume["text"]), volume["year"]) for volume in load(corpora, language, "test")]
+        dates = [(date_text(volume["text"]), volume["year"]) for volume in volumes_of(corpora, language, "test")]
         for kind, is_single in (("one year:", True), ("wider:", False)):
             chosen = [(date, year) for date, year in dates if date.year and (date.earliest == date.latest) == is_single]
             print(language, kind, accuracy(chosen))
 
 
 def letters(corpora: Path) -> None:
-    """Short passages that name no year."""
+    """Print the accuracy on short passages that name no year."""
     for language in SHIPPED_LANGUAGES:
-        bodies = [(VIEWS["bare"](volume).split(), volume["year"]) for volume in load(corpora, language, "test")]
+        bodies = [(VIEWS["bare"](volume).split(), volume["year"]) for volume in volumes_of(corpora, language, "test")]
         for length in (100, 300, 1000):
             dates = ((date_text(" ".join(words[:length])), year) for words, year in bodies if len(words) >= 1000)
             print(language, length, "words:", accuracy(dates))
 
 
 def planted(corpora: Path) -> None:
-    """The records that are flagged when their year is right, and when it is moved either way."""
+    """Print the share of records that are flagged when their year is right, and when it is moved either way."""
     for language in SHIPPED_LANGUAGES:
-        volumes = load(corpora, language, "test")
+        volumes = volumes_of(corpora, language, "test")
         for view, text in VIEWS.items():
             datings = []
             for volume in volumes:
@@ -103,8 +103,8 @@ def planted(corpora: Path) -> None:
             print(language, view, ", ".join(f"{shift} years off: {share:.1%}" for shift, share in flagged.items()))
 
 
-def run(texts: Sequence[str], repeat: int) -> float:
-    """The MB/s of `annotator date` as a whole process, on all cores."""
+def throughput(texts: Sequence[str], repeat: int) -> float:
+    """Print and return the MB/s of `annotator date` as a whole process, on all cores."""
     with TemporaryDirectory() as scratch:
         for index, text in enumerate(texts):
             (first := Path(scratch, f"copy-0-{index}.txt")).write_text(text, encoding="utf-8")
@@ -123,29 +123,30 @@ def run(texts: Sequence[str], repeat: int) -> float:
 
 
 def speed(corpora: Path) -> None:
-    """Beside scikit-learn's usual text classifier, whose start and whose reading of files are not timed."""
-    train, texts = load(corpora, "en", "train"), [volume["text"] for volume in load(corpora, "en", "test")]
+    """Print the speed beside scikit-learn's usual text classifier, whose start and reading of files are not timed."""
+    train, texts = volumes_of(corpora, "en", "train"), [volume["text"] for volume in volumes_of(corpora, "en", "test")]
     peer = make_pipeline(TfidfVectorizer(min_df=3, sublinear_tf=True), LinearSVC(C=3))
     peer.fit([volume["text"] for volume in train], [volume["year"] // 25 for volume in train])
     started, busy = time.perf_counter(), time.process_time()
     peer.predict(texts * 5)
     rate = 5 * len("".join(texts).encode()) / 1e6 / (time.perf_counter() - started)
     print(f"TF-IDF and SVM: {rate:.1f} MB/s, {time.process_time() - busy:.1f} s of processor time")
-    print(f"{run(texts, 5) / rate:.1f} times as fast")
+    print(f"{throughput(texts, 5) / rate:.1f} times as fast")
 
 
 def scale(corpora: Path) -> None:
-    texts = [volume["text"] for volume in load(corpora, "en", "test")]
+    """Print the speed on a library, and on one of ten times its size."""
+    texts = [volume["text"] for volume in volumes_of(corpora, "en", "test")]
     for repeat in (5, 50):
-        run(texts, repeat)
+        throughput(texts, repeat)
 
 
 def volumes(corpora: Path) -> None:
-    """Whole books."""
+    """Print the accuracy and the speed on whole books."""
     folder = corpora / "volumes"
     catalogue = Catalogue(folder / "years.csv", folder)
     print(accuracy((row, int(row.catalogue)) for row in date_folder(folder, catalogue=catalogue)))
-    run([lzma.decompress(path.read_bytes()).decode() for path in sorted(folder.glob("*.xz"))], 25)
+    throughput([lzma.decompress(path.read_bytes()).decode() for path in sorted(folder.glob("*.xz"))], 25)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ SUITE_FOLDER holds the evaluation suite's historian.py, whose simulated reader d
 
 import argparse
 import sys
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,16 +14,17 @@ from unittest.mock import patch
 
 from annotator import Project
 from annotator.features import modules
-from annotator.review import ReviewSettings
+from annotator.review import Review, ReviewSettings
+from benchmarks.common import BOOK_WORDS, REVIEWED_EDITIONS
+from training.corpora import edition_path
 
-CORPORA = ("ssrq-zurich", "hipe2020-de", "ssrq-fribourg", "lake-district", "topres19th-en")
 OWN = "own"  # the places under a label of the user's own, for which the program has no prior and no dictionary
 # Each column of the table is the mean of these runs: label, corpus and seed.
 COLUMNS = (
-    [("place", corpus, seed) for corpus in CORPORA for seed in (0, 1)],
-    [("person", corpus, 0) for corpus in CORPORA[:3]],
+    [("place", corpus, seed) for corpus in REVIEWED_EDITIONS for seed in (0, 1)],
+    [("person", corpus, 0) for corpus in REVIEWED_EDITIONS[:3]],
     [("role", "hipe2020-de", 0), ("date", "ssrq-zurich", 0), ("date", "ssrq-fribourg", 0)],
-    [(OWN, corpus, 0) for corpus in CORPORA],
+    [(OWN, corpus, 0) for corpus in REVIEWED_EDITIONS],
 )
 OVERLAPPING = {
     "the three for context": ("composition", "cooccurrence", "distance"),
@@ -44,10 +46,11 @@ def variants() -> dict[str, ReviewSettings]:
     return found | {f"{name} alone": replace(usual, classifiers=(name,)) for name in ("vectors", "crf")}
 
 
-def reviewing_with(settings: ReviewSettings):
+def reviewing_with(settings: ReviewSettings) -> AbstractContextManager[object]:
+    """Return a context in which every project's review has these settings."""
     usual_review = Project.review
 
-    def review(project, label):
+    def review(project: Project, label: str) -> Review:
         found = usual_review(project, label)
         found.settings = settings
         return found
@@ -66,8 +69,8 @@ def main() -> None:
     load_book = cache(load_book)
 
     def f1(label: str, corpus: str, seed: int) -> float:
-        path = args.corpora / "entities" / f"{corpus}.jsonl.xz"
-        book, gold = load_book(path, "place" if label == OWN else label, 76_000, seed)
+        path = edition_path(args.corpora, corpus)
+        book, gold = load_book(path, "place" if label == OWN else label, BOOK_WORDS, seed)
         return at(simulate("product", book, gold, label, ACTIONS, seed)["curve"], ACTIONS, "f1")
 
     for title, settings in variants().items():

@@ -2,9 +2,8 @@
 
 import argparse
 import random
-import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 
 from rapidfuzz import distance, process
@@ -14,14 +13,16 @@ from annotator.lexicons import shipped_gazetteer
 from annotator.register import Linker, Register
 from annotator.register.spellings.grouping import Grouper
 from annotator.text import Annotation, Document, Ledger, Mention
-from training.likeness import CORPORA, learn, read_edition
+from benchmarks.common import cpu_seconds
+from training.likeness import TRAINING_EDITIONS, fit, read_edition
 
-EDITIONS = (*CORPORA, "koenigsfelden", "ssrq-zurich", "ssrq-fribourg")
+EDITIONS = (*TRAINING_EDITIONS, "koenigsfelden", "ssrq-zurich", "ssrq-fribourg")
 NEWSPAPERS = ("hipe2020-de", "topres19th-en")
 THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.45)
 
 
 def b_cubed(found: Mapping[str, Hashable], gold: Mapping[str, Hashable]) -> float:
+    """Return the B-cubed F1, in per cent, of one grouping of spellings against another."""
     both = Counter((found[written], gold[written]) for written in gold)
     sizes = Counter(found.values()), Counter(gold.values())
     precision, recall = (sum(n * n / sizes[side][key[side]] for key, n in both.items()) / len(gold) for side in (0, 1))
@@ -37,11 +38,15 @@ def by_edit_distance(spellings: Sequence[str], thresholds: Sequence[float]) -> l
 
 
 def quality(folder: Path, label: str, corpora: Sequence[str]) -> None:
-    """Each corpus is grouped by a model that has not learned from it."""
-    teachers = {corpus: read_edition(folder, corpus, label) for corpus in CORPORA}
+    """Print the B-cubed F1 of each corpus, grouped by a model that has not learned from it."""
+    training = {corpus: read_edition(folder, corpus, label) for corpus in TRAINING_EDITIONS}
     for corpus in corpora:
         ledger, mentions, gold = read_edition(folder, corpus, label)
-        likeness = learn((teachers[each] for each in CORPORA if each != corpus), label) if corpus in CORPORA else None
+        likeness = (
+            fit((training[each] for each in TRAINING_EDITIONS if each != corpus), label)
+            if corpus in TRAINING_EDITIONS
+            else None
+        )
         groups = Grouper(label, likeness).groups(ledger, mentions, {})
         ours = b_cubed({written: group[0] for group in groups for written in group}, gold)
         peer = max(b_cubed(found, gold) for found in by_edit_distance(list(gold), THRESHOLDS))
@@ -52,37 +57,31 @@ def quality(folder: Path, label: str, corpora: Sequence[str]) -> None:
 
 
 def invented_ledger(count: int) -> tuple[Ledger, list[str]]:
-    """Names from the gazetteer, each in three spellings."""
-    chance, spellings = random.Random(count), set()
+    """Return a ledger of names from the gazetteer, each in three spellings, and those spellings."""
+    rng, spellings = random.Random(count), set()
     while len(spellings) < count:
-        name = chance.choice(shipped_gazetteer().keys).title()
-        at = chance.randrange(len(name))
+        name = rng.choice(shipped_gazetteer().keys).title()
+        at = rng.randrange(len(name))
         spellings |= {name, f"{name}en", name[: at + 1] + name[at:]}
     names, start = [], 0
-    for written in (ordered := chance.sample(sorted(spellings), count)):
+    for written in (ordered := rng.sample(sorted(spellings), count)):
         names.append(Annotation(Mention("book", start, start + len(written)), "place"))
         start += len(written) + 2
     return Ledger([Document("book", ", ".join(ordered), "de", names=tuple(names))]), ordered
 
 
-def seconds(work: Callable[..., object], *arguments: object) -> str:
-    start = time.process_time()
-    work(*arguments)
-    return f"{time.process_time() - start:.2f} s"
-
-
 def speed(count: int) -> None:
     ledger, spellings = invented_ledger(count)
     register = Register(ledger, "place")
-    times = {"grouping": seconds(register.entities)}
-    times["a merge"] = seconds(register.merge, *register.entities()[:2])
-    times["regrouping"] = seconds(register.entities)
+    times = {"grouping": cpu_seconds(register.entities)}
+    times["a merge"] = cpu_seconds(register.merge, *register.entities()[:2])
+    times["regrouping"] = cpu_seconds(register.entities)
     linker = Linker(register)
-    times["all suggestions"] = seconds(list, map(linker.suggestion, register.entities()))
-    times["one search"] = seconds(linker.search, "Neustatt")
+    times["all suggestions"] = cpu_seconds(list, map(linker.suggestion, register.entities()))
+    times["one search"] = cpu_seconds(linker.search, "Neustatt")
     if count <= 10_000:
-        times["edit distance, one threshold"] = seconds(by_edit_distance, spellings, THRESHOLDS[:1])
-    print(f"{count} spellings:", ", ".join(f"{what} {took}" for what, took in times.items()), flush=True)
+        times["edit distance, one threshold"] = cpu_seconds(by_edit_distance, spellings, THRESHOLDS[:1])
+    print(f"{count} spellings:", ", ".join(f"{what} {took:.2f} s" for what, took in times.items()), flush=True)
 
 
 def main() -> None:

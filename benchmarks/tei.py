@@ -6,10 +6,10 @@ Usage: python benchmarks/tei.py CORPORA
 import random
 import re
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+from common import cpu_seconds, repeated
 from lxml import etree
 
 from annotator.formats import export_tei, from_bytes, read, read_text
@@ -20,24 +20,17 @@ ROUNDS = 7
 
 
 def best_times(*jobs: Callable[[], object]) -> list[float]:
-    """Processor seconds. The jobs take turns, so that a busy machine slows them alike."""
+    """Return each job's least processor time. The jobs take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(jobs)
     for _ in range(ROUNDS):
         for index, job in enumerate(jobs):
-            start = time.process_time()
-            job()
-            best[index] = min(best[index], time.process_time() - start)
+            best[index] = min(best[index], cpu_seconds(job))
     return best
 
 
 def parse_and_walk(data: bytes) -> None:
     for element in etree.fromstring(data).iter():
         _ = element.tag, element.text, element.tail
-
-
-def repeated(data: bytes, times: int) -> bytes:
-    start, end = data.index(b"<body>") + len(b"<body>"), data.rindex(b"</body>")
-    return data[:start] + data[start:end] * times + data[end:]
 
 
 def measure(data: bytes, names: int) -> None:
@@ -58,8 +51,9 @@ def measure(data: bytes, names: int) -> None:
 
 def main(corpora: Path) -> None:
     stow = (corpora / "tei/eebo-tcp/A13049.xml").read_bytes()
+    body = stow.index(b"<body>") + len(b"<body>"), stow.rindex(b"</body>")
     for times in (1, 10):
-        measure(repeated(stow, times), NAMES * times)
+        measure(repeated(stow, times, *body), NAMES * times)
     for path in sorted((corpora / "unlabelled").glob("*.txt")):
         [seconds] = best_times(lambda path=path: read_text(path))
         print(f"{path.name}: {path.stat().st_size / 1e6 / seconds:.0f} MB/s")

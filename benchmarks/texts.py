@@ -1,23 +1,21 @@
 """The texts that the window, the commands and the API are timed on."""
 
-import json
-import lzma
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-SIZES = (7_600, 76_000, 760_000)
-LETTERS = (100, 1000)
+from training.corpora import dated_volumes
+
+SIZES = (7_600, 76_000, 760_000)  # words of a book
+LETTER_COUNTS, LETTER_WORDS = (100, 1000), 300
 
 
 def write_texts(corpora: Path, folder: Path) -> dict[str, Path]:
-    """German travel accounts and other books, joined or cut to size. A letter has 300 words."""
+    """Write German travel accounts and other books, joined or cut to size. Returns each size's file or folder."""
     words: list[str] = []
-    for corpus in ("de-erara", "de-dta"):
-        with lzma.open(corpora / "dating" / f"{corpus}.jsonl.xz", "rt", encoding="utf-8") as volumes:
-            while len(words) < max(SIZES) and (line := volumes.readline()):
-                words += json.loads(line)["body"].replace("\n", "\n ").split(" ")
-                words = [word for word in words if word.strip()]
+    for source in ("erara", "dta"):
+        for volume in dated_volumes(corpora, "de", source):
+            if len(words) >= max(SIZES):
+                break
+            words += filter(str.strip, volume["body"].replace("\n", "\n ").split(" "))
 
     def write(path: Path, start: int, count: int) -> Path:
         path.parent.mkdir(exist_ok=True)
@@ -25,13 +23,9 @@ def write_texts(corpora: Path, folder: Path) -> dict[str, Path]:
         return path
 
     texts = {f"{size:,} words": write(folder / f"book-{size}.txt", 0, size) for size in SIZES}
-    for count in LETTERS:
-        letters = [write(folder / f"letters-{count}" / f"letter-{n}.txt", n * 300, 300) for n in range(count)]
+    for count in LETTER_COUNTS:
+        letters = [
+            write(folder / f"letters-{count}" / f"letter-{n}.txt", n * LETTER_WORDS, LETTER_WORDS) for n in range(count)
+        ]
         texts[f"{count:,} documents"] = letters[0].parent
     return texts
-
-
-def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
-    start = clock()
-    work()
-    return clock() - start

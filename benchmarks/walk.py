@@ -28,7 +28,7 @@ def wait(condition: Callable[[], object], seconds: float = 600) -> None:
 
 
 def breathe() -> None:
-    """One turn of the event loop."""
+    """Run one turn of the event loop."""
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -53,13 +53,13 @@ def contents(project: Project) -> object:
 
 class Walk:
     def __init__(self, window: Window, seed: int) -> None:
-        self.window, self.chance = window, random.Random(seed)
+        self.window, self.rng = window, random.Random(seed)
         self.calls: list[Call] = []
 
     def step(self) -> None:
         actions = {self.decide: 40, self.edit_card: 20, self.tag: 12, self.untag: 6, self.undo: 10, self.redo: 5}
         actions |= {self.look_around: 6, self.switch_label: 0.5, self.mark_reviewed: 0.3, self.reopen: 0.3}
-        self.chance.choices(list(actions), list(actions.values()))[0]()
+        self.rng.choices(list(actions), list(actions.values()))[0]()
 
     def replay(self, project: Project) -> None:
         for call in self.calls:
@@ -67,7 +67,7 @@ class Walk:
 
     def decide(self) -> None:
         card, label = self._card(), self.window.session.label
-        key = self.chance.choice(["A", "A", "R", "O", "X", "Shift+R"])
+        key = self.rng.choice(["A", "A", "R", "O", "X", "Shift+R"])
         lines = card.lines.lines
         if key in "OX":
             lines = [card.lines.current] if lines else []
@@ -79,13 +79,13 @@ class Walk:
 
     def edit_card(self) -> None:
         self._card()
-        self._do(self.chance.choice(["Down", "Down", "Up", "Space", "Left", "Right", "Shift+Left", "S", "Shift+S"]))
+        self._do(self.rng.choice(["Down", "Down", "Up", "Space", "Left", "Right", "Shift+Left", "S", "Shift+S"]))
 
     def tag(self) -> None:
         session, pane = self.window.session, self.window.show_panel(TextPanel).pane
         text = session.project.text(session.name)
-        start = text.find(" ", self.chance.randrange(len(text) - 200)) + 1
-        end = text.find(" ", start + self.chance.randint(1, 12))
+        start = text.find(" ", self.rng.randrange(len(text) - 200)) + 1
+        end = text.find(" ", start + self.rng.randint(1, 12))
         if text[start:end].strip():
             pane.select(start, end)
             mention, label = Mention(session.name, start, end), mark.label if (mark := pane.mark()) else session.label
@@ -93,7 +93,7 @@ class Walk:
 
     def untag(self) -> None:
         pane = self.window.show_panel(TextPanel).pane
-        self._do(self.chance.choice("NP"))
+        self._do(self.rng.choice("NP"))
         if mark := pane.mark():
             self._do("R", lambda project: project.names.reject([mark]))
 
@@ -104,12 +104,10 @@ class Walk:
         self._do("Ctrl+Shift+Z", lambda project: project.ledger.redoable and project.redo())
 
     def look_around(self) -> None:
-        self._do(
-            self.chance.choice(["Ctrl+PgDown", "Ctrl+H", "Ctrl+K", "Ctrl+F", "Ctrl+W", "Ctrl+W", "Ctrl++", "Ctrl+0"])
-        )
+        self._do(self.rng.choice(["Ctrl+PgDown", "Ctrl+H", "Ctrl+K", "Ctrl+F", "Ctrl+W", "Ctrl+W", "Ctrl++", "Ctrl+0"]))
 
     def switch_label(self) -> None:
-        self.window.session.show_label(self.chance.choice(["place", "person"]))
+        self.window.session.show_label(self.rng.choice(["place", "person"]))
 
     def mark_reviewed(self) -> None:
         name = self.window.session.name

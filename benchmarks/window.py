@@ -27,7 +27,8 @@ from annotator.gui.register.view import RegisterView
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.shell.application import prepare_interpreter
 from annotator.gui.shell.window import Window
-from benchmarks.texts import SIZES, seconds, write_texts
+from benchmarks.common import seconds
+from benchmarks.texts import SIZES, write_texts
 from benchmarks.walk import Walk, breathe, contents, open_and_wait, press, wait
 
 # Each ends its process when the text has first been painted.
@@ -69,7 +70,7 @@ def children_time() -> float:
 
 
 def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: int = 3) -> str:
-    """A passage to read comes first, and then the whole text to work on."""
+    """Time a launch until the first passage and until the whole text is painted, beside a bare Qt window."""
 
     def run(home: str, script: str, *arguments: Path | str) -> float:
         # With bytecode, as after an installation.
@@ -89,7 +90,7 @@ def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: 
 
 
 def open_whole(window: Window, path: Path) -> None:
-    """A folder shows its first text while the others are still being added."""
+    """Open a file or folder, and wait until all its texts are added."""
     open_and_wait(window, path)
     if path.is_dir():
         count = len(list(path.iterdir()))
@@ -97,12 +98,12 @@ def open_whole(window: Window, path: Path) -> None:
 
 
 def keys(window: Window, path: Path, count: int = 150) -> str:
-    """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
+    """Time answers to cards. A key is due every 150 to 350 ms and is timed from then, so a busy window counts."""
     open_whole(window, path)
-    card, chance, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
+    card, rng, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
     wait(lambda: card.card_state)
     while card.card_state and len(delays) < count:
-        due = time.perf_counter() + chance.uniform(0.15, 0.35)
+        due = time.perf_counter() + rng.uniform(0.15, 0.35)
         wait(lambda due=due: time.perf_counter() >= due)
         learning += window.learner.busy
         press(window, "A" if card.card_state.card.confidence > 0.7 else "Shift+R")

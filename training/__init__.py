@@ -1,1 +1,1 @@
-"""The commands that rebuild `resources/`. Not installed."""
+"""The commands that rebuild `resources/`, one for each of its folders. Not installed: see README.md."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from annotator.files import resource
 from annotator.gui.commands import Command, Menu, as_shown
 from annotator.gui.controls.dialogs import Form, show_table
 from annotator.gui.controls.tables import Column
@@ -55,10 +56,9 @@ def _about(window: "Window") -> None:
     from importlib.metadata import version
 
     text = (
-        f"Chronicle Annotator {version('chronicle-annotator')}, under the MIT licence.\n\n"
+        f"Chronicle Annotator {version('chronicle-annotator')}\n"
         "It works offline, and never writes to the files that you open.\n\n"
-        "Places: GeoNames (CC BY 4.0) and Natural Earth. Typeface: Junicode, by Peter S. Baker (SIL OFL 1.1). "
-        "The credits of all other data lie beside it, in the folder “resources”."
+        f"{resource('NOTICE.txt').read_text(encoding='utf-8').strip()}"
     )
     Form(window, "About", text, confirm="").ask()
 

@@ -1,5 +1,3 @@
-import json
-import lzma
 import unicodedata
 from random import Random
 
@@ -10,6 +8,7 @@ from hypothesis import strategies as st
 
 from annotator.dating import date_text, read_chronons
 from annotator.dating.training.ocr_noise import add_ocr_noise
+from training.corpora import dated_volumes
 
 FRENCH = (
     "Le Roy estant arriué en la ville, il y fut receu auec beaucoup de ioye par les habitans, qui luy firent vne "
@@ -122,9 +121,8 @@ def test_evidence_points_at_its_words_whatever_surrounds_them(before, after):
 
 @pytest.mark.parametrize(("source", "error"), [("de-erara", 8), ("en-cenlab", 16), ("fr-erara", 16)])
 def test_archives_that_no_model_has_seen(corpora, source, error):
-    with lzma.open(corpora / "dating" / f"{source}.jsonl.xz", "rt", encoding="utf-8") as lines:
-        volumes = list(map(json.loads, lines))[:80]
-    years = [date_text(f"{volume['front']}\n\n{volume['body']}").year for volume in volumes]
+    volumes = list(dated_volumes(corpora, *source.split("-")))[:80]
+    years = [date_text(volume["text"]).year for volume in volumes]
     errors = [abs(year - volume["year"]) for year, volume in zip(years, volumes, strict=True) if year]
     assert years.count(None) <= 1
     assert np.mean(errors) < error

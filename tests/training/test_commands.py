@@ -1,0 +1,187 @@
+"""Each training command runs from start to end, and the program reads what it wrote."""
+
+import gzip
+import json
+import os
+import runpy
+import sys
+
+import numpy as np
+import pytest
+
+from annotator.classifiers import network
+from annotator.dating import date_text
+from annotator.dating.models.dating_model import load_model
+from annotator.features.corpus import Corpus, Spans, Text
+from annotator.files import file_digest, resource
+from annotator.text import fold
+from training.corpora import read_records, training_volumes
+from training.priors.tables import UsageColumns, WordColumns
+from training.priors.teacher import BERT_MODEL, SPACY_MODELS
+
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs `python -m training.COMMAND` in a scratch folder, and fails if a shipped file changes."""
+
+    def run(command, *arguments):
+        monkeypatch.setattr(sys, "argv", [command, *map(str, arguments)])
+        monkeypatch.delitem(sys.modules, f"training.{command}", raising=False)
+        runpy.run_module(f"training.{command}", run_name="__main__")
+
+    def shipped():
+        return {path: file_digest(path) for path in resource().glob("*/*") if path.suffix != ".pyc"}
+
+    monkeypatch.chdir(tmp_path)
+    before = shipped()
+    yield run
+    assert shipped() == before
+
+
+def keys(words):
+    return [fold(word) for word in words.split()]
+
+
+def table(path):
+    return [row.split("\t") for row in gzip.decompress(path.read_bytes()).decode().split("\n")]
+
+
+@pytest.fixture
+def natural_earth(tmp_path):
+    """Each shapefile has one triangle in Europe, which is named after the file's last word."""
+    shapefile = pytest.importorskip("shapefile")
+    pytest.importorskip("shapely")
+    from training.outlines import FILES
+
+    files = [
+        *("cultural/ne_10m_admin_0_countries", "cultural/ne_10m_admin_1_states_provinces_lakes"),
+        *(f"physical/ne_10m_geography_{name}" for name in ("marine_polys", "regions_polys", "regions_points")),
+        *FILES.values(),
+    ]
+    for file in files:
+        with shapefile.Writer(tmp_path / "earth" / file) as writer:
+            for field in ("name", "featurecla", "iso_a2"):
+                writer.field(field)
+            writer.poly([[(8, 50), (9, 51), (10, 50), (8, 50)]])
+            writer.record(f"Tiny {file.rpartition('_')[2]}", "Island", "DE")
+    return tmp_path / "earth"
+
+
+@pytest.fixture
+def spacy_models(tmp_path, monkeypatch):
+    """Stand-ins under the real models' names: a few vectors, and a recogniser that knows two names."""
+    spacy = pytest.importorskip("spacy")
+    monkeypatch.setattr(spacy.util, "is_package", lambda name: False)  # even where the real ones are installed
+    kinds = [("Hamburg", "Bremen", "Oxburg"), ("Wilhelm", "Friedrich", "Oxhelm"), ("table", "Table")]
+    for language, name in SPACY_MODELS.items():
+        nlp = spacy.blank(language)
+        for vector, words in zip(np.eye(3, dtype=np.float32), kinds, strict=True):
+            for word in words:
+                nlp.vocab.set_vector(word, vector)
+        patterns = [{"label": "LOC", "pattern": "Bremen"}, {"label": "PER", "pattern": "Martin"}]
+        nlp.add_pipe("entity_ruler", name="ner").add_patterns(patterns)
+        nlp.to_disk(tmp_path / name)
+
+
+@pytest.fixture
+def bert(tmp_path):
+    """A stand-in under the real model's name, which takes "Bremen" for a place and nothing else for a name."""
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    folder, words = tmp_path / BERT_MODEL, ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "bremen"]
+    config = transformers.BertConfig(
+        vocab_size=len(words), hidden_size=2, num_hidden_layers=0, num_attention_heads=1, id2label={0: "O", 1: "B-LOC"}
+    )
+    model = transformers.BertForTokenClassification(config)
+    with torch.no_grad():
+        model.bert.embeddings.word_embeddings.weight.copy_(9 * torch.eye(2)[[0, 0, 0, 0, 0, 1]])
+        model.classifier.weight.copy_(torch.eye(2))
+    model.save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(words))
+
+
+def test_dating(run, tiny_corpora, tmp_path, passage):
+    run("dating", tiny_corpora, "--languages", "en,la", "--out", tmp_path)
+    model, text = load_model(tmp_path / "dating/la.npz"), passage("la", 0, sentences=30)["text"]
+    assert (
+        1595 <= date_text(text.replace("u", "v"), model=model).year < 1650 <= date_text(text, model=model).year <= 1705
+    )
+
+
+def test_likeness(run, tiny_corpora, tmp_path):
+    run("likeness", tiny_corpora, "--out", tmp_path)
+    built = json.loads((tmp_path / "likeness/weights.json").read_text())
+    shipped = json.loads(resource("likeness", "weights.json").read_text())
+    for label in ("place", "person"):
+        assert built[label]["weights"].keys() == shipped[label]["weights"].keys()
+        assert any(built[label]["weights"].values())
+
+
+def test_lexicons(run, tmp_path):
+    pytest.importorskip("faker"), pytest.importorskip("spacy")
+    run("lexicons", "--out", tmp_path)
+    for name in ("given_name_forms", "role", "org", "place_head"):  # these come from training/lists alone
+        assert table(tmp_path / f"lexicons/{name}.tsv.gz") == table(resource("lexicons", f"{name}.tsv.gz"))
+    assert [row[0] for row in table(tmp_path / "lexicons/surname.tsv.gz")] == ["0.5", "1.0"]
+    assert any(row[0] == "de" and "und" in row for row in table(tmp_path / "lexicons/stop_words.tsv.gz"))
+
+
+def test_gazetteer(run, natural_earth, tmp_path):
+    pytest.importorskip("spacy")
+    town = {"latitude": 50, "longitude": 9, "population": 900, "geonameid": 7, "alternatenames": ["Zelna", "ZZL"]}
+    towns = {1: town | {"name": "Zelheim am See", "countrycode": "DE"}, 2: town | {"name": "Zeb", "countrycode": "US"}}
+    (tmp_path / "towns.json").write_text(json.dumps(towns))
+    run("gazetteer", natural_earth, "--towns", "towns.json", "--out", tmp_path)
+    places = table(tmp_path / "gazetteer/places.tsv.gz")
+    numbers = dict(zip(*table(tmp_path / "gazetteer/names.tsv.gz"), strict=True))
+    assert places[int(numbers["zelheim"])] == ["Zelheim am See", "50", "9", "town", "DE", "7", "G", "0.34"]
+    assert numbers["zelna"] == numbers["zelheim"]
+    assert numbers.keys().isdisjoint(keys("ZZL Zeb"))
+    assert ["Tiny countries", "country"] in [[place[0], place[3]] for place in places]
+    assert any("zelheim" in row for row in table(tmp_path / "lexicons/place.tsv.gz"))
+
+
+def test_outlines(run, natural_earth, tmp_path):
+    run("outlines", natural_earth, "--out", tmp_path)
+    with np.load(tmp_path / "map/outlines.npz") as built, np.load(resource("map", "outlines.npz")) as shipped:
+        assert built.keys() == shipped.keys()
+        assert (built["land_steps"].cumsum(axis=1) / 500).tolist() == [[8, 9, 10, 8], [50, 51, 50, 50]]
+
+
+def test_usage_table(run, tiny_corpora, tmp_path):
+    run("priors.usage", tiny_corpora, "--out", tmp_path)
+    with np.load(tmp_path / "priors/usage.npz") as built:
+        rows = network.looked_up(dict(built), "de", keys("Bremen Martin heldout"))
+    assert UsageColumns(*rows[0]).after_locative > 0.9 > 0.1 > UsageColumns(*rows[1]).after_locative
+    assert rows[1].any() and not rows[2].any()
+
+
+def test_word_table(run, spacy_models, tmp_path):
+    run("priors.words", "--out", tmp_path)
+    with np.load(tmp_path / "priors/words.npz") as built:
+        place, person = (WordColumns(*row) for row in network.looked_up(dict(built), "de", keys("Oxburg Oxhelm")))
+    assert place.place > 0.5 > place.person
+    assert person.person > 0.5 > person.place
+
+
+def test_teachers_and_network(run, tiny_corpora, spacy_models, bert, tmp_path, monkeypatch, passage):
+    for language in SPACY_MODELS:
+        run("priors.teacher", tiny_corpora, language, f"teachers/{language}.jsonl", "--words", 1000)
+        records = read_records(tmp_path / f"teachers/{language}.jsonl")
+        found = {(r["text"][e["start"] : e["end"]], e["label"]) for r in records for e in r["entities"]}
+        assert found == {("Bremen", "place")} | (set() if language == "en" else {("Martin", "person")})
+    run("priors.train", tiny_corpora, "teachers", "--steps", 4, "--out", tmp_path)
+
+    with np.load(tmp_path / "priors/network.npz") as built:
+        weights, shipped = dict(built), network.shipped
+    monkeypatch.setattr(network, "shipped", lambda name: weights if name == "network" else shipped(name))
+    corpus = Corpus([Text(passage("nl", 0)["text"], "nl")])
+    tokens = np.arange(corpus.size)
+    logits = network.predict(corpus).logits(network.HEADS.index("place"), Spans(tokens, tokens + 1))
+    assert logits[corpus.among(keys("Bremen Hamburg"))].mean() > logits[~corpus.capital].mean()
+
+
+def test_a_source_whose_licence_forbids_training_is_refused(tiny_corpora):
+    with pytest.raises(ValueError, match="de-erara"):
+        training_volumes(tiny_corpora, "de", "erara")
