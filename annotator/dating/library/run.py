@@ -100,7 +100,7 @@ def date_folder(
     top = Path(folder).absolute()
     models = [Path(model).absolute()] if model else list(map(shipped_path, SHIPPED_LANGUAGES))
     settings = _RunSettings(models[0] if model else None, tuple(map(stamp, models)), chronons)
-    _own_model(settings)
+    _load_own_model(settings)  # so that a bad model is refused before the run starts
     own_files = [*leave_out, model, resume_file, catalogue and catalogue.path]
     volumes = partial(_volumes, top, [Path(path).resolve() for path in own_files if path])
     found = volumes()
@@ -180,12 +180,12 @@ def _date_alone(pool: Pool, settings: _RunSettings, volume: _PendingVolume) -> D
 
 
 @lru_cache(maxsize=1)
-def _own_model(settings: _RunSettings) -> DatingModel | None:
+def _load_own_model(settings: _RunSettings) -> DatingModel | None:
     return load_model(settings.model) if settings.model else None
 
 
 def _date_batch(settings: _RunSettings, batch: list[_PendingVolume]) -> list[DateRow]:
-    model = _own_model(settings)
+    model = _load_own_model(settings)
     return [
         _date_volume(volume, volume.path, model, settings.chronons) if volume.path else volume.row for volume in batch
     ]
