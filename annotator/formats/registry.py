@@ -13,6 +13,7 @@ from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import PAGES_MARK, is_conll, is_docx, is_hipe, is_hocr, is_pdf
 from annotator.formats.source import PAGES, TEI, VERBATIM, Source
 from annotator.formats.transcript import Transcript
+from annotator.garbage import uncollected
 
 
 @dataclass(frozen=True)
@@ -167,6 +168,7 @@ def imported(function: str) -> Callable[..., Any]:
     return resolve_name(f"annotator.formats.{function}")
 
 
+@uncollected()
 def transcribe(source: Source) -> Transcript:
     """Read a source of any format but TEI, which keeps its own markup."""
     known = format_of(source)

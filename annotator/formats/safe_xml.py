@@ -22,7 +22,8 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.-]+)""")
 _PROLOG = re.compile(r"\ufeff?(?:\s|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([^\W\d][\w.-]*)(?=[\s/>\[]|$)", re.IGNORECASE)
 _OPENS_TAG = re.compile(rb"[\s\0\xef\xbb\xbf\xff\xfe]*+<")
-_HEAD = 1 << 18
+# Where the root element is looked for: first near the start, then behind long comments. Set by hand.
+_HEAD_BYTES = (1 << 11, 1 << 18)
 
 
 def xml_encoding(data: bytes) -> str:
@@ -35,7 +36,7 @@ def xml_encoding(data: bytes) -> str:
     return declared[1].decode() if declared and not declared[1].lower().startswith(b"utf-16") else "utf-8"
 
 
-def prolog_length(text: str) -> int:
+def _prolog_length(text: str) -> int:
     """How far it is to the doctype or, where there is none, to the root element."""
     prolog = _PROLOG.match(text)
     return prolog.end() if prolog else 0
@@ -45,9 +46,12 @@ def root_name(data: bytes) -> str:
     if not _OPENS_TAG.match(data):  # spares a plain text the decoding
         return ""
     encoding = xml_encoding(data)
-    head = data[:_HEAD].decode(encoding if encoding.startswith("utf-16-") else "utf-8", "replace")
-    root = _ROOT.match(head, prolog_length(head))
-    return root[1] if root else ""
+    for length in _HEAD_BYTES:
+        head = data[:length].decode(encoding if encoding.startswith("utf-16-") else "utf-8", "replace")
+        root = _ROOT.match(head, _prolog_length(head))
+        if root and (root.end() < len(head) or length >= len(data)):
+            return root[1]
+    return ""
 
 
 def malformed(name: str, line: int, column: int, cause: str) -> AnnotatorError:

@@ -31,6 +31,7 @@ from annotator.formats.gazetteers.position_columns import POSITION_COLUMNS, poin
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_pdf
 from annotator.formats.volumes.discovery import read_volume
+from annotator.garbage import uncollected
 
 _NAMES = (
     *("name", "title", "place name", "toponym", "ortsname", "nom", "full name", "names"),
@@ -61,6 +62,8 @@ _DUMPS = {
 _GEONAMES_URL = "https://sws.geonames.org/{}/"
 _LANGUAGE_TAG = re.compile(r"@(?:[a-zA-Z]{1,8}(?:[-_][a-zA-Z\d]{1,8})*)?\s*$")
 _COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
+# Among GeoNames' other names are the codes of airports, which have up to four capitals.
+_MAX_CODE_LENGTH = 4
 _NO_GROUPING = str.maketrans("", "", ",.' ")
 
 # For each thing that is wrong with some entries, where they are.
@@ -79,6 +82,7 @@ class GazetteerEntry(NamedTuple):
     population: int = 0
 
 
+@uncollected()
 def read_gazetteer(path: StrPath, warn: Warn = log_warning) -> list[GazetteerEntry]:
     name, data = read_volume(path)
     refuse_spreadsheet(name, data)
@@ -141,26 +145,37 @@ def _headed_table(name: str, table: CsvTable, problems: _Problems) -> Iterator[G
 def _entry(
     name: str, place: str, table: CsvTable, row: CsvRow, problems: _Problems, toponyms: Iterable[str] = ()
 ) -> GazetteerEntry:
-    variants = ";".join(table.values(row, "variants")).replace("|", ";").split(";")
-    # Among GeoNames' other names are the codes of airports.
-    others = [other for other in table.value(row, "others").split(",") if len(other) > 4 or not other.isupper()]
-    if not (names := _names([table.value(row, "name"), *toponyms, *variants, *others])):
+    """The entry in a row. `place` says where that is in the file, and `toponyms` are more names for it."""
+    spellings = [table.value(row, "name"), *toponyms]
+    if variants := table.values(row, "variants"):
+        spellings += ";".join(variants).replace("|", ";").split(";")
+    if others := table.value(row, "others"):
+        spellings += [other for other in others.split(",") if len(other) > _MAX_CODE_LENGTH or not other.isupper()]
+    if not (names := _names(spellings)):
         problems["entries without a name were left out"].append(place)
     if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
         problems["half a position was left out"].append(place)
         point = Point()
-    numbers = [each if each.isdecimal() else re.sub(r"\.0+$|\D", "", each) for each in table.values(row, "geonames")]
-    population = table.value(row, "population")
-    if not (count := _COUNT.fullmatch(population)) and any(map(str.isdigit, population)):
-        problems["a population was not understood"].append(f"{population[:20]!r} at {place}")
-    return GazetteerEntry(
-        names,
-        *point,
-        id=[*map(_GEONAMES_URL.format, filter(None, numbers)), *table.values(row, "id"), ""][0],
-        kind=table.value(row, "kind").partition(";")[0].strip(),
-        country=table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2],
-        population=int(count[1].translate(_NO_GROUPING)) if count else 0,
-    )
+    kind = table.value(row, "kind").partition(";")[0].strip()
+    country = table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2]
+    population = _population(written, place, problems) if (written := table.value(row, "population")) else 0
+    return GazetteerEntry(names, *point, _id(table, row), kind, country, population)
+
+
+def _id(table: CsvTable, row: CsvRow) -> str:
+    """The address of the place at GeoNames or, failing that, the row's own id."""
+    for written in table.values(row, "geonames"):
+        if number := written if written.isdecimal() else re.sub(r"\.0+$|\D", "", written):
+            return _GEONAMES_URL.format(number)
+    return next(iter(table.values(row, "id")), "")
+
+
+def _population(written: str, place: str, problems: _Problems) -> int:
+    if count := _COUNT.fullmatch(written):
+        return int(count[1].translate(_NO_GROUPING))
+    if any(map(str.isdigit, written)):
+        problems["a population was not understood"].append(f"{written[:20]!r} at {place}")
+    return 0
 
 
 def _linked_places(name: str, text: str, problems: _Problems) -> list[GazetteerEntry]:
@@ -184,11 +199,10 @@ def _feature(name: str, place: str, feature: dict[str, Any], problems: _Problems
     table = _properties_table(tuple(properties), point.lat is None)
     row = CsvRow(0, [_cell(value) for value in properties.values()])
     entry = _entry(name, place, table, row, problems, (*table.values(row, "name")[:1], *toponyms))
-    return entry._replace(
-        **(point._asdict() if point.lat is not None else {}),
-        id=str(feature.get("@id") or feature.get("id") or entry.id),
-        kind=clean_cell((feature.get("types") or [{}])[0].get("label") or entry.kind),
-    )
+    lat, lon = (entry.lat, entry.lon) if point.lat is None else point
+    id = str(feature.get("@id") or feature.get("id") or entry.id)
+    kind = (feature.get("types") or [{}])[0].get("label") or entry.kind
+    return GazetteerEntry(entry.names, lat, lon, id, kind and clean_cell(kind), entry.country, entry.population)
 
 
 @lru_cache(maxsize=64)

@@ -97,7 +97,9 @@ def _first_line(text: str) -> tuple[str, str]:
 
 def _head_key(line: str, index: int) -> str:
     """What the heads of several pages share: their words, and a number at the edge that goes up with the page."""
-    return "".join(filter(str.isalnum, fold(_EDGE_NUMBER.sub(lambda number: str(int(number[0]) - index), line))))
+    if line[:1].isdigit() or line[-1:].isdigit():
+        line = _EDGE_NUMBER.sub(lambda number: str(int(number[0]) - index), line)
+    return "".join(filter(str.isalnum, fold(line)))
 
 
 def _running_heads(pages: Sequence[PlainPage]) -> set[str]:
@@ -151,7 +153,7 @@ def _top(page: PlainPage, index: int, heads: set[str]) -> tuple[list[tuple[str, 
             break
         if "pageNum" not in found and _is_page_number(line, page):
             found["pageNum"] = line
-        elif "header" not in found and _is_head(_head_key(line, index), rest.startswith("\n"), heads):
+        elif heads and "header" not in found and _is_head(_head_key(line, index), rest.startswith("\n"), heads):
             found["header"] = line
         else:
             break

@@ -1,9 +1,10 @@
 """DOCX: the body with its tables, text boxes and notes, as it reads with all tracked changes accepted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
+from operator import itemgetter
 
 from lxml import etree
 from lxml.etree import _Element
@@ -58,6 +59,7 @@ class _DocxReader:
         # Strict and transitional files differ in their namespace.
         self.w = w = body.tag[: body.tag.find("}") + 1]
         self.signs = {w + tag: sign for tag, sign in _SIGNS.items()}
+        self.references = (w + "footnoteReference", w + "endnoteReference")
         self.wanted = {w + name: name for name in _PROPERTIES}
         styles = [style for root in roots.values() for style in root.iterchildren(w + "style")]
         self.styles = {style.get(w + "styleId", ""): style for style in styles}
@@ -81,9 +83,10 @@ class _DocxReader:
         self.rubies = {ruby.getparent() for root in roots.values() for ruby in root.iter(w + "ruby")}
         self.anchored: dict[_Element, list[_Element]] = {}
         for root in roots.values():
-            for part in root.iter(w + "footnoteReference", w + "endnoteReference", w + "txbxContent"):
+            for part in root.iter(*self.references, w + "txbxContent"):
                 self.anchored.setdefault(next(part.iterancestors(w + "p"), root), []).append(part)
         self.roots = roots
+        self.inherited: dict[tuple[_Element, str], dict[str, _Element]] = {}
 
     @cached_property
     def locations(self) -> dict[_Element, Location]:
@@ -137,8 +140,9 @@ class _DocxReader:
             yield from self.blocks(note, _NOTES[note.tag.removeprefix(w)])
 
     def _end_is_hidden(self, properties: dict[str, _Element]) -> bool:
-        marks = properties["rPr"].iterchildren(self.w + "vanish", self.w + "specVanish") if "rPr" in properties else ()
-        return any(map(self._is_on, marks))
+        if (mark := properties.get("rPr")) is None:
+            return False
+        return any(map(self._is_on, mark.iterchildren(self.w + "vanish", self.w + "specVanish")))
 
     def _is_on(self, switch: _Element | None) -> bool:
         return switch is not None and switch.get(self.w + "val", "") not in _OFF
@@ -157,35 +161,40 @@ class _DocxReader:
     def _runs(self, holder: _Element) -> Iterator[_Element]:
         """Not those of a text box, which has paragraphs of its own."""
         for child in holder:
-            if child.tag == self.w + "r" and child not in self.rubies:
+            if (tag := child.tag) == self.w + "r" and child not in self.rubies:
                 yield child
-            elif child.tag != self.w + "pPr":
+            elif tag != self.w + "pPr":
                 yield from self._runs(child)
 
     def _properties(self, element: _Element, level: str) -> tuple[str, dict[str, _Element]]:
         """The name of the style of a paragraph ("p") or run ("r"), and the properties that both give, by name."""
         w = self.w
         own = next(element.iterchildren(f"{w}{level}Pr"), None)
-        properties = {} if own is None else {self.wanted[part.tag]: part for part in own if part.tag in self.wanted}
+        if own is None:
+            return "", {}
+        properties = self._by_name(own)
         named = properties.get(f"{level}Style")
         style = None if named is None else self.styles.get(named.get(w + "val", ""))
         if style is None:
             return "", properties
-        given = (part for holder in style.iterchildren(f"{w}{level}Pr") for part in holder)
-        inherited = {self.wanted[part.tag]: part for part in given if part.tag in self.wanted}
-        return self.style_names.get(style, ""), inherited | properties
+        if (style, level) not in self.inherited:
+            given = (part for holder in style.iterchildren(f"{w}{level}Pr") for part in holder)
+            self.inherited[style, level] = self._by_name(given)
+        return self.style_names.get(style, ""), self.inherited[style, level] | properties
+
+    def _by_name(self, properties: Iterable[_Element]) -> dict[str, _Element]:
+        return {name: part for part in properties if (name := self.wanted.get(part.tag))}
 
     def _pieces(self, paragraph: _Element) -> Iterator[tuple[str, str]]:
         """The style and the text of each run, but for hidden text and the marks of notes."""
         w, awaits_mark = self.w, False
-        references = (w + "footnoteReference", w + "endnoteReference")
         for run in self._runs(paragraph):
             style, properties = self._properties(run, "r")
             text = ""
             for part in run:
-                if part.tag in references:
+                if (tag := part.tag) in self.references:
                     awaits_mark = part.get(w + "customMarkFollows", "0") not in _OFF
-                elif piece := self._text(part):
+                elif piece := (part.text if tag == w + "t" else self._sign(part)):
                     text += "" if awaits_mark else piece
                     awaits_mark = False
             if style in _MARK_STYLES and len(text.strip()) <= _LONGEST_MARK:
@@ -197,8 +206,8 @@ class _DocxReader:
 
     def _line(self, paragraph: _Element, strips: bool) -> TextLine:
         text, tags = "", []
-        for style, alike in groupby(self._pieces(paragraph), key=lambda piece: piece[0]):
-            piece = "".join(text for _, text in alike)
+        for style, alike in groupby(self._pieces(paragraph), key=itemgetter(0)):
+            piece = "".join([text for _, text in alike])
             piece = piece.lstrip() if strips and not text else piece
             if style.startswith("tei:") and (label := label_for(style[4:])) in LABELS:
                 attributes = _ATTRIBUTES.search(piece)
@@ -211,9 +220,8 @@ class _DocxReader:
             text += piece
         return TextLine(text, lambda _: self.locations[paragraph], tags)
 
-    def _text(self, part: _Element) -> str:
-        if part.tag == self.w + "t":
-            return part.text or ""
+    def _sign(self, part: _Element) -> str:
+        """The character that an element of a run stands for, if any."""
         if part.tag == self.w + "sym" and re.fullmatch(r"(?i)[0-9a-cef][0-9a-f]{3}", part.get(self.w + "char", "")):
             return chr(int(part.get(self.w + "char", ""), 16))
         return self.signs.get(part.tag, "")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 from lxml import etree
@@ -62,7 +62,7 @@ def _properties(element: _Element) -> dict[str, str]:
 
 
 def _blocks(page: _Element) -> list[TextBlock]:
-    parts = [element for element in page.iter("*") if _ABOVE_WORDS.search(element.get("class", ""))]
+    parts = [element for element in page.iter("*") if _is_above_words(element.get("class", ""))]
     titles = (part.get("title", "") for part in parts)
     ranks = {title: int(found[1]) for title in titles if "order" in title and (found := _ORDER.search(title))}
     lines = (line for line, _ in in_order(_lines(parts), ranks, "title"))
@@ -72,6 +72,11 @@ def _blocks(page: _Element) -> list[TextBlock]:
         role = next(filter(None, map(_role, around)), None)
         blocks.append(TextBlock([line for element in alike for line in _line(element)], role or own or Role.TEXT))
     return blocks
+
+
+@lru_cache(maxsize=256)
+def _is_above_words(classes: str) -> bool:
+    return bool(_ABOVE_WORDS.search(classes))
 
 
 def _lines(parts: list[_Element]) -> list[_Element]:
@@ -102,8 +107,8 @@ def _line(line: _Element) -> Iterator[TextLine]:
             if len(word):
                 # Each letter may be an element on a line of its own.
                 word.text, word[:] = "".join(_text(word).split()), []
-            if word.getnext() is not None:
-                word.tail = word.tail or " "
+            if not word.tail and word.getnext() is not None:
+                word.tail = " "
         if "_dropcap" in kind and word is not line:
             word.tail = (word.tail or "").lstrip()
     whole = " ".join(texts := [" ".join(text.split()) for text in _text(line).split(_BREAK)])

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, compress
@@ -25,13 +26,12 @@ ATTRIBUTE = re.compile(r"""\s++([^\s=]++)\s*+=\s*+("[^"]*"|'[^']*')""")
 _TAG = re.compile(
     r"""(<(?:[^!?][^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*+>|!--.*?-->|\?.*?\?>|!\[CDATA\[.*?]]>))""", re.DOTALL
 )
-_NAME = re.compile(r"</?([^\s/>]+)")
 
 
 class XmlTag:
     """One way to write a tag. `name` has no prefix and is in lower case, as TCP files shout theirs."""
 
-    __slots__ = ("_attributes", "_entities", "name", "qualified", "raw", "step")
+    __slots__ = ("_attributes", "_entities", "element", "name", "qualified", "raw", "step")
 
     def __init__(self, raw: str, entities: Entities) -> None:
         self.raw = raw
@@ -42,26 +42,23 @@ class XmlTag:
         elif raw[1] in "!?":
             self.qualified, self.step, self._attributes = "", 0, {}
         else:
-            self.qualified = _NAME.findall(raw)[0]
+            self.qualified = raw.strip("</>").split(None, 1)[0]
             self.step = -1 if raw[1] == "/" else 0 if raw[-2] == "/" else 1
+        # The name without its prefix, in the file's own letter case.
+        self.element = self.qualified.rpartition(":")[2]
         self.name = self.element.lower()
 
     @property
     def attributes(self) -> dict[str, str]:
         if self._attributes is None:
-            self._attributes = {
-                key.lower() if key.isupper() else key: self._entities.expand(value[1:-1])
-                for key, value in ATTRIBUTE.findall(self.raw)
-            }
+            self._attributes = {}
+            for key, value in ATTRIBUTE.findall(self.raw):
+                value = self._entities.expand(value) if "&" in value else value
+                self._attributes[key.lower() if key.isupper() else key] = value[1:-1]
         return self._attributes
 
     def get(self, key: str) -> str:
         return self.attributes.get(key, "")
-
-    @property
-    def element(self) -> str:
-        """The name without its prefix, in the file's own letter case."""
-        return self.qualified.rpartition(":")[2]
 
     @property
     def id(self) -> str:
@@ -78,6 +75,7 @@ class Outline:
     def __init__(self, file: str, xml: str) -> None:
         self.file = file
         self.xml = xml
+        self._file_name = PurePath(file).name
         root, self.entities = check_syntax(file, xml)
         pieces = _TAG.split(xml[root:])[1:]
         if CDATA_START in xml:
@@ -160,7 +158,16 @@ class Outline:
         return list(compress(range(len(self.tags)), map(tags.__contains__, self.tags))) if tags else []
 
     def find(self, *names: str) -> list[int]:
-        return self.numbers({tag for tag in self.distinct.values() if tag.name in names and tag.step >= 0})
+        """Return the elements that have one of these names, in the order of the file."""
+        return self.numbers({tag for name in names for tag in self._start_tags.get(name, ())})
+
+    @cached_property
+    def _start_tags(self) -> dict[str, list[XmlTag]]:
+        by_name = defaultdict(list)
+        for tag in self.distinct.values():
+            if tag.step >= 0:
+                by_name[tag.name].append(tag)
+        return by_name
 
     @cached_property
     def has_text(self) -> bool:
@@ -178,12 +185,14 @@ class Outline:
 
     def target(self, pointer: str) -> int:
         """The element in the file that a pointer leads to, also by way of a `prefixDef`, or 0."""
+        if not pointer:
+            return 0
         prefix, colon, rest = pointer.partition(":")
         # The file's `matchPattern` is not run, since it could take for ever: all after the prefix is its first group.
         expanded = (pattern.replace("$1", rest) for pattern in self._prefixes.get(prefix, ()) if colon)
         for place in (*expanded, pointer):
             file, _, id = place.rpartition("#")
-            if id in self.ids and (not file or file == PurePath(self.file).name):
+            if (not file or file == self._file_name) and id in self.ids:
                 return self.ids[id]
         return 0
 

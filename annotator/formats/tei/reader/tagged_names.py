@@ -38,6 +38,7 @@ def find_names(reading: ReadingText) -> list[TaggedName]:
     """In reading order, a name before those inside it."""
     outline = reading.outline
     spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
+    was_exported = PROGRAM in outline.xml
     names: list[TaggedName] = []
     awaited: dict[int, int] = {}
     index_of: dict[int, int] = {}
@@ -51,10 +52,10 @@ def find_names(reading: ReadingText) -> list[TaggedName]:
         if index is not None and names[index].end <= start and not reading.text[names[index].end : start].strip():
             names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
         else:
-            index, name = (
-                len(names),
-                TaggedName(start, end, _label(outline, element), (element,), _stated(outline, tag)),
-            )
+            attributes = _attributes(outline, tag)
+            if was_exported and _points_at_own_guess(outline, tag):
+                del attributes["ref"]
+            index, name = len(names), TaggedName(start, end, _label(outline, element), (element,), attributes)
             if tag.name in NARROW:
                 around = (names[index_of[outer]] for outer in outline.ancestors(element) if outer in index_of)
                 name = name._replace(whole=next((whole.elements[0] for whole in around if _is_part(name, whole)), 0))
@@ -70,16 +71,18 @@ def _is_part(name: TaggedName, whole: TaggedName) -> bool:
     return whole.label == name.label and name.end <= whole.end and not whole.is_proposal and not whole.whole
 
 
-def _stated(outline: Outline, tag: XmlTag) -> dict[str, str]:
+def _attributes(outline: Outline, tag: XmlTag) -> dict[str, str]:
     hidden = (*_STRUCTURAL, "type") if tag.name in GENERIC else _STRUCTURAL
     attributes = {key: value for key, value in tag.attributes.items() if key not in hidden}
     if outline.is_p4 and tag.name == "date" and "value" in attributes:
         attributes.setdefault("when", attributes.pop("value"))
-    # A pointer to an entry that this program grouped and marked as its guess is no word of the editor's.
-    entry = outline.target(tag.get("ref")) if tag.get("ref") else 0
-    if entry and outline.tags[entry].get("resp") == f"#{PROGRAM}":
-        del attributes["ref"]
     return attributes
+
+
+def _points_at_own_guess(outline: Outline, tag: XmlTag) -> bool:
+    """Whether `ref` leads to an entry that this program grouped, so that it is not the editor's statement."""
+    entry = outline.target(tag.get("ref"))
+    return bool(entry) and outline.tags[entry].get("resp") == f"#{PROGRAM}"
 
 
 def _label(outline: Outline, element: int) -> str:
