@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from annotator import Mention, Project
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.shell.window import Window
+from annotator.gui.shell.application import Application
 
 Call = Callable[[Project], object]
 
@@ -33,15 +33,15 @@ def breathe() -> None:
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def press(window: Window, key: str) -> None:
-    QTest.keySequence(window.focusWidget(), QKeySequence(key))
+def press(app: Application, key: str) -> None:
+    QTest.keySequence(app.window.focusWidget(), QKeySequence(key))
     breathe()
 
 
-def open_and_wait(window: Window, path: Path) -> None:
-    former = window.session if window.has_project else None
-    window.open(path)
-    wait(lambda: window.has_project and window.session is not former)
+def open_and_wait(app: Application, path: Path) -> None:
+    former = app.switcher.session if app.switcher.has_project else None
+    app.opener.open(path)
+    wait(lambda: app.switcher.has_project and app.switcher.session is not former)
 
 
 def contents(project: Project) -> object:
@@ -52,8 +52,8 @@ def contents(project: Project) -> object:
 
 
 class Walk:
-    def __init__(self, window: Window, seed: int) -> None:
-        self.window, self.rng = window, random.Random(seed)
+    def __init__(self, app: Application, seed: int) -> None:
+        self.app, self.rng = app, random.Random(seed)
         self.calls: list[Call] = []
 
     def step(self) -> None:
@@ -66,7 +66,7 @@ class Walk:
             call(project)
 
     def decide(self) -> None:
-        card, label = self._card(), self.window.session.label
+        card, label = self._card(), self.app.switcher.session.label
         key = self.rng.choice(["A", "A", "R", "O", "X", "Shift+R"])
         lines = card.lines.lines
         if key in "OX":
@@ -82,7 +82,7 @@ class Walk:
         self._do(self.rng.choice(["Down", "Down", "Up", "Space", "Left", "Right", "Shift+Left", "S", "Shift+S"]))
 
     def tag(self) -> None:
-        session, pane = self.window.session, self.window.show_panel(TextPanel).pane
+        session, pane = self.app.switcher.session, self.app.switcher.workspace.show_panel(TextPanel).pane
         text = session.project.text(session.name)
         start = text.find(" ", self.rng.randrange(len(text) - 200)) + 1
         end = text.find(" ", start + self.rng.randint(1, 12))
@@ -92,7 +92,7 @@ class Walk:
             self._do("A", lambda project: project.names.tag([mention], label))
 
     def untag(self) -> None:
-        pane = self.window.show_panel(TextPanel).pane
+        pane = self.app.switcher.workspace.show_panel(TextPanel).pane
         self._do(self.rng.choice("NP"))
         if mark := pane.mark():
             self._do("R", lambda project: project.names.reject([mark]))
@@ -107,24 +107,24 @@ class Walk:
         self._do(self.rng.choice(["Ctrl+PgDown", "Ctrl+H", "Ctrl+K", "Ctrl+F", "Ctrl+W", "Ctrl+W", "Ctrl++", "Ctrl+0"]))
 
     def switch_label(self) -> None:
-        self.window.session.show_label(self.rng.choice(["place", "person"]))
+        self.app.switcher.session.show_label(self.rng.choice(["place", "person"]))
 
     def mark_reviewed(self) -> None:
-        name = self.window.session.name
+        name = self.app.switcher.session.name
         self._do("Ctrl+Shift+R", lambda project: project.mark_reviewed(name, not project.is_reviewed(name)))
 
     def reopen(self) -> None:
-        open_and_wait(self.window, self.window.session.project.path)
+        open_and_wait(self.app, self.app.switcher.session.project.path)
 
     def _card(self) -> CardPanel:
-        wait(lambda: self.window.session.has_proposals)
-        panel = self.window.show_panel(CardPanel)
+        wait(lambda: self.app.switcher.session.has_proposals)
+        panel = self.app.switcher.workspace.show_panel(CardPanel)
         breathe()
         return panel
 
     def _do(self, key: str, call: Call | None = None) -> None:
-        if isinstance(self.window.focusWidget(), QLineEdit):  # where Ctrl+Z undoes typing
-            press(self.window, "Ctrl+1")
-        press(self.window, key)
+        if isinstance(self.app.window.focusWidget(), QLineEdit):  # where Ctrl+Z undoes typing
+            press(self.app, "Ctrl+1")
+        press(self.app, key)
         if call:
             self.calls.append(call)

@@ -19,13 +19,15 @@ from tempfile import TemporaryDirectory
 from PySide6.QtWidgets import QApplication
 
 from annotator import Project
+from annotator.gui.core.messages import Messages
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
-from annotator.gui.map.panel import MapView
-from annotator.gui.register.view import RegisterView
+from annotator.gui.map.panel import MapPanel
+from annotator.gui.register.panel import RegisterPanel
 from annotator.gui.reviewing.panel import CardPanel
-from annotator.gui.shell.application import prepare_interpreter
+from annotator.gui.shell.application import Application
+from annotator.gui.shell.launch import prepare_interpreter
 from annotator.gui.shell.window import Window
 from benchmarks.common import seconds
 from benchmarks.texts import SIZES, write_texts
@@ -82,31 +84,31 @@ def launch(path: Path, clock: Callable[[], float] = time.perf_counter, repeats: 
     for _ in range(repeats + 1):
         with TemporaryDirectory() as home, TemporaryDirectory() as other:
             bare = run(home, _BARE, path if path.is_file() else path / "letter-0.txt")
-            new = run(other, _OURS, path, "Glimpse"), run(home, _OURS, path)
-            times.append((bare, *new, run(home, _OURS, path, "Glimpse"), run(home, _OURS, path)))
+            new = run(other, _OURS, path, "StartupPreview"), run(home, _OURS, path)
+            times.append((bare, *new, run(home, _OURS, path, "StartupPreview"), run(home, _OURS, path)))
     bare, *ours = map(statistics.median, zip(*times[1:], strict=True))
     told = zip(("new: passage", "new: whole", "known: passage", "known: whole"), ours, strict=True)
     return f"bare {bare:.2f} s, " + ", ".join(f"{name} {took:.2f} s ({took / bare:.1f}x)" for name, took in told)
 
 
-def open_whole(window: Window, path: Path) -> None:
-    """Open a file or folder, and wait until all its texts are added."""
-    open_and_wait(window, path)
+def open_whole(app: Application, path: Path) -> None:
+    """A folder shows its first text while the others are still being added."""
+    open_and_wait(app, path)
     if path.is_dir():
         count = len(list(path.iterdir()))
-        wait(lambda: len(window.session.project.documents) == count)
+        wait(lambda: len(app.switcher.session.project.documents) == count)
 
 
-def keys(window: Window, path: Path, count: int = 150) -> str:
-    """Time answers to cards. A key is due every 150 to 350 ms and is timed from then, so a busy window counts."""
-    open_whole(window, path)
-    card, rng, delays, learning = window.panel(CardPanel), random.Random(0), [], 0
+def keys(app: Application, path: Path, count: int = 150) -> str:
+    """A key is due every 150 to 350 ms, and is timed from then, so that waiting for a busy window counts."""
+    open_whole(app, path)
+    card, rng, delays, learning = app.switcher.workspace.panel(CardPanel), random.Random(0), [], 0
     wait(lambda: card.card_state)
     while card.card_state and len(delays) < count:
         due = time.perf_counter() + rng.uniform(0.15, 0.35)
         wait(lambda due=due: time.perf_counter() >= due)
-        learning += window.learner.busy
-        press(window, "A" if card.card_state.card.confidence > 0.7 else "Shift+R")
+        learning += app.switcher.learner.busy
+        press(app, "A" if card.card_state.card.confidence > 0.7 else "Shift+R")
         breathe()
         delays.append(1000 * (time.perf_counter() - due))
     cuts = statistics.quantiles(delays, n=100, method="inclusive")
@@ -116,76 +118,76 @@ def keys(window: Window, path: Path, count: int = 150) -> str:
     )
 
 
-def features(window: Window, path: Path) -> str:
+def features(app: Application, path: Path) -> str:
     def listed(kind: type, text: str = "") -> None:
-        panel = window.show_panel(kind)
+        panel = app.switcher.workspace.show_panel(kind)
         if text:
             panel.field.setText(text)
         wait(lambda: panel.table.rows)
 
     def export() -> None:
         with TemporaryDirectory() as folder:
-            exports = window.session.project.exports
-            task = window.tasks.run("Exporting", lambda progress: exports.to_folder("tei", folder, progress=progress))
-            wait(lambda: task not in window.tasks.running)
+            exports = app.switcher.session.project.exports
+            task = app.tasks.run("Exporting", lambda progress: exports.to_folder("tei", folder, progress=progress))
+            wait(lambda: task not in app.tasks.running)
 
     steps = {
-        "open": lambda: open_whole(window, path),
-        "first card": lambda: wait(lambda: window.panel(CardPanel).card_state),
+        "open": lambda: open_whole(app, path),
+        "first card": lambda: wait(lambda: app.switcher.workspace.panel(CardPanel).card_state),
         "50 cards and a cycle": lambda: (
-            [press(window, "A") for _ in range(50)],
-            wait(lambda: not window.learner.busy),
+            [press(app, "A") for _ in range(50)],
+            wait(lambda: not app.switcher.learner.busy),
         ),
         "names": lambda: listed(NamesPanel),
         "search": lambda: listed(SearchPanel, "vnd"),
         "history": lambda: listed(HistoryPanel),
-        "zoom": lambda: press(window, "Ctrl++"),
-        "register": lambda: listed(RegisterView),
-        "map": lambda: listed(MapView),
-        "undo": lambda: press(window, "Ctrl+Z"),
+        "zoom": lambda: press(app, "Ctrl++"),
+        "register": lambda: listed(RegisterPanel),
+        "map": lambda: listed(MapPanel),
+        "undo": lambda: press(app, "Ctrl+Z"),
         "export": export,
-        "reopen": lambda: open_and_wait(window, path),
+        "reopen": lambda: open_and_wait(app, path),
     }
     before = megabytes()
     times = ", ".join(f"{name} {seconds(step):.2f} s" for name, step in steps.items())
     return f"{times}; {before} to {megabytes()} MB"
 
 
-def walk(window: Window, paths: list[Path], actions: int = 5000) -> str:
+def walk(app: Application, paths: list[Path], actions: int = 5000) -> str:
     def create(name: str) -> Project:
         project = Project.create(Path(os.environ["ANNOTATOR_HOME"], name))
         for path in paths:
             project.add_file(path)
         return project
 
-    window.show_project(create("walked.annot"), "Walk")
-    walked, memory = Walk(window, seed=0), []
+    app.switcher.show(create("walked.annot"), "Walk")
+    walked, memory = Walk(app, seed=0), []
     for done in range(1, actions + 1):
         walked.step()
         if done % (actions // 5) == 0:
             memory.append(megabytes())
     with create("replayed.annot") as project:
         walked.replay(project)
-        same = contents(project) == contents(window.session.project)
+        same = contents(project) == contents(app.switcher.session.project)
         steps = len(project.ledger.steps)
     return f"{actions} actions, {steps} steps, {'same' if same else 'DIFFERENT'} project, MB {memory}"
 
 
-class StrictWindow(Window):
-    def fail(self, error: BaseException) -> None:
-        traceback.print_exception(error)
-        os._exit(1)
+def abort(error: BaseException) -> None:
+    traceback.print_exception(error)
+    os._exit(1)
 
 
 def in_new_window(measure: Callable[..., str], subject: object) -> str:
     with TemporaryDirectory() as home:
         os.environ["ANNOTATOR_HOME"] = home
-        window = StrictWindow()
+        window = Window()
+        app = Application(window)
         window.show()
         window.activateWindow()
         wait(window.isActiveWindow)
         try:
-            return measure(window, subject)
+            return measure(app, subject)
         finally:
             window.close()
             window.deleteLater()
@@ -199,6 +201,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the beginning of a size, such as 760,000")
     arguments = parser.parse_args()
     prepare_interpreter()
+    Messages.fail = staticmethod(abort)  # an error must end the run, not wait in the banner
     QApplication([])
     parts = {"launch": launch, "keys": lambda path: in_new_window(keys, path)}
     parts["launch-cpu"] = lambda path: launch(path, children_time)  # for a machine that is busy with other work

@@ -13,6 +13,7 @@ from annotator.files import sample
 from annotator.gui.lists.search import SearchPanel
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
+from annotator.gui.shell.application import Application
 from annotator.gui.shell.window import Window
 from benchmarks.walk import breathe, open_and_wait, press, wait
 
@@ -21,35 +22,37 @@ def is_waiting(window: Window) -> bool:
     return any(timer.isActive() and timer.isSingleShot() for timer in window.findChildren(QTimer))
 
 
-def take(window: Window, folder: Path) -> None:
+def take(app: Application, folder: Path) -> None:
+    window = app.window
+
     def save(widget: QWidget, name: str) -> None:
-        wait(lambda: not (window.learner.busy or window.tasks.running or is_waiting(window)))
+        wait(lambda: not (app.switcher.learner.busy or app.tasks.running or is_waiting(window)))
         breathe()
         # A palette makes the file a third of the size.
         ImageQt.fromqpixmap(widget.grab()).convert("RGB").quantize(128).save(folder / f"{name}.png", optimize=True)
 
-    open_and_wait(window, sample("franconia.txt"))
-    card, text = window.panel(CardPanel), window.panel(TextPanel)
+    open_and_wait(app, sample("franconia.txt"))
+    card, text = app.switcher.workspace.panel(CardPanel), app.switcher.workspace.panel(TextPanel)
     wait(lambda: card.card_state)
     save(card, "card")
 
     window.preferences.knows_keys = True
     for _ in range(4):
-        press(window, "A")
-    window.say("")
+        press(app, "A")
+    app.messages.say("")
     save(window, "window")
 
-    start = window.session.project.text(window.session.name).index("Fichtelberg")
-    press(window, "Ctrl+1")
+    start = app.switcher.session.project.text(app.switcher.session.name).index("Fichtelberg")
+    press(app, "Ctrl+1")
     text.pane.scroll_to(start - 200)
     text.pane.select(start, start + len("Fichtelberg"))
     save(text, "tagging")
 
-    press(window, "Ctrl+Shift+T")
-    search = window.show_panel(SearchPanel)
+    press(app, "Ctrl+Shift+T")
+    search = app.switcher.workspace.show_panel(SearchPanel)
     search.field.setText("Würzb*")
     wait(lambda: search.table.rows)
-    press(window, "Down")
+    press(app, "Down")
     save(window, "search")
 
 
@@ -60,10 +63,11 @@ def main() -> None:
         os.environ |= {"ANNOTATOR_HOME": home, "QT_QPA_PLATFORM": "offscreen"}
         QApplication([])
         window = Window()
+        app = Application(window)
         window.showNormal()
         window.resize(1366, 740)
         window.activateWindow()
-        take(window, folder)
+        take(app, folder)
         window.close()
 
 

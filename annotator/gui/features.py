@@ -1,43 +1,56 @@
-"""The table of features. Each is a module with `COMMANDS` and perhaps `PANELS`; menus list them in this order."""
+"""The list of features. Each is a module with `COMMANDS` and perhaps `PANELS`; menus list them in this order."""
 
-from importlib import import_module
-
-from annotator.gui.commands import Command
-from annotator.gui.panels import Panel
+from annotator.gui.core.commands import Command
+from annotator.gui.core.panels import Panel
+from annotator.gui.dates import panel as written_dates
+from annotator.gui.dating import library, training
+from annotator.gui.dating import panel as printing_date
+from annotator.gui.documents import backups, conflicts, document_list, exporting, opening, source, tei
+from annotator.gui.entities import linking
+from annotator.gui.events import panel as events
+from annotator.gui.general import appearance, help_menu
+from annotator.gui.lists import history, names, rows, search
+from annotator.gui.map import panel as place_map
+from annotator.gui.reading import navigation, tagging
+from annotator.gui.register import editing, exports
+from annotator.gui.register import panel as register
+from annotator.gui.reviewing import deciding, labels, settings, teaching
 
 FEATURES = (
-    "documents.opening",
-    "documents.exporting",
-    "documents.tei",
-    "documents.backups",
-    "documents.document_list",
-    "documents.source",
-    "documents.conflicts",
-    "lists.history",
-    "reading.tagging",
-    "reviewing.deciding",
-    "reviewing.labels",
-    "reviewing.teaching",
-    "reviewing.settings",
-    "lists.rows",
-    "lists.search",
-    "lists.names",
-    "register.view",
-    "register.editing",
-    "register.linking",
-    "map.panel",
-    "register.exports",
-    "dating.panel",
-    "dates.panel",
-    "events.panel",
-    "dating.library",
-    "dating.training",
-    "reading.navigation",
-    "shell.appearance",
-    "help",
+    opening,
+    exporting,
+    tei,
+    backups,
+    document_list,
+    source,
+    conflicts,
+    history,
+    tagging,
+    deciding,
+    labels,
+    teaching,
+    settings,
+    rows,
+    search,
+    names,
+    register,
+    editing,
+    linking,
+    place_map,
+    exports,
+    printing_date,
+    written_dates,
+    events,
+    library,
+    training,
+    navigation,
+    appearance,
+    help_menu,
 )
 
-_MODULES = [import_module(f"annotator.gui.{feature}") for feature in FEATURES]
+# The features' own services. Each is made from those before it, once for the window or once for each project.
+WINDOW_SERVICES: list[type] = [opening.Opener, library.Library]
+PROJECT_SERVICES: list[type] = [source.Rereader, exporting.Exporter, library.FolderDater]
 
-COMMAND_GROUPS: list[list[Command]] = [module.COMMANDS for module in _MODULES]
-PANELS: list[type[Panel]] = [panel for module in _MODULES for panel in getattr(module, "PANELS", ())]
+COMMAND_GROUPS: list[list[Command]] = [feature.COMMANDS for feature in FEATURES]
+PANELS: list[type[Panel]] = [panel for feature in FEATURES for panel in getattr(feature, "PANELS", ())]

@@ -1,12 +1,16 @@
 """The project file, which stores the decisions; undo; `Project`."""
 
 from annotator.home import SUFFIX
+from annotator.project.dates import WrittenDate
+from annotator.project.dictionaries import DictionaryFile
 from annotator.project.documents.incoming import Incoming
 from annotator.project.export.drafts import TeiSettings
 from annotator.project.export.rendering import OUTPUTS, Writer
+from annotator.project.frozen import FrozenProject, RegisterEntry, RegisterListing
 from annotator.project.project import Project
 from annotator.project.storage.backups import Backup, list_backups, restore
 from annotator.project.storage.store import Step, StepKind
+from annotator.project.texts import Texts
 from annotator.project.versions.conflicts import Conflict
 from annotator.project.versions.unmoved import Unmoved
 
@@ -15,13 +19,19 @@ __all__ = [
     "SUFFIX",
     "Backup",
     "Conflict",
+    "DictionaryFile",
+    "FrozenProject",
     "Incoming",
     "Project",
+    "RegisterEntry",
+    "RegisterListing",
     "Step",
     "StepKind",
     "TeiSettings",
+    "Texts",
     "Unmoved",
     "Writer",
+    "WrittenDate",
     "list_backups",
     "restore",
 ]

@@ -1,4 +1,4 @@
-"""Changing names by hand. Each call is one undo step, however many mentions it touches."""
+"""Looking up names, and changing them by hand. Each change is one undo step, however many mentions it touches."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +18,18 @@ class Names:
         """Return a document's accepted names of every label, in reading order, a name before those inside it."""
         names = (name for name in self._ledger.decided_in(document) if name.state == State.ACCEPTED)
         return sorted(names, key=lambda name: (name.mention.start, -name.mention.end))
+
+    def decided(self, label: str) -> list[Annotation]:
+        """Return the accepted and the rejected names of a label in all documents, the sources' own among them."""
+        return list(self._ledger.decisions(label).values())
+
+    def decided_in(self, document: str) -> list[Annotation]:
+        """Return the accepted and the rejected names of a document, under every label and in no order."""
+        return self._ledger.decided_in(document)
+
+    def decided_on(self, mention: Mention) -> list[Annotation]:
+        """Return the decisions on exactly this span, at most one for each label."""
+        return [name for label in self._ledger.labels() if (name := self._ledger.decisions(label).get(mention))]
 
     def tag(self, mentions: Iterable[Mention], label: str) -> list[Mention]:
         """Accept the mentions under `label`. Returns them as stored, without white space at their ends."""
@@ -66,6 +78,39 @@ class Names:
         is_repointed = any(attributes.get(key, "") != accepted.attributes.get(key, "") for key in POINTERS)
         pinned = accepted.pinned or (is_repointed and name.label != "date")
         record(self._ledger, "Edit", [replace(accepted, by=Decider.USER, attributes=attributes, pinned=pinned)])
+
+    def decide_many(self, mentions: Sequence[Mention], label: str, state: State) -> int:
+        """Accept or reject mentions under `label`, and return how many were spared.
+
+        Those that contradict an earlier decision are spared, unless all do.
+        """
+        from annotator.review import to_decide
+
+        changed = to_decide(self._ledger, label, mentions, state)
+        if state == State.ACCEPTED:
+            self.tag(changed, label)
+        else:
+            self.reject(Annotation(mention, label) for mention in changed)
+        return len(mentions) - len(changed)
+
+    def relabel_many(self, mentions: Sequence[Mention], former: str, label: str) -> int:
+        """Accept mentions under `label` in the place of `former`, and return how many were spared.
+
+        Those that are rejected under `former` are spared, unless all are.
+        """
+        from annotator.review import sparing
+
+        if label == former:
+            return self.decide_many(mentions, label, State.ACCEPTED)
+        decided = self._ledger.decisions(former)
+        changed = sparing(mentions, lambda mention: mention in decided and decided[mention].state == State.REJECTED)
+        self.relabel((Annotation(mention, former) for mention in changed), label)
+        return len(mentions) - len(changed)
+
+    def forget_many(self, mentions: Iterable[Mention], label: str) -> None:
+        """Forget whatever is decided on these mentions under `label`."""
+        decided = self._ledger.decisions(label)
+        self.forget([decided[mention] for mention in mentions if mention in decided])
 
     def _rejected(self, names: Iterable[Annotation]) -> list[Annotation]:
         return [decision(self._ledger, name.mention, name.label, State.REJECTED) for name in names]

@@ -15,6 +15,7 @@ from annotator.files import StrPath
 from annotator.formats import ReadOptions, TeiChange
 from annotator.home import SUFFIX, project_for
 from annotator.project.dates import Dates
+from annotator.project.dictionaries import Dictionaries
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.intake import Intake
 from annotator.project.documents.layers import ProjectLayers
@@ -22,16 +23,20 @@ from annotator.project.documents.locations import volumes_in
 from annotator.project.documents.lookup import existing_project
 from annotator.project.documents.sources import Sources
 from annotator.project.export.exporting import Exports
+from annotator.project.frozen import FrozenProject
+from annotator.project.history import History
 from annotator.project.names import Names
 from annotator.project.storage.backups import back_up, migrate_after_backup
 from annotator.project.storage.log import Log
 from annotator.project.storage.store import Step, Store
 from annotator.project.storage.topics import CONFLICT
+from annotator.project.texts import Texts
 from annotator.project.versions.conflicts import Conflict, conflicts_in, settle
-from annotator.text import Annotation, Change, Document, Mention, State
+from annotator.text import Annotation, Change, Mention, State
 from annotator.text.ledger import REVIEWED
 
 if TYPE_CHECKING:
+    from annotator.project.events import ProjectEvents
     from annotator.project.search import Search
     from annotator.register import Entity, Register
     from annotator.review import Review
@@ -39,8 +44,12 @@ if TYPE_CHECKING:
 _LABEL = re.compile(r"[^\W\d][\w -]*")
 
 
-class Project:
-    """There is nothing to save: every change is on disk when its call returns."""
+class Project(Texts):
+    """Documents and the decisions on them. Every change is on disk when its call returns.
+
+    The window, the command line and scripts all change a project through these methods, and those of its parts:
+    `sources`, `layers`, `names`, `dates`, `events`, `dictionaries`, `exports`, `history`, `review` and `register_of`.
+    """
 
     def __init__(self, store: Store) -> None:
         try:
@@ -49,7 +58,10 @@ class Project:
         except AnnotatorError:
             store.close()
             raise
+        super().__init__(self.ledger)
         self.path = store.path
+        self.history = History(self.ledger)
+        self.dictionaries = Dictionaries(self.ledger)
         self.sources = Sources(self.ledger)
         self.layers = ProjectLayers(self.ledger, self.sources)
         self.names = Names(self.ledger)
@@ -93,7 +105,7 @@ class Project:
 
     @classmethod
     def for_folder(cls, folder: StrPath) -> Self:
-        """The same for a folder. A new project has only its first text; `intake` brings the others."""
+        """Open or make the project for a folder. A new one has only its first text; `intake` brings the others."""
         if existing := existing_project(Path(folder)):
             return cls.open(existing)
         if not (first := next(volumes_in(Path(folder)), None)):
@@ -116,11 +128,11 @@ class Project:
     @classmethod
     @contextmanager
     def scratch(cls, original: "Project | None" = None) -> Iterator[Self]:
-        """A project that is thrown away afterwards: empty, or a copy of `original`."""
+        """Make a project that is thrown away afterwards: empty, or a copy of `original`."""
         with TemporaryDirectory() as folder:
             path = Path(folder, f"scratch{SUFFIX}")
             if original:
-                original.ledger.store.copy_to(path)
+                original.save_copy(path)
             with cls.open(path) if original else cls.create(path) as project:
                 yield project
 
@@ -137,17 +149,16 @@ class Project:
         self.close()
 
     def back_up(self) -> None:
+        """Copy the project into the user's data folder, unless the newest backup is up to date."""
         back_up(self.ledger.store)
 
-    @property
-    def documents(self) -> list[str]:
-        return list(self.ledger.documents)
+    def save_copy(self, path: StrPath) -> None:
+        """Write a copy that holds the texts and every decision. Any thread can do it."""
+        self.ledger.store.copy_to(Path(path))
 
-    def document(self, name: str) -> Document:
-        return self.ledger.document(name)
-
-    def text(self, name: str) -> str:
-        return self.document(name).text
+    def frozen(self) -> FrozenProject:
+        """Return the project as it is now, for slow listings on another thread."""
+        return FrozenProject(self.ledger, self.register_of)
 
     def add_file(self, path: StrPath, language: str | None = None, options: ReadOptions | None = None) -> str:
         """Add a file or a folder of pages, and return the document's name. Without a `language` it is detected.
@@ -168,23 +179,56 @@ class Project:
         return Intake(self.ledger, self.sources, paths, self.layers.options, asked)
 
     def add_text(self, name: str, text: str, language: str | None = None) -> str:
+        """Add a text that has no file, and return its name. Raises `AnnotatorError` if the name is taken."""
         return self.sources.add(Incoming.of(formats.from_text(name, text), name, language))
 
     def add_dictionary(self, path: StrPath, label: str = "place") -> None:
-        """A word list or a gazetteer, whose names are proposed from the next cycle on."""
-        from annotator.project.dictionaries import adding_dictionary
+        """Add a word list or a gazetteer, whose names are proposed from the next cycle on.
 
-        self.ledger.commit(adding_dictionary(path, label))
+        Raises `AnnotatorError` if the file cannot be read.
+        """
+        self.dictionaries.add(self.dictionaries.read(path), label)
+
+    def save_lessons(self, path: StrPath) -> int:
+        """Write what the decisions teach to a file for other projects. Returns the number of lessons.
+
+        Raises `AnnotatorError` if the path holds anything other than lessons, or cannot be written.
+        """
+        from annotator.review import save_lessons
+
+        return save_lessons(self.ledger, path)
+
+    def load_lessons(self, path: StrPath) -> int:
+        """Learn from another project's lessons, and return their number. Raises `AnnotatorError` for other files."""
+        from annotator.review import load_lessons
+
+        return load_lessons(self.ledger, path)
 
     def mark_reviewed(self, name: str, reviewed: bool = True) -> None:
-        """What is not marked in a reviewed document is not a name."""
+        """Mark a document as reviewed, after which all that is not accepted in it counts as no name."""
         description = f"Mark {self.document(name).name} as {'reviewed' if reviewed else 'not reviewed'}"
         self.ledger.commit(Change(description, records={(REVIEWED, name): reviewed or None}))
 
     def is_reviewed(self, name: str) -> bool:
         return name in self.ledger.records(REVIEWED)
 
+    def share_decided(self, name: str, label: str) -> float | None:
+        """Return the share of a document's decided and proposed mentions that is decided; None if it is not known.
+
+        The words of a layer that is not under review count as undecided.
+        """
+        decided = sum(each.label == label for each in self.names.decided_in(name))
+        known = decided + self.review(label).count_proposed(name)
+        read = self.layers.share_read(name)
+        return decided / known * read if known and read is not None else None
+
+    @property
+    def labels(self) -> list[str]:
+        """The built-in labels, and those of the user's own that have a decision."""
+        return self.ledger.labels()
+
     def review(self, label: str) -> "Review":
+        """Return the review of a label, which gives the cards. Raises `AnnotatorError` if that cannot be a label."""
         from annotator.review import Review
 
         if not _LABEL.fullmatch(label):
@@ -194,21 +238,26 @@ class Project:
         return self._reviews[label]
 
     def mentions(self, label: str, proposed: bool = False) -> list[Mention]:
-        """The confirmed mentions, and with `proposed` also those that are more likely than not."""
+        """Return the confirmed mentions, and with `proposed` also those that are more likely than not."""
         found = {mention for mention, name in self.ledger.decisions(label).items() if name.state == State.ACCEPTED}
         if proposed:
             found.update(proposal.mention for proposal in self.proposals(label))
         return sorted(found)
 
     def proposals(self, label: str, name: str | None = None) -> list[Annotation]:
-        """As of the last learning cycle. Runs the first if none has run."""
+        """Return the last learning cycle's proposals, in one document or in all. Runs a cycle if none has run."""
         review = self.review(label)
         if not review.ready:
             review.retrain()
         return review.proposals(name)
 
+    @property
+    def register_labels(self) -> list[str]:
+        """The labels whose mentions are grouped into entities."""
+        return [label for label in self.labels if label != "date"]
+
     def register_of(self, label: str) -> "Register":
-        """The register itself, to merge, split, rename and link its entities."""
+        """Return the register of a label, to merge, split, rename and link its entities."""
         from annotator.register import Register
 
         if label not in self._registers:
@@ -216,10 +265,18 @@ class Project:
         return self._registers[label]
 
     def register(self, label: str) -> "list[Entity]":
+        """Return the entities of a label, in alphabetical order."""
         return self.register_of(label).entities()
 
+    @cached_property
+    def events(self) -> "ProjectEvents":
+        """Who, when and where: the events that are proposed from the confirmed names, and the decided ones."""
+        from annotator.project.events import ProjectEvents
+
+        return ProjectEvents(self.ledger)
+
     def search(self, query: str, name: str | None = None) -> list[Mention]:
-        """Whole words in any spelling, in one document or in all. `*` stands for any letters."""
+        """Return the mentions of whole words in any spelling, in one document or in all. `*` stands for any letters."""
         return self._search.find(query, name)
 
     @cached_property
@@ -229,7 +286,7 @@ class Project:
         return Search(self.ledger)
 
     def conflicts(self) -> list[Conflict]:
-        """The names on which the user and a new version disagree, and those whose words have changed."""
+        """Return the names on which the user and a new version disagree, and those whose words have changed."""
         return conflicts_in(self.ledger)
 
     @property
@@ -250,9 +307,11 @@ class Project:
         self.ledger.author = " ".join(name.split())
 
     def undo(self) -> Step:
+        """Take back the last step, and return it. Raises `AnnotatorError` if there is none."""
         return self.ledger.undo()
 
     def redo(self) -> Step:
+        """Do the last undone step again, and return it. Raises `AnnotatorError` if there is none."""
         return self.ledger.redo()
 
     def export_tei(self, name: str, path: StrPath, *, stored: bool = False) -> list[TeiChange]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from annotator.files import sample
 from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
+from annotator.gui.shell.application import Application
 from annotator.gui.shell.window import Window
 from annotator.home import data_folder
 from annotator.processes import WorkerProcess
@@ -21,26 +22,29 @@ PATIENCE = 60_000
 class User:
     """Works the window as a person does, and waits for what a person would see."""
 
-    def __init__(self, window, qtbot):
-        self.window = window
+    def __init__(self, app, qtbot):
+        self.app = app
         self._qtbot = qtbot
 
-    project = property(lambda self: self.window.session.project)
-    card = property(lambda self: self.window.panel(CardPanel))
-    pane = property(lambda self: self.window.panel(TextPanel).pane)
-    notice = property(lambda self: self.window.banner.message.text())
+    window = property(lambda self: self.app.window)
+    session = property(lambda self: self.app.switcher.session)
+    workspace = property(lambda self: self.app.switcher.workspace)
+    project = property(lambda self: self.session.project)
+    card = property(lambda self: self.workspace.panel(CardPanel))
+    pane = property(lambda self: self.workspace.panel(TextPanel).pane)
+    notice = property(lambda self: self.app.messages.banner.message.text())
 
     def wait(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def settle(self):
         """Until all work and all learning is done, and shown."""
-        window = self.window
-        self.wait(lambda: not window.tasks.running and not (window.has_project and window.learner.busy))
+        tasks, switcher = self.app.tasks, self.app.switcher
+        self.wait(lambda: not tasks.running and not (switcher.has_project and switcher.learner.busy))
         QApplication.processEvents()
 
     def open(self, path):
-        self.window.open(path)
+        self.app.opener.open(path)
         self.settle()
         return self
 
@@ -88,7 +92,7 @@ class User:
         return lambda form: (form.findChild(QComboBox).setCurrentText(text), self.press("Return"))
 
     def find(self, written, number=0):
-        document = self.window.session.document
+        document = self.session.document
         start = -1
         for _ in range(number + 1):
             start = document.text.index(written, start + 1)
@@ -101,7 +105,7 @@ class User:
         return mention
 
     def confirmed(self, label="place"):
-        return [self.project.ledger.written(mention) for mention in self.project.mentions(label)]
+        return [self.project.written(mention) for mention in self.project.mentions(label)]
 
     def _give(self, answer, asking):
         if callable(answer):
@@ -134,7 +138,7 @@ def user(qtbot, monkeypatch, request):
     window.resize(1366, 700)
     window.show()
     window.activateWindow()
-    user = User(window, qtbot)
+    user = User(Application(window), qtbot)
     user.wait(window.isActiveWindow)
     yield user
     user.window.close()

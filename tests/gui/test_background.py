@@ -17,7 +17,7 @@ def test_the_worker_gives_the_cards_of_retrain_also_after_it_died(real_worker, u
     user.settle()
     with Project.open(user.project.path) as project:
         project.review("place").retrain()
-        assert list(user.window.session.review.cards()) == list(project.review("place").cards())
+        assert list(user.session.review.cards()) == list(project.review("place").cards())
     assert user.notice == ""
 
 
@@ -52,7 +52,7 @@ def test_long_work_shows_progress_and_is_cancelled_by_key(user):
         while True:
             progress(3, 10)
 
-    task = user.window.tasks.run("Counting", endless, results.append)
+    task = user.app.tasks.run("Counting", endless, results.append)
     user.wait(lambda: task.done == 3)
     user.press("Ctrl+.")
     user.settle()
@@ -60,19 +60,19 @@ def test_long_work_shows_progress_and_is_cancelled_by_key(user):
 
 
 def test_the_first_cycle_can_be_cancelled_and_a_tag_starts_it_again(real_worker, user, letter):
-    user.window.open(letter)
-    user.wait(lambda: [task for task in user.window.tasks.shown if task.title == "Looking for names"])
+    user.app.opener.open(letter)
+    user.wait(lambda: [task for task in user.app.tasks.shown if task.title == "Looking for names"])
     user.press("Ctrl+.")
     user.wait(lambda: user.card.heading.text() == "No proposals")
     user.select("Bamberg")
     user.press("A")
-    user.wait(lambda: user.window.learner.busy)
+    user.wait(lambda: user.app.switcher.learner.busy)
     assert user.confirmed() == ["Bamberg"]
 
 
 def test_cancelling_ends_a_process_that_never_reports(real_worker, user):
     results = []
-    user.window.tasks.run_apart("Waiting", time.sleep, 3600, done=results.append, watched=False)
+    user.app.tasks.run_apart("Waiting", time.sleep, 3600, done=results.append, watched=False)
     user.wait(multiprocessing.active_children)
     user.press("Ctrl+.")
     user.settle()
@@ -83,7 +83,7 @@ def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):
     user.open(letter).press("A")
     confirmed = user.confirmed()
     for _ in range(2):
-        user.window.tasks.run("Dividing", lambda _: 1 / 0)
+        user.app.tasks.run("Dividing", lambda _: 1 / 0)
         user.settle()
     [report] = data_folder("reports").iterdir()
     assert str(report) in user.notice
@@ -96,11 +96,11 @@ def test_an_unexpected_error_leaves_a_report_and_the_work(user, letter):
 def test_cards_come_and_learning_goes_on_while_a_slow_scorer_reads(slow_scorer, real_worker, user, tmp_path):
     (text := tmp_path / "journey.txt").write_text("We rode to London and lay at the quay. Then we came to Paris.")
     (brake := slow_scorer / "brake").touch()
-    review = user.open(text).window.session.review
+    review = user.open(text).session.review
     review.settings = replace(review.settings, classifiers=(*review.settings.classifiers, "slow"))
-    user.wait(lambda: [task for task in user.window.tasks.shown if task.done])
+    user.wait(lambda: [task for task in user.app.tasks.shown if task.done])
     user.press("A")
-    user.wait(lambda: not user.window.learner.busy)
+    user.wait(lambda: not user.app.switcher.learner.busy)
     assert user.card.card_state
     assert "slow" not in review.weights
     brake.unlink()

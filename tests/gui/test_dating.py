@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 import annotator.dating
 from annotator.files import sample
 from annotator.gui.dating.fields import PathField
-from annotator.gui.dating.library import LibraryView
-from annotator.gui.dating.panel import DatePanel
+from annotator.gui.dating.library import LibraryPanel
+from annotator.gui.dating.panel import PrintingDatePanel
 
 FRANCONIA = sample("franconia.txt").read_text("utf-8")
 
@@ -34,12 +34,12 @@ def filling(user, *paths):
 
 
 def test_the_date_is_shown_with_evidence_that_leads_to_the_text(user, franconia):
-    panel = user.open(franconia).window.panel(DatePanel)
+    panel = user.open(franconia).workspace.panel(PrintingDatePanel)
     user.wait(lambda: panel.estimate)
     assert abs(int(panel.year.text().removeprefix("about ")) - 1648) <= 25
     assert sum(panel.spread.shares.values()) == pytest.approx(1, abs=0.02)
     pointed = []
-    user.window.session.pointed.connect(pointed.append)
+    user.session.pointed.connect(pointed.append)
     user.press("Ctrl+D", "Home", "Return")
     assert pointed[-1][1:] == panel.estimate.evidence[0][:2]
     user.ask("Ctrl+Shift+D", lambda _: (user.type("1650"), user.press("Return")))
@@ -49,7 +49,7 @@ def test_the_date_is_shown_with_evidence_that_leads_to_the_text(user, franconia)
 
 def test_too_little_text_cannot_be_dated(user, tmp_path):
     (tmp_path / "note.txt").write_text("Zu Ulm.")
-    panel = user.open(tmp_path / "note.txt").window.panel(DatePanel)
+    panel = user.open(tmp_path / "note.txt").workspace.panel(PrintingDatePanel)
     user.wait(lambda: panel.estimate)
     assert panel.year.text() == "Cannot tell"
     assert panel.range.text()
@@ -58,7 +58,7 @@ def test_too_little_text_cannot_be_dated(user, tmp_path):
 def test_a_folder_is_dated_against_a_catalogue_saved_and_opened(user, letter, volumes, tmp_path):
     user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes, tmp_path / "catalogue.csv"))
     user.settle()
-    view = user.window.panel(LibraryView)
+    view = user.workspace.panel(LibraryPanel)
     assert [(row.file, row.verdict, bool(row.problem)) for row in view.table.rows] == [
         ("a.txt", "contradicted", False),
         ("b.txt", "year proposed", False),
@@ -74,13 +74,13 @@ def test_a_folder_is_dated_against_a_catalogue_saved_and_opened(user, letter, vo
     user.settle()
     assert user.project.documents == ["b"]
     user.press("Ctrl+6")
-    assert user.window.panel(LibraryView).table.current.file == "b.txt"
+    assert user.workspace.panel(LibraryPanel).table.current.file == "b.txt"
 
 
 def test_the_chosen_volume_stays_chosen_while_rows_arrive(user, letter, volumes):
     user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes))
     user.settle()
-    view = user.window.panel(LibraryView)
+    view = user.workspace.panel(LibraryPanel)
     view.table.selectRow(1)
     view.library.rows.insert(0, view.library.rows[0]._replace(file="new.txt"))
     view.refresh()
@@ -97,7 +97,7 @@ def test_a_refused_catalogue_leads_back_to_the_form(user, letter, volumes, tmp_p
         "F8", "Return", lambda _: (user.press("Tab", "Tab", "Tab", "Tab"), user.type("Regal"), user.press("Return"))
     )
     user.settle()
-    assert user.window.panel(LibraryView).table.rows[0].verdict == "agrees"
+    assert user.workspace.panel(LibraryPanel).table.rows[0].verdict == "agrees"
 
 
 def test_a_cancelled_run_is_resumed(user, letter, volumes, monkeypatch):
@@ -109,9 +109,9 @@ def test_a_cancelled_run_is_resumed(user, letter, volumes, monkeypatch):
 
     monkeypatch.setattr(annotator.dating, "date_folder", held_back)
     user.open(letter).ask("Ctrl+Alt+F", filling(user, volumes))
-    user.window.commands["cancel"].trigger()
+    user.app.commands["cancel"].trigger()
     cancelled.set()
-    view = user.window.panel(LibraryView)
+    view = user.workspace.panel(LibraryPanel)
     user.wait(lambda: "Not finished" in view.summary.text())
     user.press("Ctrl+Alt+R")
     user.wait(lambda: "2 of 3 volumes dated" in view.summary.text() and view.library.complete)
@@ -141,7 +141,7 @@ def test_the_column_of_years_is_named_and_what_is_not_understood_is_shown(user, 
 
     user.open(letter).ask("Ctrl+Alt+F", fill)
     user.settle()
-    view = user.window.panel(LibraryView)
+    view = user.workspace.panel(LibraryPanel)
     assert view.table.rows[0].verdict == "not understood"
     assert "Messidor" in user.notice
     assert "1 to check" in view.summary.text()

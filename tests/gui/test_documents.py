@@ -7,10 +7,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QCheckBox
 
 from annotator import Project
-from annotator.gui.controls.tables import Table
+from annotator.gui.controls.tables import TableView
 from annotator.gui.reading.panel import TextPanel
-from annotator.gui.shell.application import first_window
-from annotator.gui.shell.startup_preview import Glimpse
+from annotator.gui.shell.launch import start
+from annotator.gui.shell.startup_preview import StartupPreview
 from annotator.project import list_backups
 
 
@@ -18,10 +18,10 @@ def launch(user, path=None):
     """Gives the passage that is shown first."""
     user.window.close()
     user.window.deleteLater()
-    user.window = first_window(path)
-    passage = user.window.findChild(Glimpse).toPlainText()
+    user.app = start(path)
+    passage = user.window.findChild(StartupPreview).toPlainText()
     user.settle()
-    user.wait(lambda: not any(glimpse.isVisible() for glimpse in user.window.findChildren(Glimpse)))
+    user.wait(lambda: not any(preview.isVisible() for preview in user.window.findChildren(StartupPreview)))
     return passage
 
 
@@ -55,7 +55,7 @@ def test_the_first_launch_shows_the_sample_and_the_next_what_was_left(user, fran
     user.pane.scroll_to(5000)
     path, top = user.project.path, user.pane.top()
     assert launch(user)[:50] == user.project.text("franconia")[top : top + 50]
-    assert (user.project.path, user.window.session.label, user.pane.font().pointSize()) == (path, "person", 16)
+    assert (user.project.path, user.session.label, user.pane.font().pointSize()) == (path, "person", 16)
     assert abs(user.pane.top() - top) < 100
 
 
@@ -85,7 +85,7 @@ def test_a_changed_source_is_said_and_taken_only_when_asked(user, letter, kent):
     assert user.pane.toPlainText().startswith("Vorrede.")
     assert user.confirmed() == ["Nürnberg"]
     listed = []
-    user.ask("F8", "1", lambda form: (listed.extend(form.findChild(Table).rows), form.close()))
+    user.ask("F8", "1", lambda form: (listed.extend(form.findChild(TableView).rows), form.close()))
     assert [lost.written for lost in listed] == ["Fortuna"]
     user.ask("Shift+F5", "Return")
     assert user.project.sources.unmoved("letter")
@@ -100,7 +100,7 @@ def test_a_folder_opens_as_one_project_without_its_bad_files(user, letter, kent,
     user.open(tmp_path)
     assert user.project.documents == ["kent", "letter"]
     assert "empty.txt" in user.notice
-    user.window.session.show_document("kent")
+    user.session.show_document("kent")
     user.press("Ctrl+PgDown", "Ctrl+Shift+R")
     assert user.project.is_reviewed("letter")
     assert all(line.mention.document == "kent" for line in user.card.lines.lines)
@@ -132,7 +132,7 @@ def test_language_and_encoding_are_changed(user, tmp_path):
     user.settle()
     user.ask("Ctrl+Shift+L", user.choosing("Polish"))
     assert "Třeboně" in user.pane.toPlainText()
-    assert user.window.session.document.language == "pl"
+    assert user.session.document.language == "pl"
 
 
 def test_layers_are_chosen(user, tmp_path):
@@ -180,8 +180,8 @@ def test_a_copy_opens_without_the_source(user, letter, tmp_path):
 
 def test_text_that_stands_in_other_files_is_missed_above_the_text(user, letter, tmp_path):
     (path := tmp_path / "book.xml").write_text('<TEI><text><p>gen Ulm</p><include href="two.xml"/></text></TEI>')
-    warning = user.open(path).window.panel(TextPanel).warning
+    warning = user.open(path).workspace.panel(TextPanel).warning
     assert warning.isVisible() and "two.xml" in warning.text()
-    user.window.add([letter])
+    user.app.opener.add([letter])
     user.settle()
     assert not warning.isVisible()

@@ -1,4 +1,4 @@
-from annotator.gui.controls.tables import Table
+from annotator.gui.controls.tables import TableView
 
 LETTER = "<TEI><text><body><p  n='1'>Von Bamberg gen Nürnberg.</p></body></text></TEI>"
 
@@ -14,7 +14,7 @@ def test_the_element_is_chosen_and_the_change_is_listed(user, tmp_path):
     tagged(user, tmp_path)
     user.ask("Ctrl+F7", user.choosing("rs"))
     changes = []
-    user.ask("F7", lambda form: (changes.extend(form.findChild(Table).rows), form.close()))
+    user.ask("F7", lambda form: (changes.extend(form.findChild(TableView).rows), form.close()))
     user.ask("Ctrl+E", tmp_path / "out.xml")
     user.settle()
     assert [change.words for change in changes] == ["Bamberg"]
@@ -45,15 +45,15 @@ def test_a_stale_text_is_exported_only_when_asked(user, tmp_path):
 
 def test_an_export_is_finished_although_the_user_quits(user, tmp_path, monkeypatch):
     tagged(user, tmp_path)
-    monkeypatch.setattr("annotator.gui.controls.dialogs._chosen", lambda *_: [tmp_path / "out.xml"])
-    user.window.commands["export"].trigger()
+    monkeypatch.setattr("annotator.gui.core.dialogs.Dialogs._choose", lambda *_: [tmp_path / "out.xml"])
+    user.app.commands["export"].trigger()
     user.window.close()
     assert "<placeName>" in (tmp_path / "out.xml").read_text("utf-8")
 
 
 def test_the_source_is_never_overwritten(user, tmp_path, monkeypatch):
     path = tagged(user, tmp_path)
-    monkeypatch.setattr("annotator.gui.controls.dialogs._chosen", lambda *_: [path])
+    monkeypatch.setattr("annotator.gui.core.dialogs.Dialogs._choose", lambda *_: [path])
     user.press("Ctrl+E")
     user.settle()
     assert "never overwritten" in user.notice
@@ -62,7 +62,7 @@ def test_the_source_is_never_overwritten(user, tmp_path, monkeypatch):
 
 def test_all_documents_go_into_a_folder_of_their_own(user, letter, tmp_path):
     tagged(user, tmp_path)
-    user.window.add([letter])
+    user.app.opener.add([letter])
     user.settle()
     for _ in range(2):
         user.ask("Ctrl+Shift+E", user.choosing("CoNLL, a file for each document"), tmp_path)

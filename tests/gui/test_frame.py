@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QL
 
 from annotator.gui import features
 from annotator.gui.controls import theme
+from annotator.gui.core.preferences import Preferences
 from annotator.gui.help import sheet
-from annotator.gui.preferences import Preferences
 from annotator.home import data_folder
 
 COMMANDS = [command for group in features.COMMAND_GROUPS for command in group]
@@ -35,7 +35,7 @@ def test_the_sheet_of_shortcuts_is_fresh():
 def test_every_panel_is_named_and_fits_a_small_screen(user, letter):
     user.open(letter)
     for kind in features.PANELS:
-        panel = user.window.show_panel(kind)
+        panel = user.workspace.show_panel(kind)
         user.settle()
         needed = user.window.minimumSizeHint()
         assert needed.width() <= 1366 and needed.height() <= 700, kind
@@ -46,7 +46,7 @@ def test_every_panel_is_named_and_fits_a_small_screen(user, letter):
 
 
 def test_a_name_that_looks_like_html_stays_text(user):
-    user.window.notify("<b>Ulm</b>")
+    user.app.messages.notify("<b>Ulm</b>")
     [shown] = [label for label in user.window.findChildren(QLabel) if "Ulm" in label.text()]
     assert shown.textFormat().name == "PlainText"
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton, QStyleOptionViewItem
 
 from annotator.dating import Estimate
-from annotator.gui.dating.panel import DatePanel
-from annotator.gui.register.view import RegisterView
+from annotator.gui.dating.panel import PrintingDatePanel
+from annotator.gui.register.panel import RegisterPanel
 
 
 def has_ink_in_top_row(label):
@@ -43,7 +43,7 @@ def test_the_marks_on_capitals_are_whole_in_headings(letters, name):
     assert letters.card.heading.text() == name
     assert not has_ink_in_top_row(letters.card.heading)
     letters.press("Shift+A")
-    register = letters.window.show_panel(RegisterView)
+    register = letters.workspace.show_panel(RegisterPanel)
     letters.wait(lambda: register.name.text() == name)
     QApplication.processEvents()
     assert not has_ink_in_top_row(register.name)
@@ -57,7 +57,7 @@ def test_a_long_heading_keeps_both_its_ends(letters):
 
 
 def test_long_explanations_get_the_height_that_they_need(letters):
-    panel = letters.window.panel(DatePanel)
+    panel = letters.workspace.panel(PrintingDatePanel)
     letters.wait(lambda: panel.estimate)
     panel.present(Estimate(problem="Cannot tell: " + "the text is not like those that were learned from, " * 3))
     letters.card.why.setText("Why: " + "accepted elsewhere; in the dictionary; " * 5)
@@ -83,7 +83,7 @@ def test_buttons_and_columns_grow_with_the_systems_typeface(large_type, letters)
     assert "Only this (O)" in [button.text() for button in buttons]
     assert [b.text() for b in buttons if b.fontMetrics().horizontalAdvance(b.text()) + 8 > b.width()] == []
     letters.press("Shift+A")
-    register = letters.window.show_panel(RegisterView)
+    register = letters.workspace.show_panel(RegisterPanel)
     letters.wait(lambda: register.table.rows)
     register.register.confirm(register.table.rows[0].entity)
     letters.wait(lambda: shown_in(register.table, 3))
@@ -92,7 +92,7 @@ def test_buttons_and_columns_grow_with_the_systems_typeface(large_type, letters)
 
 def test_the_register_shows_the_end_of_a_files_name_and_the_doubt_of_a_link(letters):
     letters.project.names.tag(letters.project.search("Brandenburg"), "place")
-    register = letters.window.show_panel(RegisterView)
+    register = letters.workspace.show_panel(RegisterPanel)
     letters.wait(lambda: register.mentions.rows)
     register.table.setColumnWidth(4, 80)
     assert shown_in(register.mentions, 0).endswith("1611")

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
 
-from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.tables import Column, TableView
 from annotator.gui.lists.history import HistoryPanel
 from annotator.gui.lists.names import NamesPanel
 from annotator.gui.lists.search import SearchPanel
@@ -10,9 +10,9 @@ from annotator.gui.lists.search import SearchPanel
 def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):
     user.open(letter).press("Ctrl+F")
     user.type("bad kisingen")
-    user.wait(lambda: user.window.panel(SearchPanel).table.rows)
+    user.wait(lambda: user.workspace.panel(SearchPanel).table.rows)
     user.press("Down", "Down")
-    assert user.window.panel(SearchPanel).table.current == user.find("Bad Kiſſingen", 1)
+    assert user.workspace.panel(SearchPanel).table.current == user.find("Bad Kiſſingen", 1)
     user.press("Ctrl+A", "A")
     assert user.confirmed() == ["Bad Kiſſingen"] * 2
     user.press("Ctrl+Z")
@@ -22,10 +22,10 @@ def test_hits_in_any_spelling_are_tagged_as_one_step(user, letter):
 def test_names_are_filtered_rejected_and_forgotten_in_bulk(user, letter):
     user.open(letter).press("Ctrl+K")
     user.type("bamberg")
-    table = user.window.panel(NamesPanel).table
+    table = user.workspace.panel(NamesPanel).table
 
     def listed():
-        return [(group.written, group.standing, len(group.mentions)) for group in table.rows]
+        return [(group.written, group.status, len(group.mentions)) for group in table.rows]
 
     user.wait(lambda: listed() == [("Bamberg", "proposed", 3)])
     user.press("Down", "R")
@@ -35,8 +35,8 @@ def test_names_are_filtered_rejected_and_forgotten_in_bulk(user, letter):
 
 
 def test_the_text_shows_the_row_that_takes_the_place_of_a_decided_one(user, letter):
-    names = user.open(letter).window.show_panel(NamesPanel)
-    names.standing.setCurrentText("proposed")
+    names = user.open(letter).workspace.show_panel(NamesPanel)
+    names.status.setCurrentText("proposed")
     user.wait(lambda: names.table.rows)
     user.press("Down")
     first = names.table.current
@@ -52,7 +52,7 @@ def test_an_earlier_step_is_found_and_reversed(user, letter):
         user.press("A")
     user.press("Ctrl+H")
     user.type("fugger")
-    assert len(user.window.panel(HistoryPanel).table.rows) == 1
+    assert len(user.workspace.panel(HistoryPanel).table.rows) == 1
     user.press("Down", "U")
     assert user.confirmed() == ["Bamberg", "Nürnberg"]
 
@@ -63,7 +63,7 @@ def test_the_text_and_the_buttons_follow_filtering_and_sorting(user, letter):
         user.select(written)
         user.press("A")
     user.press("Ctrl+H", "Down")
-    table = user.window.panel(HistoryPanel).table
+    table = user.workspace.panel(HistoryPanel).table
     newest = table.current
     table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.AscendingOrder)
     assert table.current == newest
@@ -71,11 +71,11 @@ def test_the_text_and_the_buttons_follow_filtering_and_sorting(user, letter):
     user.type("fugger")
     assert user.pane.pointed == user.find("Fugger")
     user.type("xyz")
-    assert not user.window.commands["reverse"].isEnabled()
+    assert not user.app.commands["reverse"].isEnabled()
 
 
 def test_chosen_rows_stay_chosen_when_learning_brings_others(qtbot):
-    qtbot.addWidget(table := Table("Names", [Column("Name", str)]))
+    qtbot.addWidget(table := TableView("Names", [Column("Name", str)]))
     table.set_rows(["Bern", "Chur", "Ulm"])
     table.selectRow(1)
     table.selectAll()
@@ -84,7 +84,7 @@ def test_chosen_rows_stay_chosen_when_learning_brings_others(qtbot):
 
 
 def test_a_row_that_was_not_chosen_is_not_chosen_when_others_come_and_go(qtbot):
-    qtbot.addWidget(table := Table("Names", [Column("Name", str)], key=str))
+    qtbot.addWidget(table := TableView("Names", [Column("Name", str)], key=str))
     table.set_rows(["Bern", "Chur", "Essen", "Ulm"])
     table.selectRow(1)
     table.selectAll()
@@ -98,7 +98,7 @@ def test_a_row_that_was_not_chosen_is_not_chosen_when_others_come_and_go(qtbot):
 
 @pytest.mark.parametrize("wanted", ["letter", "proposed", "likely", "3"])
 def test_the_filter_of_names_looks_at_the_spelling_alone(user, letter, wanted):
-    table = user.open(letter).window.show_panel(NamesPanel).table
+    table = user.open(letter).workspace.show_panel(NamesPanel).table
     user.wait(lambda: table.rows)
     user.type(wanted)
     assert table.rows == []
@@ -106,11 +106,11 @@ def test_the_filter_of_names_looks_at_the_spelling_alone(user, letter, wanted):
 
 @pytest.mark.parametrize(("key", "earlier", "confirmed"), [("A", "reject", 2), ("R", "accept", 1)])
 def test_deciding_all_rows_spares_those_decided_the_other_way(user, letter, key, earlier, confirmed):
-    review = user.open(letter).window.session.review
+    review = user.open(letter).session.review
     review.decide(**{earlier: [user.find("Bamberg")]})
     user.press("Ctrl+F")
     user.type("bamberg")
-    user.wait(lambda: user.window.panel(SearchPanel).table.rows)
+    user.wait(lambda: user.workspace.panel(SearchPanel).table.rows)
     user.press("Down", "Ctrl+A", key, key)
     assert user.confirmed() == ["Bamberg"] * confirmed
     assert "1 mention decided otherwise" in user.window.statusBar().currentMessage()
@@ -119,7 +119,7 @@ def test_deciding_all_rows_spares_those_decided_the_other_way(user, letter, key,
 
 
 def test_the_hits_of_the_last_query_cannot_be_decided_under_a_new_one(user, letter):
-    search = user.open(letter).window.show_panel(SearchPanel)
+    search = user.open(letter).workspace.show_panel(SearchPanel)
     user.type("bamberg")
     user.wait(lambda: search.table.rows)
     search.field.setText("fugger")

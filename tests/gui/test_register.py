@@ -5,11 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from annotator.gui.dates.panel import DatesView
-from annotator.gui.events.panel import EventsView
-from annotator.gui.map.panel import MapView
+from annotator.gui.dates.panel import WrittenDatesPanel
+from annotator.gui.events.panel import EventsPanel
+from annotator.gui.map.panel import MapPanel
 from annotator.gui.reading.panel import TextPanel
-from annotator.gui.register.view import RegisterView
+from annotator.gui.register.panel import RegisterPanel
 
 JOURNEY = (
     "Den 3. Maij 1647 ritt Hans Dürr von Würtzburg gen Bamberg.\n\n"
@@ -34,7 +34,7 @@ def traveller(user, tmp_path):
 
 def show(user, key, kind):
     user.press(key)
-    view = user.window.panel(kind)
+    view = user.workspace.panel(kind)
     user.wait(lambda: view.table.rows)
     return view
 
@@ -49,13 +49,17 @@ def entity(user, written, number=0):
     return user.project.register_of("place").entity_of(user.find(written, number))
 
 
+def note(view, row):
+    return view.table.model().index(row, 4).data()
+
+
 def typing(user, text, *keys):
     return lambda _: (user.type(text), user.press(*keys, "Return"))
 
 
 def test_groups_are_confirmed_merged_renamed_and_undone(traveller):
     user = traveller
-    view = show(user, "Ctrl+Alt+G", RegisterView)
+    view = show(user, "Ctrl+Alt+G", RegisterPanel)
     [group] = view.table.rows
     assert set(group.entity.spellings) == {"Würtzburg", "Wirtzburg"}
     user.press("A")
@@ -75,7 +79,7 @@ def test_groups_are_confirmed_merged_renamed_and_undone(traveller):
 
 def test_a_spelling_is_split_off_and_one_mention_moved(traveller):
     user = traveller
-    view = show(user, "Ctrl+2", RegisterView)
+    view = show(user, "Ctrl+2", RegisterPanel)
     go_to(user, view, "Wirtzburg")
     view.spellings.selectRow(view.spellings.rows.index("Wirtzburg"))
     user.ask("S", "Return")
@@ -88,7 +92,7 @@ def test_a_spelling_is_split_off_and_one_mention_moved(traveller):
 
 def test_the_mentions_follow_the_filter_and_wrong_ones_are_rejected(traveller):
     user = traveller
-    view = show(user, "Ctrl+2", RegisterView)
+    view = show(user, "Ctrl+2", RegisterPanel)
     view.table.set_filter("Kräuter")
     assert view.mentions.rows == [user.find("Kräuterstatt")]
     assert "Mönche «Kräuterstatt» nennen" in view.passage.text()
@@ -99,7 +103,7 @@ def test_the_mentions_follow_the_filter_and_wrong_ones_are_rejected(traveller):
 
 def test_all_suggestions_are_linked_in_one_step(traveller):
     user = traveller
-    show(user, "Ctrl+2", RegisterView)
+    show(user, "Ctrl+2", RegisterPanel)
     user.press("Ctrl+A", "Y")
     assert [bool(each.place) for each in user.project.register("place")] == [True, False, True]
     user.press("Ctrl+Z")
@@ -107,7 +111,7 @@ def test_all_suggestions_are_linked_in_one_step(traveller):
 
 
 def test_the_chosen_place_is_named_once_on_the_map(traveller, monkeypatch):
-    view, named = show(traveller, "Ctrl+3", MapView), []
+    view, named = show(traveller, "Ctrl+3", MapPanel), []
     go_to(traveller, view, "Bamberg")
     monkeypatch.setattr(view.canvas, "_draw_names", lambda _, __, seen: named.append([dot.name for dot, _ in seen]))
     view.canvas.grab()
@@ -116,7 +120,7 @@ def test_the_chosen_place_is_named_once_on_the_map(traveller, monkeypatch):
 
 def test_places_are_linked_and_the_map_leads_to_their_mentions(traveller, tmp_path):
     user = traveller
-    view = show(user, "Ctrl+3", MapView)
+    view = show(user, "Ctrl+3", MapPanel)
     assert view.canvas.dots and not any(dot.linked for dot in view.canvas.dots)
     go_to(user, view, "Bamberg")
     user.ask("L", lambda form: (user.wait(lambda: form.table.rows), user.press("Return")))
@@ -138,25 +142,27 @@ def test_places_are_linked_and_the_map_leads_to_their_mentions(traveller, tmp_pa
     assert {"type": "Point", "coordinates": [9.5, 49.5]} in [feature["geometry"] for feature in features]
     view.mentions.enter()
     user.press("Return")
-    assert user.window.shown(TextPanel)
+    assert user.workspace.shown(TextPanel)
 
 
 def test_a_reading_is_chosen_and_the_calendar_set(traveller):
     user = traveller
-    view = show(user, "Ctrl+4", DatesView)
-    assert [date.note for date in view.table.rows] == ["2 readings: choose"] * 2
+    view = show(user, "Ctrl+4", WrittenDatesPanel)
+    assert [note(view, 0), note(view, 1)] == ["2 readings: choose"] * 2
     user.ask("C", lambda _: user.press("Down", "Return"))
-    user.wait(lambda: view.table.rows[0].note == "chosen by you")
+    user.wait(lambda: note(view, 0) == "chosen by you")
     user.ask("Ctrl+Alt+C", user.choosing("Julian (old style)"))
-    user.wait(lambda: view.table.rows[1].note == "check: year carried over")
+    user.wait(lambda: note(view, 1) == "check: year carried over")
     user.press("Down", "A")
-    user.wait(lambda: view.table.rows[1].note == "chosen by you")
+    user.wait(lambda: note(view, 1) == "chosen by you")
     assert [date.reading.gregorian for date in view.table.rows] == ["1647-05-03", "1647-05-19"]
+    view.table.set_filter("chosen")
+    assert view.table.rows == []
 
 
 def test_events_are_decided_edited_and_exported(traveller, tmp_path):
     user = traveller
-    view = show(user, "Ctrl+5", EventsView)
+    view = show(user, "Ctrl+5", EventsPanel)
     assert [line.words["actor"] for line in view.table.rows] == NAMES["person"]
     user.press("Down", "R")
     user.wait(lambda: len(view.table.rows) == 1)
@@ -167,7 +173,7 @@ def test_events_are_decided_edited_and_exported(traveller, tmp_path):
     exported = (tmp_path / "events.csv").read_text("utf-8")
     assert "A ride" in exported and "Vogel" not in exported
     user.press("Return")
-    assert user.window.shown(TextPanel)
+    assert user.workspace.shown(TextPanel)
     user.select("Kräuterstatt")
     user.ask("Ctrl+Alt+N", typing(user, "A stay"))
     user.press("Ctrl+5")

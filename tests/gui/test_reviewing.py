@@ -33,7 +33,7 @@ def test_from_opening_to_export_by_keys_alone(user, franconia, tmp_path):
     user.settle()
 
     tags = etree.parse(tmp_path / "out.xml").iterfind(".//{*}body//{*}placeName")
-    letters = ["".join(filter(str.isalpha, user.project.ledger.written(mention))) for mention in sorted(accepted)]
+    letters = ["".join(filter(str.isalpha, user.project.written(mention))) for mention in sorted(accepted)]
     assert len(letters) > 10
     assert ["".join(filter(str.isalpha, "".join(tag.itertext()))) for tag in tags] == letters
     assert franconia.read_bytes() == original
@@ -82,7 +82,7 @@ def test_an_edge_moves_on_all_lines_that_read_alike(user, letter):
     assert states(user) == [("Bad Kiſſingen", State.ACCEPTED)] * 2 + [("Kiſſingen", State.REJECTED)] * 2
     card_for(user, "Bamberg")
     user.press("Shift+Left", "Left")
-    assert sorted(len(user.project.ledger.written(line.mention).split()) for line in user.card.card_state.lines) == [
+    assert sorted(len(user.project.written(line.mention).split()) for line in user.card.card_state.lines) == [
         1,
         1,
         2,
@@ -126,7 +126,7 @@ def test_a_label_of_ones_own(user, letter):
     user.press("A")
     user.settle()
     assert user.confirmed("ship") == ["Fortuna"]
-    assert user.window.session.has_proposals
+    assert user.session.has_proposals
 
 
 def test_a_bad_setting_is_refused_in_its_dialog(user, letter):
@@ -139,7 +139,7 @@ def test_a_bad_setting_is_refused_in_its_dialog(user, letter):
         user.press("Return")
 
     user.open(letter).ask("Ctrl+,", switch_everything_off)
-    settings = user.window.session.review.settings
+    settings = user.session.review.settings
     assert (settings.modules, len(settings.classifiers)) == ((), 1)
 
 
@@ -149,7 +149,7 @@ def test_reference_terms_are_edited(user, letter):
         form.accept()
 
     user.open(letter).ask("Ctrl+T", edit)
-    assert user.window.session.review.reference_terms == ["bamberg", "fortuna"]
+    assert user.session.review.reference_terms == ["bamberg", "fortuna"]
 
 
 def test_more_like_this_leads_to_a_card(user, franconia):
@@ -167,9 +167,9 @@ def test_a_word_list_is_added_and_removed(user, letter, tmp_path):
     (words := tmp_path / "ships.txt").write_text("Fortuna\nConcordia\n")
     user.open(letter).ask("F4", words)
     user.settle()
-    assert "Concordia" in user.window.session.review.snapshot().dictionary
+    assert "Concordia" in user.session.review.snapshot().dictionary
     user.ask("Shift+F4", "1")
-    assert not user.window.session.review.snapshot().dictionary
+    assert not user.session.review.snapshot().dictionary
 
 
 def test_the_clues_that_a_search_finds_are_only_offered(user, letter, monkeypatch):
@@ -181,9 +181,9 @@ def test_the_clues_that_a_search_finds_are_only_offered(user, letter, monkeypatc
     monkeypatch.setattr(annotator.review, "search_modules", lambda snapshot, progress: found)
     user.press("F9")
     user.wait(lambda: "25% less" in user.notice)
-    assert user.window.session.review.settings != found.settings
+    assert user.session.review.settings != found.settings
     user.ask("F8", "1")
-    assert user.window.session.review.settings == found.settings
+    assert user.session.review.settings == found.settings
 
 
 def test_lessons_go_from_one_project_to_another(user, letter, kent, tmp_path):
@@ -191,7 +191,7 @@ def test_lessons_go_from_one_project_to_another(user, letter, kent, tmp_path):
     user.press("A")
     user.ask("Ctrl+J", tmp_path / "lessons.json")
     user.open(kent).ask("Ctrl+Shift+J", tmp_path / "lessons.json")
-    assert len(user.window.session.review.snapshot().texts) == 2
+    assert len(user.session.review.snapshot().texts) == 2
 
 
 def test_the_reasons_on_the_card_in_hand_follow_a_decision_and_its_undoing(user, letter):

@@ -38,7 +38,7 @@ def test_selected_words_are_tagged(user, letter):
 def test_a_click_on_a_mark_offers_to_change_it(user, letter):
     mention = user.open(letter).select("Fugger")
     user.press("A", "Esc")
-    panel, [box] = user.window.panel(TextPanel), user.pane.boxes_on_screen(*mention[1:])
+    panel, [box] = user.workspace.panel(TextPanel), user.pane.boxes_on_screen(*mention[1:])
     QTest.mouseClick(user.pane.viewport(), Qt.MouseButton.LeftButton, pos=box.center().toPoint())
     user.wait(panel.bar.isVisible)
     QTest.mouseClick(panel.offers["untag"], Qt.MouseButton.LeftButton)
@@ -66,7 +66,7 @@ def test_keys_lead_from_mark_to_mark_also_into_nested_ones(user, letter):
     visited = []
     for key in "NNP":
         user.press(key)
-        visited.append(user.window.session.selection)
+        visited.append(user.session.selection)
     assert visited == [outer, inner, outer]
 
 
@@ -85,13 +85,13 @@ def test_proposed_and_confirmed_differ_without_colour(user, letter):
 
 
 def test_copying_gives_the_source_and_not_the_display(user, letter):
-    user.open(letter).window.session.show_document(user.project.add_text("note", "gen\r\nUlm", "de"))
+    user.open(letter).session.show_document(user.project.add_text("note", "gen\r\nUlm", "de"))
     user.select("gen\r\nUlm")
     assert user.pane.createMimeDataFromSelection().text() == "gen\r\nUlm"
 
 
 def test_go_to_a_page(user, franconia):
-    page = user.open(franconia).window.session.document.pages[3]
+    page = user.open(franconia).session.document.pages[3]
     user.ask("Ctrl+G", lambda _: (user.type(page.number), user.press("Return")))
     assert page.start - 100 < user.pane.top() <= page.start
 

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QPushButton
 
-from annotator.gui.documents.document_list import ShelfPanel
+from annotator.gui.documents.document_list import DocumentListPanel
 from tests.project.desks import P5
 
 BODY = '<p>Wir zogen gen Ulm<note type="commentary">Heute die Stadt Neu Ulm</note> und {}.</p>'
@@ -28,10 +28,10 @@ def test_a_conflict_is_shown_and_settled(user, tmp_path):
 
 
 def test_unread_layers_are_told_and_chosen_for_all_documents(user, tmp_path):
-    shelf = user.open(letters(tmp_path, "Basel", "Bern")).window.show_panel(ShelfPanel)
-    user.wait(lambda: "commentary and bibliography (10 words)" in shelf.unread.text())
+    panel = user.open(letters(tmp_path, "Basel", "Bern")).workspace.show_panel(DocumentListPanel)
+    user.wait(lambda: "commentary and bibliography (10 words)" in panel.unread.text())
     user.ask("Ctrl+Shift+Y", lambda form: user.press("Tab", "Tab", "Space", "Return"))
-    user.wait(lambda: not shelf.unread.isVisible())
+    user.wait(lambda: not panel.unread.isVisible())
     assert all("Heute" in user.project.text(name) for name in ("Basel", "Bern"))
 
 

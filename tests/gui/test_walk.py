@@ -9,8 +9,8 @@ def test_a_random_walk_gives_the_project_of_its_replay(user, franconia, kent, tm
         project.add_file(kent)
         return project
 
-    user.window.show_project(create("walked.annot"), "Walk")
-    walk = Walk(user.window, seed=1)
+    user.app.switcher.show(create("walked.annot"), "Walk")
+    walk = Walk(user.app, seed=1)
     for _ in range(2):
         for _ in range(75):
             walk.step()

@@ -1,4 +1,4 @@
-"""A table of any kind of row. Cells are worked out when they are seen, so its length costs nothing."""
+"""A table of any kind of row. Only the cells on screen are worked out."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from annotator.gui.controls.theme import text_font
 from annotator.gui.controls.widgets import named, tooltip
 from annotator.text import fold
 
-Row = TypeVar("Row")
+RowT = TypeVar("RowT")
 Index = QModelIndex | QPersistentModelIndex
 
 _Role = Qt.ItemDataRole
@@ -30,40 +30,40 @@ _USUAL_DIGITS = 76  # pixels that ten digits take in the typeface that the width
 
 
 @dataclass(frozen=True)
-class Column(Generic[Row]):
-    """With no `width` it shares the room that is left. `quoted` sets it in the typeface of the text.
+class Column(Generic[RowT]):
+    """With no `width` a column shares the room that is left. `quoted` sets it in the typeface of the text.
 
     With `keeps_end`, a text that is too long loses its middle. The table's filter looks only at `filtered` columns.
     """
 
     title: str
-    value: Callable[[Row], Any]
+    value: Callable[[RowT], Any]
     width: int = 0
     right: bool = False
     quoted: bool = False
-    order: Callable[[Row], Any] | None = None
+    order: Callable[[RowT], Any] | None = None
     keeps_end: bool = False
     filtered: bool = True
 
-    def text(self, row: Row) -> str:
+    def text(self, row: RowT) -> str:
         value = self.value(row)
         return "" if value is None else str(value)
 
-    def rank(self, row: Row) -> tuple[bool, Any]:
+    def rank(self, row: RowT) -> tuple[bool, Any]:
         value = (self.order or self.value)(row)
         return value is None, fold(value) if isinstance(value, str) else value
 
 
-class Table(QTableView, Generic[Row]):
+class TableView(QTableView, Generic[RowT]):
     moved = Signal(object)  # to a row
     opened = Signal(object)  # a row, by Enter or a double click
 
-    def __init__(self, name: str, columns: Sequence[Column[Row]], key: Callable[[Row], Hashable] = id) -> None:
+    def __init__(self, name: str, columns: Sequence[Column[RowT]], key: Callable[[RowT], Hashable] = id) -> None:
         """`key` tells which of the new rows stands for a chosen one when the rows are replaced."""
         super().__init__(showGrid=False, wordWrap=False)
         named(self, name).setTabKeyNavigation(False)
         self._model = _Model(self, columns)
-        self._all: list[Row] = []
+        self._all: list[RowT] = []
         self._key, self._wanted = key, ""
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -89,16 +89,16 @@ class Table(QTableView, Generic[Row]):
         self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
 
     @property
-    def rows(self) -> list[Row]:
-        """Those that pass the filter, in the order shown."""
+    def rows(self) -> list[RowT]:
+        """The rows that pass the filter, in the order shown."""
         return self._model.rows
 
     @property
-    def current(self) -> Row | None:
+    def current(self) -> RowT | None:
         index = self.currentIndex()
         return self.rows[index.row()] if index.isValid() else None
 
-    def selected(self) -> list[Row]:
+    def selected(self) -> list[RowT]:
         ranges = self.selectionModel().selection()
         numbers = {number for part in ranges.toList() for number in range(part.top(), part.bottom() + 1)}
         return [self.rows[number] for number in sorted(numbers)]
@@ -106,10 +106,15 @@ class Table(QTableView, Generic[Row]):
     def has_selection(self) -> bool:
         return self.selectionModel().hasSelection()
 
-    def set_rows(self, rows: Iterable[Row]) -> None:
-        """The focus stays on its row. If that is gone it keeps its position, so that one can work down a list."""
+    def set_rows(self, rows: Iterable[RowT]) -> None:
+        """Replace the rows. The focus stays on its row, or if that is gone at its position."""
         self._all = list(rows)
         self._arrange()
+
+    def follow(self, show: Callable[[RowT | None], object]) -> None:
+        """Call `show` with the row in focus, also when a filter or a new order has brought another one there."""
+        self.selectionModel().currentRowChanged.connect(lambda: show(self.current))
+        self.model().modelReset.connect(lambda: show(None))
 
     def set_width(self, column: int, width: int) -> None:
         self.setColumnWidth(column, self._scaled(width))
@@ -125,12 +130,13 @@ class Table(QTableView, Generic[Row]):
         return field
 
     def leading_field(self, hint: str) -> QLineEdit:
-        """A field from which Down leads into the table."""
+        """Return a text field from which Down leads into the table."""
         field = named(QLineEdit(placeholderText=hint, clearButtonEnabled=True), hint)
         QShortcut(QKeySequence("Down"), field, self.enter).setContext(Qt.ShortcutContext.WidgetShortcut)
         return field
 
     def enter(self) -> None:
+        """Take the keyboard, and select the row in focus or else the first."""
         self.setFocus()
         position = self.currentIndex().row()
         self.selectRow(max(0, position))
@@ -138,11 +144,11 @@ class Table(QTableView, Generic[Row]):
             self._announce_move(self.currentIndex())
 
     def _scaled(self, pixels: int) -> int:
-        """Larger where the system's typeface is."""
+        """Return a size in pixels, enlarged in step with the system's typeface."""
         return max(pixels, pixels * self.fontMetrics().horizontalAdvance("0" * 10) // _USUAL_DIGITS)
 
     def _arrange(self, asked: bool = False) -> None:
-        """`asked` is for the user's own filtering and sorting."""
+        """Filter and sort the rows, and restore the selection. `asked` means that the user caused it."""
         columns, header = self._model.columns, self.horizontalHeader()
         rows = self._all
         if self._wanted:
@@ -168,7 +174,7 @@ class Table(QTableView, Generic[Row]):
         if asked:
             self.scrollTo(self.currentIndex())
 
-    def _restore(self, former: Row | None, position: int, chosen: list[Row]) -> None:
+    def _restore(self, former: RowT | None, position: int, chosen: list[RowT]) -> None:
         """Choose again the chosen rows that are left, and no other. If none is, the row in focus is chosen."""
         rows = self.rows
         numbers = {self._key(row): number for number, row in enumerate(rows)}
@@ -196,13 +202,13 @@ class Table(QTableView, Generic[Row]):
             self.moved.emit(self.rows[index.row()])
 
 
-class _Model(QAbstractTableModel, Generic[Row]):
-    def __init__(self, parent: QTableView, columns: Sequence[Column[Row]]) -> None:
+class _Model(QAbstractTableModel, Generic[RowT]):
+    def __init__(self, parent: QTableView, columns: Sequence[Column[RowT]]) -> None:
         super().__init__(parent)
         self.columns = columns
-        self.rows: list[Row] = []
+        self.rows: list[RowT] = []
 
-    def replace(self, rows: list[Row]) -> None:
+    def replace(self, rows: list[RowT]) -> None:
         self.beginResetModel()
         self.rows = rows
         self.endResetModel()
@@ -227,7 +233,7 @@ class _Model(QAbstractTableModel, Generic[Row]):
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, table: Table[Any]) -> None:
+    def __init__(self, table: TableView[Any]) -> None:
         super().__init__(table)
         self._columns, self._font = table._model.columns, text_font()
 

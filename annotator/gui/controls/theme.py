@@ -55,7 +55,7 @@ THEMES = {
 _STYLE = """
 QPlainTextEdit#text, QListView#lines {{ border: none; }}
 QPlainTextEdit#text {{ selection-background-color: {accent}; selection-color: {paper}; }}
-QListView#shelf {{ border: none; background: transparent; }}
+QListView#plain {{ border: none; background: transparent; }}
 QTableView {{ border: 1px solid {line}; }}
 QTableView::item {{ padding: 0 5px; }}
 QTableView::item:selected {{ background: {chosen}; color: {ink}; }}
@@ -114,7 +114,7 @@ _applied = ""
 
 
 def apply(name: str) -> None:
-    """Any name that is no theme's stands for the system's choice."""
+    """Switch to the theme "light" or "dark". Any other name stands for the system's choice."""
     global _applied
     if name not in THEMES:
         name = "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
@@ -137,7 +137,7 @@ def colours() -> Colours:
 
 
 def label_colour(label: str, alpha: int = 255) -> QColor:
-    """The user's own labels share the last two colours."""
+    """Return the colour of a label. The user's own labels share the last two colours."""
     index = LABELS.index(label) if label in LABELS else len(LABELS) + zlib.crc32(label.encode()) % 2
     colour = QColor(colours().labels[index])
     colour.setAlpha(alpha)
@@ -145,7 +145,7 @@ def label_colour(label: str, alpha: int = 255) -> QColor:
 
 
 def text_font(size: int = 13) -> QFont:
-    """The typeface of everything that is quoted from a source."""
+    """Return the typeface of everything that is quoted from a source."""
     font = QFont(_text_family(), size)
     font.setStyleHint(QFont.StyleHint.Serif)
     return font

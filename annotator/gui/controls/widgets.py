@@ -23,7 +23,7 @@ Button = TypeVar("Button", bound=QAbstractButton)
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None
 
-_MOST_LINES = 12  # that a label insists on; more could push the window off a small screen
+_MOST_LINES = 12  # of a label's minimum height; more could push the window off a small screen
 _ROOM_FOR_ACCENTS = 0.25  # of a line's height: the marks on Junicode's capitals rise above its ascent
 
 
@@ -109,29 +109,29 @@ class WrappedLabel(PlainLabel):
 
 
 def label(text: str = "", style: str = "", wrap: bool = False, lines: int = 0) -> PlainLabel:
-    """The styles are "quiet", "heading" and "warning". With `lines` it wraps, and is at least that many lines high."""
+    """Return a label in a style: "quiet", "heading" or "warning". With `lines` it wraps, and is at least so high."""
     return named(WrappedLabel(text, lines) if wrap or lines else PlainLabel(text), "", style)
 
 
 def named(widget: W, name: str, style: str = "") -> W:
-    """`name` is what a screen reader says, and `style` what the theme knows the widget by."""
+    """Give a widget the `name` that a screen reader says and its `style` in the theme, and return it."""
     widget.setAccessibleName(name)
     widget.setObjectName(style)
     return widget
 
 
 def tooltip(text: str) -> str:
-    """Qt takes a tooltip for HTML if it looks like it."""
+    """Escape a text for a tooltip, which Qt reads as HTML if it looks like that."""
     return f"<span style='white-space: pre-wrap'>{escape(text)}</span>"
 
 
 def literal(text: str) -> str:
-    """For a menu or a button, where & would mark a key."""
+    """Escape a text for a menu or a button, where & would mark a key."""
     return text.replace("&", "&&")
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    """None is space that stretches."""
+    """Lay the parts out from left to right. None is space that stretches."""
     return _filled(QHBoxLayout(), parts, margin, spacing)
 
 
@@ -139,15 +139,15 @@ def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin, spacing)
 
 
-def soon(owner: QObject, call: Callable[[], object], delay: int = 0) -> QTimer:
-    """A timer that makes one call however often it is started, and none once its owner is gone."""
+def single_shot(owner: QObject, call: Callable[[], object], delay: int = 0) -> QTimer:
+    """Return a timer that makes one call however often it is started, and none once its owner is gone."""
     timer = QTimer(owner, singleShot=True, interval=delay)
     timer.timeout.connect(call)
     return timer
 
 
 def bound(button: Button, action: QAction, text: str = "") -> Button:
-    """The button leaves the focus where it is, so that the keys go on working after a click."""
+    """Make a button trigger an action. It takes no focus, so that the keys go on working after a click."""
     button.setText(text or action.text())
     button.setEnabled(action.isEnabled())
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)

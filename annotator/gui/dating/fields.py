@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from annotator.errors import AnnotatorError
-from annotator.gui.controls.dialogs import Form, choose_file, choose_folder
+from annotator.gui.controls.forms import FormDialog
 from annotator.gui.controls.widgets import row
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+from annotator.gui.core.dialogs import Dialogs
 
 _CATALOGUES = "Catalogues (*.csv *.tsv *.txt *.mrc *.marc *.xml);;All files (*)"
 
@@ -20,7 +17,9 @@ _CATALOGUES = "Catalogues (*.csv *.tsv *.txt *.mrc *.marc *.xml);;All files (*)"
 class PathField(QWidget):
     """A path that is typed or chosen."""
 
-    def __init__(self, form: Form, title: str, choose: Callable[[str], Path | None], path: Path | None, hint: str):
+    def __init__(
+        self, form: FormDialog, title: str, choose: Callable[[str], Path | None], path: Path | None, hint: str
+    ):
         super().__init__()
         self._title, self._choose = title, choose
         self.text = QLineEdit(str(path or ""), placeholderText=hint)
@@ -49,16 +48,18 @@ class PathField(QWidget):
             self.text.setText(str(path))
 
 
-def folder_field(window: "Window", form: Form, path: Path | None) -> PathField:
-    return PathField(form, "Folder of volumes", partial(choose_folder, window), path, "")
+def folder_field(dialogs: Dialogs, form: FormDialog, path: Path | None) -> PathField:
+    return PathField(form, "Folder of volumes", dialogs.choose_folder, path, "")
 
 
-def catalogue_fields(window: "Window", form: Form, path: Path | None, id_field: str) -> tuple[PathField, QLineEdit]:
-    catalogue = PathField(form, "Catalogue", partial(choose_file, window, kinds=_CATALOGUES), path, "CSV or MARC")
+def catalogue_fields(
+    dialogs: Dialogs, form: FormDialog, path: Path | None, id_field: str
+) -> tuple[PathField, QLineEdit]:
+    catalogue = PathField(form, "Catalogue", partial(dialogs.choose_file, kinds=_CATALOGUES), path, "CSV or MARC")
     hint = "Its heading, or a MARC field (035$a); usually found"
     return catalogue, form.add("Column of file names", QLineEdit(id_field, placeholderText=hint))
 
 
-def year_column_field(form: Form, year_field: str) -> QLineEdit:
+def year_column_field(form: FormDialog, year_field: str) -> QLineEdit:
     hint = "Its heading, or a MARC field (260$c); usually found"
     return form.add("Column of years", QLineEdit(year_field, placeholderText=hint))

@@ -8,20 +8,23 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QSpinBox, QToolTip, QWidget
 
-from annotator.gui.background import BackgroundPanel
-from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.controls.dialogs import Form
 from annotator.gui.controls.theme import colours
-from annotator.gui.controls.widgets import column, label, row, soon, tooltip
-from annotator.gui.panels import Area
-from annotator.project.dates import Dates
-from annotator.text import Ledger, Mention
+from annotator.gui.controls.widgets import column, label, row, single_shot, tooltip
+from annotator.gui.core.background import BackgroundPanel
+from annotator.gui.core.commands import Command, Commands, Menu, has_document
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.panels import Area
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.core.workspace import Workspace, showing
+from annotator.project import FrozenProject
+from annotator.text import Mention
 
 if TYPE_CHECKING:
     from annotator.dating import DateRow, Estimate
-    from annotator.gui.shell.window import Window
 
-_AFTER_THE_TEXT_MS = 150
+_AFTER_THE_TEXT_MS = 150  # the estimate waits, so that the text is painted first
+_LEAST_COLOURED_SHARE = 0.01
 _EVIDENCE_LINES = 5
 
 
@@ -29,8 +32,8 @@ def year_range(estimate: "Estimate | DateRow") -> str:
     return "–".join(dict.fromkeys(str(year) for year in (estimate.earliest, estimate.latest) if year))
 
 
-class Spread(QWidget):
-    """A bar for each chronon."""
+class ChrononChart(QWidget):
+    """A bar for each chronon, as high as its probability."""
 
     def __init__(self) -> None:
         super().__init__(accessibleName="Spread over chronons")
@@ -58,25 +61,26 @@ class Spread(QWidget):
         with QPainter(self) as painter:
             for number, share in enumerate(self.shares.values()):
                 height = max(1, ground * share / most)
-                colour = colours().accent if share >= 0.01 else colours().quiet
+                colour = colours().accent if share >= _LEAST_COLOURED_SHARE else colours().quiet
                 painter.fillRect(QRectF(number * width, ground - height, width - 1, height), QColor(colour))
             painter.setPen(QColor(colours().quiet))
             for name, side in ((names[0], Qt.AlignmentFlag.AlignLeft), (names[-1], Qt.AlignmentFlag.AlignRight)):
                 painter.drawText(self.rect(), side | Qt.AlignmentFlag.AlignBottom, name)
 
 
-class DatePanel(BackgroundPanel["Estimate | None"]):
+class PrintingDatePanel(BackgroundPanel["Estimate | None"]):
     title = "Date"
     area = Area.SIDE
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, session: Session, tasks: Tasks, workspace: Workspace, commands: Commands) -> None:
+        super().__init__(session, tasks)
+        self._workspace = workspace
         self.estimate: Estimate | None = None
         self._shown: Hashable = None
-        self.year, self.range, self.spread = label(), label(style="quiet", wrap=True), Spread()
+        self.year, self.range, self.spread = label(), label(style="quiet", wrap=True), ChrononChart()
         self.year.setStyleSheet("font-size: 17pt; font-weight: 600")
         self.evidence = QListWidget()
-        self.evidence.setObjectName("shelf")
+        self.evidence.setObjectName("plain")
         self.evidence.setAccessibleName("Evidence for the date")
         self.evidence.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.evidence.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -86,9 +90,9 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self.evidence.itemActivated.connect(self._go_to)
         self.setFocusProxy(self.evidence)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        heading = row(label("Date of printing", "heading"), None, window.link("set-year", "Set…"))
+        heading = row(label("Date of printing", "heading"), None, commands.link("set-year", "Set…"))
         self.setLayout(column(heading, self.year, self.range, self.spread, self.evidence, spacing=3))
-        self._estimating = soon(self.session, self._estimate, _AFTER_THE_TEXT_MS)
+        self._estimating = single_shot(self.session, self._estimate, _AFTER_THE_TEXT_MS)
 
     def subject(self) -> Hashable:
         document = self.session.document
@@ -101,8 +105,8 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
             self._estimating.start()
         self._show_year()
 
-    def work(self, ledger: Ledger) -> Callable[[], "Estimate | None"]:
-        return partial(Dates(ledger).estimate, self.session.name) if self.session.document else lambda: None
+    def work(self, project: FrozenProject) -> Callable[[], "Estimate | None"]:
+        return partial(project.estimate_date, self.session.name) if self.session.document else lambda: None
 
     def present(self, content: "Estimate | None") -> None:
         self._show_estimate(content)
@@ -110,7 +114,7 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
         self._show_year()
 
     def _estimate(self) -> None:
-        if self._task not in self.host.tasks.running:
+        if self._task not in self.tasks.running:
             self.forget()
         if self._shown != self.subject():
             super().refresh()
@@ -140,12 +144,12 @@ class DatePanel(BackgroundPanel["Estimate | None"]):
     def _go_to(self, item: QListWidgetItem) -> None:
         if self.estimate:
             clue = self.estimate.evidence[self.evidence.row(item)]
-            self.host.show_mention(Mention(self.session.name, clue.start, clue.end))
+            self._workspace.show_mention(Mention(self.session.name, clue.start, clue.end))
 
 
-def _set_year(window: "Window") -> None:
-    dates, name = window.session.project.dates, window.session.name
-    form = Form(window, "Year of the document", "Your year takes the place of the estimate in exports.")
+def _set_year(session: Session, dialogs: Dialogs) -> None:
+    dates, name = session.project.dates, session.name
+    form = dialogs.form("Year of the document", "Your year takes the place of the estimate in exports.")
     year = form.add("Year", QSpinBox(maximum=9999))
     year.setSpecialValueText("not set")
     year.setValue(dates.year(name) or 0)
@@ -153,8 +157,8 @@ def _set_year(window: "Window") -> None:
     form.ask(lambda: dates.set_year(name, year.value() or None))
 
 
-PANELS = [DatePanel]
+PANELS = [PrintingDatePanel]
 COMMANDS = [
-    Command("date", "Evidence for the date", "Ctrl+D", Menu.DATES, lambda w: w.show_panel(DatePanel), has_document),
+    Command("date", "Evidence for the date", "Ctrl+D", Menu.DATES, showing(PrintingDatePanel), has_document),
     Command("set-year", "Set the document's year…", "Ctrl+Shift+D", Menu.DATES, _set_year, has_document),
 ]

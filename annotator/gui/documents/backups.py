@@ -1,83 +1,69 @@
 """Backups, copies, and keeping up with what happens to the project and its sources outside this window."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import Form, choose_target
-from annotator.gui.controls.notices import Choices
-from annotator.gui.controls.widgets import soon
-from annotator.gui.controls.wording import local_time
-from annotator.gui.documents import source
-from annotator.project import SUFFIX, list_backups, restore
+from annotator.gui.controls.widgets import single_shot
+from annotator.gui.core.commands import Command, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.preferences import Preferences
+from annotator.gui.core.session import Session
+from annotator.gui.core.switcher import ProjectSwitcher
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.documents.opening import Opener
+from annotator.gui.documents.source import Rereader
+from annotator.project import SUFFIX
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+_BACKUP_SECONDS = 600
+_REFRESH_SECONDS = 2  # how soon the steps of another window appear
+_FIRST_LOOK_MS = 100  # so that the text is painted first
 
-_BACKUP_MINUTES = 10
 
-
-def watch_over(window: "Window") -> None:
-    session = window.session
+def watch_over(session: Session, tasks: Tasks, rereader: Rereader) -> None:
+    """Back up a project that has just opened and look for new versions; then go on backing up and refreshing it."""
 
     def back_up() -> None:
-        window.tasks.run("", lambda _: session.project.back_up())
+        tasks.run("", lambda _: session.project.back_up())
 
     def first_look() -> None:
         back_up()
-        source.look_for_new_versions(window)
+        rereader.look_for_new_versions()
 
     def every(seconds: int, call: Callable[[], object]) -> None:
         timer = QTimer(session, interval=1000 * seconds)
         timer.timeout.connect(call)
         timer.start()
 
-    soon(session, first_look, 100).start()
-    every(2, session.project.ledger.refresh)
-    every(60 * _BACKUP_MINUTES, back_up)
+    single_shot(session, first_look, _FIRST_LOOK_MS).start()
+    every(_REFRESH_SECONDS, session.project.history.refresh)
+    every(_BACKUP_SECONDS, back_up)
 
 
-def remedies(window: "Window", project: Path) -> Choices:
-    """For a project that did not open."""
-    return {"Restore a backup…": partial(_restore, window, project)} if list_backups(project) else {}
+def _restore(session: Session, opener: Opener) -> None:
+    opener.restore_backup(session.project.path)
 
 
-def _restore(window: "Window", project: Path) -> None:
-    backups = list_backups(project)
-    if not backups:
-        window.notify("This project has no backup yet; one is made when it opens, and every ten minutes.")
-        return
-    explanation = "The project goes back to how it was then. Its present state is kept as the newest backup."
-    form = Form(window, "Restore a backup", explanation, "Restore")
-    choice = form.add_choice("Backup of", {number: local_time(each.time) for number, each in enumerate(backups)})
-    if form.ask():
-        backup = backups[choice.currentIndex()]
-        window.close_project()
-        try:
-            restore(project, backup)
-        finally:
-            window.open(project)
+def _quit(switcher: ProjectSwitcher) -> None:
+    switcher.quit_requested.emit()
 
 
-def _save_copy(window: "Window") -> None:
-    title = Path(window.preferences.place_in(window.session.project.path).get("title", "project")).stem
-    if path := choose_target(window, "Save a copy of the project", title + SUFFIX):
-        store = window.session.project.ledger.store
+def _save_copy(session: Session, tasks: Tasks, messages: Messages, dialogs: Dialogs, preferences: Preferences) -> None:
+    title = Path(preferences.place_in(session.project.path).get("title", "project")).stem
+    if path := dialogs.choose_target("Save a copy of the project", title + SUFFIX):
         said = f"{path.name} holds the texts and every decision, and opens on any machine."
-        window.tasks.run("Saving a copy", lambda _: store.copy_to(path), lambda _: window.say(said))
+        tasks.run("Saving a copy", lambda _: session.project.save_copy(path), lambda _: messages.say(said))
 
 
-def _reassure(window: "Window") -> None:
-    window.say(f"Every decision is saved as you make it, in {window.session.project.path}.")
+def _say_where_saved(session: Session, messages: Messages) -> None:
+    messages.say(f"Every decision is saved as you make it, in {session.project.path}.")
 
 
 COMMANDS = [
-    Command("save", "Where is my work saved?", "Ctrl+S", Menu.HELP, _reassure),
+    Command("save", "Where is my work saved?", "Ctrl+S", Menu.HELP, _say_where_saved),
     Command("save-copy", "Save a copy of the project…", "Ctrl+Shift+S", Menu.FILE, _save_copy),
-    Command("restore", "Restore a backup…", "Ctrl+Shift+B", Menu.FILE, lambda w: _restore(w, w.session.project.path)),
-    Command("quit", "Quit", "Ctrl+Q", Menu.FILE, lambda window: window.close(), anytime=True),
+    Command("restore", "Restore a backup…", "Ctrl+Shift+B", Menu.FILE, _restore),
+    Command("quit", "Quit", "Ctrl+Q", Menu.FILE, _quit, anytime=True),
 ]

@@ -1,24 +1,21 @@
 """The list of names on which a new version of a file and the user disagree."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QDialogButtonBox
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import Form
-from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.tables import Column, TableView
+from annotator.gui.core.commands import Command, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
 from annotator.project import Conflict
 from annotator.text import one_line
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
 
 _CONTEXT = 30  # characters on each side of the name
 _EXPLANATION = "Until you decide, the version under “Now” is exported. Choose one row or several, and keep a version."
 
 
-def list_conflicts(window: "Window") -> None:
-    project = window.session.project
+def list_conflicts(session: Session, messages: Messages, dialogs: Dialogs) -> None:
+    project = session.project
 
     def passage(conflict: Conflict) -> str:
         name, start, end = conflict.mention
@@ -31,10 +28,10 @@ def list_conflicts(window: "Window") -> None:
         Column("Now", lambda conflict: conflict.theirs),
         Column("Why", lambda conflict: conflict.cause, 190),
     ]
-    form, table = Form(window, "Conflicts", _EXPLANATION, confirm=""), Table("Conflicts", columns)
+    form, table = dialogs.form("Conflicts", _EXPLANATION, confirm=""), TableView("Conflicts", columns)
 
     def keep(mine: bool) -> None:
-        window.perform(lambda: project.settle(table.selected(), mine))
+        messages.perform(lambda: project.settle(table.selected(), mine))
         table.set_rows(project.conflicts())
         if table.rows:
             table.enter()
@@ -50,6 +47,10 @@ def list_conflicts(window: "Window") -> None:
     form.ask()
 
 
+def _has_conflicts(session: Session) -> bool:
+    return session.project.has_conflicts
+
+
 COMMANDS = [
     Command(
         "conflicts",
@@ -57,6 +58,6 @@ COMMANDS = [
         "Ctrl+F5",
         Menu.DOCUMENT,
         list_conflicts,
-        lambda window: window.session.project.has_conflicts,
+        _has_conflicts,
     ),
 ]

@@ -1,57 +1,57 @@
 """The project's documents, and how far the review of each has got."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
 
 from annotator.formats import LAYERS
-from annotator.gui.commands import Command, Menu, has_document
 from annotator.gui.controls.tables import Index
 from annotator.gui.controls.theme import colours, label_colour
-from annotator.gui.controls.widgets import column, label, named, row, soon
+from annotator.gui.controls.widgets import column, label, named, row, single_shot
 from annotator.gui.controls.wording import counted
-from annotator.gui.panels import Area, Panel
-from annotator.gui.session import Session
-from annotator.gui.tasks import Task
+from annotator.gui.core.commands import Command, Commands, Menu, has_document
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.panels import Area, Panel
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Task, Tasks
+from annotator.gui.core.workspace import Workspace, showing
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-
+_RECOUNT_MS = 150  # counting waits, so that the next card is painted first
 _MENU = ("reviewed", "language", "encoding", "layers", "new-version", "remove")
 
 
-class ShelfPanel(Panel):
+class DocumentListPanel(Panel):
     title = "Documents"
     area = Area.SIDE
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, session: Session, tasks: Tasks, commands: Commands) -> None:
+        super().__init__(session)
         self._names: list[str] = []
-        self._tasks = window.tasks
+        self._tasks = tasks
         self._model = QStringListModel(self)
         self._heading = label(style="heading")
-        self.list = named(QListView(uniformItemSizes=True), self.title, "shelf")
+        self.list = named(QListView(uniformItemSizes=True), self.title, "plain")
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setModel(self._model)
         self.unread = label(style="quiet", wrap=True)
-        self._layers = window.link("layers", "Choose the layers…")
+        self._layers = commands.link("layers", "Choose the layers…")
         self._counting: Task | None = None
         self.shares = _Shares(self.session)
         self.list.setItemDelegate(_Delegate(self))
-        self.list.addActions([window.commands[command] for command in _MENU])
+        self.list.addActions([commands[command] for command in _MENU])
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.selectionModel().currentChanged.connect(self._choose)
         self.setFocusProxy(self.list)
         self.setMinimumWidth(170)
         self.setLayout(
-            column(row(self._heading, None, window.link("add", "Add…")), self.list, self.unread, self._layers)
+            column(row(self._heading, None, commands.link("add", "Add…")), self.list, self.unread, self._layers)
         )
-        self._recounting = soon(self.session, self._recount, 150)
+        self._recounting = single_shot(self.session, self._recount, _RECOUNT_MS)
         self.session.learned.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -89,41 +89,35 @@ class ShelfPanel(Panel):
 
 
 class _Shares(dict[str, float | None]):
-    """For each document that is seen, the part of its decided and proposed mentions that is decided.
-
-    The words of a layer that is not under review count as undecided.
-    """
+    """A cache of `Project.share_decided`, filled as documents come on screen."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def __missing__(self, name: str) -> float | None:
         session = self._session
-        if not session.has_proposals or name not in session.project.ledger.documents:
+        if not session.has_proposals or not session.project.has_document(name):
             return None
-        decided = sum(each.label == session.label for each in session.project.ledger.decided_in(name))
-        known = decided + session.review.count_proposed(name)
-        read = session.project.layers.share_read(name)
-        self[name] = decided / known * read if known and read is not None else None
+        self[name] = session.project.share_decided(name, session.label)
         return self[name]
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, shelf: ShelfPanel) -> None:
-        super().__init__(shelf)
-        self._shelf = shelf
+    def __init__(self, panel: DocumentListPanel) -> None:
+        super().__init__(panel)
+        self._panel = panel
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, option.fontMetrics.height() + 18)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        shelf, name, theme = self._shelf, index.data(), colours()
-        reviewed = shelf.session.project.is_reviewed(name)
-        share = shelf.session.project.layers.share_read(name) if reviewed else shelf.shares[name]
+        panel, name, theme = self._panel, index.data(), colours()
+        reviewed = panel.session.project.is_reviewed(name)
+        share = panel.session.project.layers.share_read(name) if reviewed else panel.shares[name]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if index == shelf.list.currentIndex() or shelf.list.selectionModel().isSelected(index):
-            painter.setPen(QColor(theme.accent if shelf.list.hasFocus() else theme.chosen))
+        if index == panel.list.currentIndex() or panel.list.selectionModel().isSelected(index):
+            painter.setPen(QColor(theme.accent if panel.list.hasFocus() else theme.chosen))
             painter.setBrush(QColor(theme.chosen))
             painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         area = option.rect.adjusted(8, 5, -8, -6)
@@ -137,42 +131,42 @@ class _Delegate(QStyledItemDelegate):
             bar = QRect(area.left(), area.bottom() - 1, area.width(), 2)
             painter.fillRect(bar, QColor(theme.line))
             bar.setWidth(round(bar.width() * share))
-            painter.fillRect(bar, label_colour(shelf.session.label))
+            painter.fillRect(bar, label_colour(panel.session.label))
         painter.restore()
 
 
-def _step(window: "Window", step: int) -> None:
-    names = window.session.project.documents
-    window.session.show_document(names[(names.index(window.session.name) + step) % len(names)])
+def _step(step: int, session: Session) -> None:
+    names = session.project.documents
+    session.show_document(names[(names.index(session.name) + step) % len(names)])
 
 
-def _is_reviewed(window: "Window") -> bool:
-    return window.session.project.is_reviewed(window.session.name)
+def _is_reviewed(session: Session) -> bool:
+    return session.project.is_reviewed(session.name)
 
 
-def _switch_reviewed(window: "Window") -> None:
-    window.session.project.mark_reviewed(window.session.name, not _is_reviewed(window))
-    if _is_reviewed(window):
-        window.say(f"What is not marked in {window.session.name} now counts as no name, and is not asked about.")
+def _switch_reviewed(session: Session, messages: Messages) -> None:
+    session.project.mark_reviewed(session.name, not _is_reviewed(session))
+    if _is_reviewed(session):
+        messages.say(f"What is not marked in {session.name} now counts as no name, and is not asked about.")
 
 
-def _remove(window: "Window") -> None:
-    shelf = window.shown(ShelfPanel)
-    names = (shelf and shelf.chosen()) or [window.session.name]
-    window.session.project.sources.remove(*names)
+def _remove(session: Session, workspace: Workspace, messages: Messages) -> None:
+    panel = workspace.shown(DocumentListPanel)
+    names = (panel and panel.chosen()) or [session.name]
+    session.project.sources.remove(*names)
     what = names[0] if len(names) == 1 else counted(len(names), "document")
-    window.say(f"Took {what} out of the project; no file is touched. Undo brings all back, with the decisions.")
+    messages.say(f"Took {what} out of the project; no file is touched. Undo brings all back, with the decisions.")
 
 
-PANELS = [ShelfPanel]
+PANELS = [DocumentListPanel]
 COMMANDS = [
-    Command("shelf", "Go to the documents", "F6", Menu.DOCUMENT, lambda window: window.show_panel(ShelfPanel)),
+    Command("documents", "Go to the documents", "F6", Menu.DOCUMENT, showing(DocumentListPanel)),
     Command(
         "next-document",
         "Next document",
         "Ctrl+PgDown",
         Menu.DOCUMENT,
-        lambda w: _step(w, 1),
+        partial(_step, 1),
         has_document,
         repeats=True,
     ),
@@ -181,7 +175,7 @@ COMMANDS = [
         "Previous document",
         "Ctrl+PgUp",
         Menu.DOCUMENT,
-        lambda w: _step(w, -1),
+        partial(_step, -1),
         has_document,
         repeats=True,
     ),

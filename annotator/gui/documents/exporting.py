@@ -1,84 +1,100 @@
 """Exporting the confirmed names."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
-from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.controls.dialogs import Form, choose_folder, choose_target
 from annotator.gui.controls.wording import counted
-from annotator.gui.documents.source import offer_new_versions
+from annotator.gui.core.commands import Command, Menu, has_document
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.documents.source import Rereader
 from annotator.gui.documents.tei import report_left_out
 from annotator.progress import Progress
-from annotator.project import OUTPUTS
-from annotator.project.export.rendering import Writer
+from annotator.project import OUTPUTS, Writer
 from annotator.project.naming import numbered
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+
+@dataclass
+class Exporter:
+    """Asks where an export shall go, writes it in the background, and reports on it."""
+
+    session: Session
+    tasks: Tasks
+    messages: Messages
+    dialogs: Dialogs
+    rereader: Rereader
+
+    def to_file(self, format: str) -> None:
+        """Write one file: the document that is shown, or the whole project if the format has one file for that."""
+        project, name, output = self.session.project, self.session.name, OUTPUTS[format]
+        suggestion = (output.file_name or f"{name}-tagged") + output.suffix
+        if path := self.dialogs.choose_target(
+            f"Export {'the project' if output.file_name else name}: {output.title}", suggestion
+        ):
+            writer = project.exports.writer()
+
+            def write(_: Progress) -> str:
+                # The dialog has asked before it gave a file that exists.
+                project.exports.to_file(format, path, name, stored=True, writer=writer, replace_edited=True)
+                note = "" if writer.old_proposals else " It holds the confirmed names, and no proposals."
+                return f"Exported to {path}.{note}"
+
+            self._write_if_current(project.documents if output.file_name else [name], writer, write)
+
+    def to_folder(self, format: str) -> None:
+        """Write a file for each document into a new folder."""
+        project = self.session.project
+        if parent := self.dialogs.choose_folder("Where shall the new folder of exports go?"):
+            # A folder of its own, so that no file of the same name is overwritten unasked.
+            folder = next(parent / name for name in numbered(f"{format}-export") if not (parent / name).exists())
+            writer = project.exports.writer()
+
+            def write(progress: Progress) -> str:
+                written = project.exports.to_folder(format, folder, stored=True, writer=writer, progress=progress)
+                return f"Exported {counted(len(written), 'file')} to {folder}."
+
+            self._write_if_current(project.documents, writer, write)
+
+    def _write_if_current(self, names: list[str], writer: Writer, write: Callable[[Progress], str]) -> None:
+        """Write at once if no source has changed, and otherwise only when the user says so."""
+        project = self.session.project
+
+        def work(progress: Progress) -> list[str] | str:
+            return project.sources.changed(names, progress) or write(progress)
+
+        def conclude(outcome: list[str] | str) -> None:
+            if isinstance(outcome, str):
+                self.messages.say(outcome)
+                report_left_out(
+                    self.messages,
+                    self.dialogs,
+                    [change for changes in writer.left_out.values() for change in changes],
+                    writer.warnings,
+                )
+            else:
+                anyway = partial(self.tasks.run, "Exporting", write, conclude)
+                self.rereader.offer_new_versions(outcome, "Nothing was exported. ", {"Export the old text": anyway})
+
+        self.tasks.run("Exporting", work, conclude)
 
 
-def export(window: "Window", format: str) -> None:
-    """To one file: the document that is shown, or the whole project if the format has one file for that."""
-    project, name, output = window.session.project, window.session.name, OUTPUTS[format]
-    suggestion = (output.file_name or f"{name}-tagged") + output.suffix
-    if path := choose_target(
-        window, f"Export {'the project' if output.file_name else name}: {output.title}", suggestion
-    ):
-        writer = project.exports.writer()
-
-        def write(_: Progress) -> str:
-            # The dialog has asked before it gave a file that exists.
-            project.exports.to_file(format, path, name, stored=True, writer=writer, replace_edited=True)
-            return f"Exported to {path}." + " It holds the confirmed names, and no proposals." * (
-                not writer.old_proposals
-            )
-
-        _once_current(window, project.documents if output.file_name else [name], writer, write)
+def export(format: str, exporter: Exporter) -> None:
+    exporter.to_file(format)
 
 
-def _export_each(window: "Window", format: str) -> None:
-    project = window.session.project
-    if parent := choose_folder(window, "Where shall the new folder of exports go?"):
-        # A folder of its own, so that no file of the same name is overwritten unasked.
-        folder = next(parent / name for name in numbered(f"{format}-export") if not (parent / name).exists())
-        writer = project.exports.writer()
-
-        def write(progress: Progress) -> str:
-            written = project.exports.to_folder(format, folder, stored=True, writer=writer, progress=progress)
-            return f"Exported {counted(len(written), 'file')} to {folder}."
-
-        _once_current(window, project.documents, writer, write)
-
-
-def _once_current(window: "Window", names: list[str], writer: Writer, write: Callable[[Progress], str]) -> None:
-    """Write at once if no source has changed, and otherwise only when the user says so."""
-    project = window.session.project
-
-    def work(progress: Progress) -> list[str] | str:
-        return project.sources.changed(names, progress) or write(progress)
-
-    def conclude(outcome: list[str] | str) -> None:
-        if isinstance(outcome, str):
-            window.say(outcome)
-            report_left_out(
-                window, [change for changes in writer.left_out.values() for change in changes], writer.warnings
-            )
-        else:
-            anyway = partial(window.tasks.run, "Exporting", write, conclude)
-            offer_new_versions(window, outcome, "Nothing was exported. ", {"Export the old text": anyway})
-
-    window.tasks.run("Exporting", work, conclude)
-
-
-def _choose_format(window: "Window") -> None:
-    several = len(window.session.project.documents) > 1
+def _choose_format(session: Session, dialogs: Dialogs, exporter: Exporter) -> None:
+    several = len(session.project.documents) > 1
     options = {}
     for format, output in OUTPUTS.items():
         if several and not output.file_name:
-            options[f"{output.title}, a file for each document"] = partial(_export_each, window, format)
-        options[output.title + ", this document" * (several and not output.file_name)] = partial(export, window, format)
-    form = Form(window, "Export", "Only what you have confirmed is exported.", "Export…")
+            options[f"{output.title}, a file for each document"] = partial(exporter.to_folder, format)
+        options[output.title + ", this document" * (several and not output.file_name)] = partial(
+            exporter.to_file, format
+        )
+    form = dialogs.form("Export", "Only what you have confirmed is exported.", "Export…")
     choice = form.add_choice("As", {title: title for title in options})
     if form.ask():
         options[choice.currentText()]()
@@ -90,7 +106,7 @@ COMMANDS = [
         "Export this document as TEI…",
         "Ctrl+E",
         Menu.FILE,
-        lambda window: export(window, "tei"),
+        partial(export, "tei"),
         has_document,
     ),
     Command(

@@ -4,112 +4,153 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from annotator import formats
 from annotator.batches import batches_of
 from annotator.errors import AnnotatorError
 from annotator.files import sample
 from annotator.formats import ReadOptions
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import choose_file, choose_files, choose_folder, choose_target, pick, show_table
 from annotator.gui.controls.tables import Column
-from annotator.gui.controls.wording import counted
-from annotator.gui.documents import backups, source
+from annotator.gui.controls.wording import counted, local_time
+from annotator.gui.core.commands import Command, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.preferences import Preferences
+from annotator.gui.core.switcher import ProjectSwitcher
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.documents.source import ask_encoding
 from annotator.home import project_for
 from annotator.progress import Progress
-from annotator.project import SUFFIX, Project
+from annotator.project import SUFFIX, Project, list_backups, restore
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+_SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
 
-SAMPLES = {"franconia.txt": "A description of Franconia (German, plain text)", "kent.xml": "Kent (English, TEI)"}
-
-# The window repaints after each batch, which takes longer than storing a letter.
+# Documents are added in batches, since the repaint after each takes longer than storing a short one.
 _BATCH_DOCUMENTS, _BATCH_BYTES = 20, 200_000
 
 
 @dataclass
-class Opened:
+class _Opened:
     project: Project
     title: str
-    growing: bool = False  # its folder may have files that it lacks
+    is_folder: bool = False  # which may have files that the project lacks
 
 
-def open_path(window: "Window", path: Path, options: ReadOptions | None = None) -> None:
-    """The open project stays until the new one has been read."""
-    title = window.preferences.place_in(path).get("title", "")
+@dataclass
+class Opener:
+    """Opens files, folders and projects in the background, and adds to the open project."""
 
-    def work(_: Progress) -> Opened | AnnotatorError:
-        try:
-            return _read(path, options)
-        except AnnotatorError as error:
-            return error
+    switcher: ProjectSwitcher
+    tasks: Tasks
+    messages: Messages
+    dialogs: Dialogs
+    preferences: Preferences
 
-    def show(opened: Opened | AnnotatorError) -> None:
-        if isinstance(opened, AnnotatorError):
-            window.notify(str(opened), backups.remedies(window, path if _is_project(path) else project_for(path)))
+    def open(self, path: Path, options: ReadOptions | None = None) -> None:
+        """Show a file, a folder or a project. The open project stays until the new one has been read."""
+        title = self.preferences.place_in(path).get("title", "")
+
+        def work(_: Progress) -> _Opened | AnnotatorError:
+            try:
+                return _read(path, options)
+            except AnnotatorError as error:
+                return error
+
+        def show(opened: _Opened | AnnotatorError) -> None:
+            if isinstance(opened, AnnotatorError):
+                project = path if _is_project(path) else project_for(path)
+                remedy = {"Restore a backup…": partial(self.restore_backup, project)}
+                self.messages.notify(str(opened), remedy if list_backups(project) else {})
+                return
+            self.switcher.show(opened.project, title or opened.title)
+            if opened.is_folder:
+                self.add([path], asked=False)
+
+        self.tasks.run(f"Opening {title or path.name}", work, show)
+
+    def create(self, paths: Sequence[Path] = ()) -> None:
+        """Ask where to make a new project, and add these files and folders to it."""
+        if path := self.dialogs.choose_target("New project", f"project{SUFFIX}"):
+            self.switcher.show(Project.create(path if _is_project(path) else f"{path}{SUFFIX}"), path.stem)
+            self.add(paths)
+
+    def add(self, paths: Sequence[Path], asked: bool = True) -> None:
+        """Add files and folders to the open project, and show the first.
+
+        Unless the user `asked` for it, no document that they removed comes back, and the text stays where it is.
+        """
+        session, tasks = self.switcher.session, self.tasks
+        sources, intake = session.project.sources, session.project.intake(paths, asked)
+
+        def work(progress: Progress) -> None:
+            tasks.hand_over(partial(sources.relocate, intake.find_moved()))
+            read = intake.read(progress)
+            for batch in batches_of(read, lambda incoming: len(incoming.source.data), _BATCH_DOCUMENTS, _BATCH_BYTES):
+                tasks.hand_over(partial(intake.add, batch))
+
+        def show(_: None) -> None:
+            if asked and paths and (name := intake.added[0] if intake.added else sources.name_of(paths[0])):
+                session.show_document(name)
+            if asked or intake.added or intake.exports:
+                exports = (
+                    f" Left out: {counted(len(intake.exports), 'export')} of its documents." if intake.exports else ""
+                )
+                total = len(session.project.documents)
+                self.messages.say(
+                    f"Added {counted(len(intake.added), 'document')}; the project has {total:,}.{exports}"
+                )
+            self._report(intake.problems)
+
+        self.switcher.learner.awaited = tasks.run("Adding documents" if asked else "Reading the folder", work, show)
+
+    def take_dropped(self, paths: Sequence[Path]) -> None:
+        """Open what was dropped on the window, or ask what to do with it."""
+        options: dict[str, Callable[[], object]] = {f"Open {paths[0].name}": partial(self.open, paths[0])}
+        if _is_project(paths[0]) or (len(paths) == 1 and not self.switcher.has_project):
+            self.open(paths[0])
             return
-        window.show_project(opened.project, title or opened.title)
-        if opened.growing:
-            add_paths(window, [path], asked=False)
+        if len(paths) > 1:
+            options = {f"Make a new project of these {len(paths)}…": partial(self.create, paths)}
+        if self.switcher.has_project:
+            options["Add to the open project"] = partial(self.add, paths)
+        self.dialogs.pick(options)
 
-    window.tasks.run(f"Opening {title or path.name}", work, show)
+    def restore_backup(self, project: Path) -> None:
+        """Ask for one of a project's backups, put it in the project's place, and open it."""
+        backups = list_backups(project)
+        if not backups:
+            self.messages.notify("This project has no backup yet; one is made when it opens, and every ten minutes.")
+            return
+        explanation = "The project goes back to how it was then. Its present state is kept as the newest backup."
+        form = self.dialogs.form("Restore a backup", explanation, "Restore")
+        choice = form.add_choice("Backup of", {number: local_time(each.time) for number, each in enumerate(backups)})
+        if form.ask():
+            backup = backups[choice.currentIndex()]
+            self.switcher.close()
+            try:
+                restore(project, backup)
+            finally:
+                self.open(project)
 
-
-def add_paths(window: "Window", paths: Sequence[Path], asked: bool = True) -> None:
-    """Unless the user `asked` for it, no document that they removed comes back, and the text stays where it is."""
-    session = window.session
-    sources, intake = session.project.sources, session.project.intake(paths, asked)
-
-    def work(progress: Progress) -> None:
-        window.tasks.hand_over(partial(sources.relocate, intake.find_moved()))
-        read = intake.read(progress)
-        for batch in batches_of(read, lambda incoming: len(incoming.source.data), _BATCH_DOCUMENTS, _BATCH_BYTES):
-            window.tasks.hand_over(partial(intake.add, batch))
-
-    def show(_: None) -> None:
-        if asked and paths and (name := intake.added[0] if intake.added else sources.name_of(paths[0])):
-            session.show_document(name)
-        if asked or intake.added or intake.exports:
-            exports = f" Left out: {counted(len(intake.exports), 'export')} of its documents." if intake.exports else ""
-            total = len(session.project.documents)
-            window.say(f"Added {counted(len(intake.added), 'document')}; the project has {total:,}.{exports}")
-        _report(window, intake.problems)
-
-    window.learner.awaited = window.tasks.run("Adding documents" if asked else "Reading the folder", work, show)
-
-
-def take_dropped(window: "Window", paths: Sequence[Path]) -> None:
-    options: dict[str, Callable[[], object]] = {f"Open {paths[0].name}": partial(open_path, window, paths[0])}
-    if _is_project(paths[0]) or (len(paths) == 1 and not window.has_project):
-        open_path(window, paths[0])
-        return
-    if len(paths) > 1:
-        options = {f"Make a new project of these {len(paths)}…": partial(_create, window, paths)}
-    if window.has_project:
-        options["Add to the open project"] = partial(add_paths, window, paths)
-    pick(window, options)
+    def _report(self, problems: list[str]) -> None:
+        show_all = partial(self.dialogs.show_table, "Files that were left out", "", [Column[str]("Why", str)], problems)
+        if len(problems) == 1:
+            self.messages.notify(problems[0])
+        elif problems:
+            text = f"{len(problems):,} files could not be read and were left out."
+            self.messages.notify(text, {"Show why": show_all})
 
 
 def _is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _read(path: Path, options: ReadOptions | None) -> Opened:
+def _read(path: Path, options: ReadOptions | None) -> _Opened:
     if _is_project(path):
-        return Opened(Project.open(path), path.stem)
+        return _Opened(Project.open(path), path.stem)
     if options or not path.is_dir():
-        return Opened(Project.for_file(path, options), path.name)
-    return Opened(Project.for_folder(path), path.resolve().name, growing=True)
-
-
-def _report(window: "Window", problems: list[str]) -> None:
-    show_all = partial(show_table, window, "Files that were left out", "", [Column[str]("Why", str)], problems)
-    if len(problems) == 1:
-        window.notify(problems[0])
-    elif problems:
-        window.notify(f"{len(problems):,} files could not be read and were left out.", {"Show why": show_all})
+        return _Opened(Project.for_file(path, options), path.name)
+    return _Opened(Project.for_folder(path), path.resolve().name, is_folder=True)
 
 
 def _kinds() -> str:
@@ -117,51 +158,49 @@ def _kinds() -> str:
     return f"All files (*);;Texts ({patterns});;Projects (*{SUFFIX})"
 
 
-def _open_file(window: "Window") -> None:
-    if path := choose_file(window, "Open a text or a project", _kinds()):
-        open_path(window, path)
+def _open_file(dialogs: Dialogs, opener: Opener) -> None:
+    if path := dialogs.choose_file("Open a text or a project", _kinds()):
+        opener.open(path)
 
 
-def _open_in_encoding(window: "Window") -> None:
-    if path := choose_file(window, "Open a plain text", _kinds()):
-        source.ask_encoding(window, "", lambda encoding: open_path(window, path, ReadOptions(encoding)))
+def _open_in_encoding(dialogs: Dialogs, opener: Opener) -> None:
+    if path := dialogs.choose_file("Open a plain text", _kinds()):
+        ask_encoding(dialogs, "", lambda encoding: opener.open(path, ReadOptions(encoding)))
 
 
-def _open_folder(window: "Window") -> None:
-    if path := choose_folder(window, "Open a folder of texts, or of the pages of one"):
-        open_path(window, path)
+def _open_folder(dialogs: Dialogs, opener: Opener) -> None:
+    if path := dialogs.choose_folder("Open a folder of texts, or of the pages of one"):
+        opener.open(path)
 
 
-def _open_recent(window: "Window") -> None:
-    titles = [place.get("title", "") for place in window.preferences.recent.values()]
+def _open_recent(dialogs: Dialogs, preferences: Preferences, opener: Opener) -> None:
+    titles = [place.get("title", "") for place in preferences.recent.values()]
     options = {
-        title if titles.count(title) == 1 else f"{title} ({path})": partial(open_path, window, Path(path))
-        for title, path in zip(titles, window.preferences.recent, strict=True)
+        title if titles.count(title) == 1 else f"{title} ({path})": partial(opener.open, Path(path))
+        for title, path in zip(titles, preferences.recent, strict=True)
     }
-    pick(window, options)
+    dialogs.pick(options)
 
 
-def _open_sample(window: "Window") -> None:
-    pick(window, {title: partial(open_path, window, sample(name)) for name, title in SAMPLES.items()})
+def _open_sample(dialogs: Dialogs, opener: Opener) -> None:
+    dialogs.pick({title: partial(opener.open, sample(name)) for name, title in _SAMPLES.items()})
 
 
-def _create(window: "Window", paths: Sequence[Path] = ()) -> None:
-    if path := choose_target(window, "New project", f"project{SUFFIX}"):
-        window.show_project(Project.create(path if _is_project(path) else f"{path}{SUFFIX}"), path.stem)
-        add_paths(window, paths)
+def _create(opener: Opener) -> None:
+    opener.create()
 
 
-def _add_files(window: "Window") -> None:
-    add_paths(window, choose_files(window, "Add texts to the project", _kinds()))
+def _add_files(dialogs: Dialogs, opener: Opener) -> None:
+    opener.add(dialogs.choose_files("Add texts to the project", _kinds()))
 
 
-def _add_folder(window: "Window") -> None:
-    if path := choose_folder(window, "Add a folder to the project"):
-        add_paths(window, [path])
+def _add_folder(dialogs: Dialogs, opener: Opener) -> None:
+    if path := dialogs.choose_folder("Add a folder to the project"):
+        opener.add([path])
 
 
-def _has_recent(window: "Window") -> bool:
-    return bool(window.preferences.recent)
+def _has_recent(preferences: Preferences) -> bool:
+    return bool(preferences.recent)
 
 
 COMMANDS = [

@@ -2,25 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from annotator.errors import AnnotatorError
-from annotator.gui.background import BackgroundPanel
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import Form
-from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.passages import page_of, page_width, passage, passage_label
+from annotator.gui.controls.tables import Column, TableView
+from annotator.gui.controls.timeline import TimelineWidget
 from annotator.gui.controls.widgets import column, row
 from annotator.gui.controls.wording import spared
-from annotator.gui.dating.timeline import Timeline
-from annotator.gui.panels import Area
-from annotator.gui.register.passages import follow, page_of, page_width, passage, passage_label
-from annotator.text import Ledger, Mention, State, one_line
+from annotator.gui.core.background import BackgroundPanel
+from annotator.gui.core.commands import Command, Commands, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.panels import Area
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.core.workspace import Workspace, showing
+from annotator.project import FrozenProject
+from annotator.text import Mention, State, one_line
 
 if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-    from annotator.register import Event, Events
+    from annotator.register import Event
 
 _ROLES = {"actor": "Who", "date": "When", "place": "Where"}
 _SHOWN = {
@@ -30,11 +34,11 @@ _SHOWN = {
     "Rejected": (State.REJECTED,),
 }
 _PAGE_COLUMN = 5
-_NEAREST_NAMES = 25
+_NEAREST_NAMES = 25  # that the form offers for each role
 _NONE_YET = "An event is proposed where a confirmed date has a confirmed person and a confirmed place near it."
 
 
-class Line(NamedTuple):
+class EventRow(NamedTuple):
     event: "Event"
     words: dict[str, str]
     page: str
@@ -42,106 +46,95 @@ class Line(NamedTuple):
 
     @property
     def year(self) -> float | None:
+        """Its place on the timeline: the year, with a fraction for the month and the day."""
         year, month, day = (*map(int, filter(None, self.event.day.split("-"))), 0, 0, 0)[:3]
-        return year + max(month - 1, 0) / 12 + day / 372 if year else None
+        return year + max(month - 1, 0) / 12 + day / (12 * 31) if year else None
 
 
-def _events(ledger: Ledger) -> "Events":
-    from annotator.register import Events
-
-    return Events(ledger)
-
-
-def _lines(ledger: Ledger) -> list[Line]:
-    from annotator.register import mention_text
-
-    events, lines = _events(ledger), []
-    for event in (*events.accepted(), *events.proposals(), *events.rejected()):
-        if not event.mentions:
-            continue
-        words = {role: mention_text(ledger, name) if (name := getattr(event, role)) else "" for role in _ROLES}
+def _rows(project: FrozenProject) -> list[EventRow]:
+    rows = []
+    for event in project.events():
+        words = {role: one_line(project.written(name)) if (name := getattr(event, role)) else "" for role in _ROLES}
         first, last = event.mentions[0], event.mentions[-1]
         whole = first._replace(end=max(first.end, last.end))
-        lines.append(Line(event, words, page_of(ledger, first), passage(ledger, whole)))
-    return sorted(lines, key=lambda line: (not line.event.day, line.event.day, line.event.mentions))
+        rows.append(EventRow(event, words, page_of(project, first), passage(project, whole)))
+    return rows
 
 
-class EventsView(BackgroundPanel[list[Line]]):
+class EventsPanel(BackgroundPanel[list[EventRow]]):
     title = "Events"
     area = Area.VIEW
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        columns: list[Column[Line]] = [
-            Column("Day (Gregorian)", lambda line: line.event.day + "?" * line.event.day_is_guess, 125, keeps_end=True),
-            Column("Who", lambda line: line.words["actor"], quoted=True),
-            Column("Where", lambda line: line.words["place"], 150, quoted=True),
-            Column("As written", lambda line: line.words["date"], quoted=True),
-            Column("What happened", lambda line: line.event.summary),
+    def __init__(self, session: Session, tasks: Tasks, workspace: Workspace, commands: Commands) -> None:
+        super().__init__(session, tasks)
+        self._workspace = workspace
+        columns: list[Column[EventRow]] = [
+            Column("Day (Gregorian)", lambda each: each.event.day + "?" * each.event.day_is_guess, 125, keeps_end=True),
+            Column("Who", lambda each: each.words["actor"], quoted=True),
+            Column("Where", lambda each: each.words["place"], 150, quoted=True),
+            Column("As written", lambda each: each.words["date"], quoted=True),
+            Column("What happened", lambda each: each.event.summary),
             Column(
                 "Page",
-                lambda line: line.page,
-                order=lambda line: line.event.mentions,
+                lambda each: each.page,
+                order=lambda each: each.event.mentions,
                 width=60,
                 keeps_end=True,
                 filtered=False,
             ),
-            Column("State", lambda line: line.event.state.value, 85, filtered=False),
+            Column("State", lambda each: each.event.state.value, 85, filtered=False),
         ]
-        self._lines: list[Line] = []
-        self.table = Table("Events", columns)
-        self.timeline = Timeline(self.table, lambda line: line.year, lambda line: line.event.state != State.ACCEPTED)
+        self._rows: list[EventRow] = []
+        self.table = TableView("Events", columns)
+        self.timeline = TimelineWidget(
+            self.table, lambda each: each.year, lambda each: each.event.state != State.ACCEPTED
+        )
         self.shown, self.passage = QComboBox(), passage_label(4)
         self.shown.setAccessibleName("Events to show")
         self.shown.addItems(list(_SHOWN))
-        self.shown.currentIndexChanged.connect(lambda: self.present(self._lines))
-        follow(self.table, lambda line: self.passage.setText(line.passage if line else _NONE_YET))
+        self.shown.currentIndexChanged.connect(lambda: self.present(self._rows))
+        self.table.follow(lambda each: self.passage.setText(each.passage if each else _NONE_YET))
         self.table.opened.connect(self._go_to)
         titles = {"accept-event": "Accept", "edit-event": "Edit…", "reject-event": "Reject", "export-events": "CSV…"}
         top = row(
-            self.shown, self.table.filter_field("Filter the events"), *map(window.button, titles, titles.values())
+            self.shown, self.table.filter_field("Filter the events"), *map(commands.button, titles, titles.values())
         )
         self.setLayout(column(top, self.timeline, self.table, self.passage, margin=10))
         self.setFocusProxy(self.table)
 
-    def work(self, ledger: Ledger) -> Callable[[], list[Line]]:
-        return lambda: _lines(ledger)
+    def work(self, project: FrozenProject) -> Callable[[], list[EventRow]]:
+        return partial(_rows, project)
 
-    def present(self, content: list[Line]) -> None:
-        self._lines, before = content, self.table.current
-        self.table.set_width(_PAGE_COLUMN, page_width(self.session.project.ledger))
-        self.table.set_rows(line for line in content if line.event.state in _SHOWN[self.shown.currentText()])
-        same = (n for n, line in enumerate(self.table.rows) if before and line.event.mentions == before.event.mentions)
+    def present(self, content: list[EventRow]) -> None:
+        self._rows, before = content, self.table.current
+        self.table.set_width(_PAGE_COLUMN, page_width(self.session.project))
+        self.table.set_rows(each for each in content if each.event.state in _SHOWN[self.shown.currentText()])
+        same = (n for n, each in enumerate(self.table.rows) if before and each.event.mentions == before.event.mentions)
         self.table.selectRow(next(same, max(0, self.table.currentIndex().row())))
 
-    def _go_to(self, line: Line) -> None:
-        self.host.show_mention(line.event.date or line.event.mentions[0])
+    def _go_to(self, each: EventRow) -> None:
+        self._workspace.show_mention(each.event.date or each.event.mentions[0])
 
 
-def _chosen(window: "Window") -> "list[Event]":
-    view = window.shown(EventsView)
-    return [line.event for line in view.table.selected()] if view else []
+def _chosen(workspace: Workspace) -> "list[Event]":
+    panel = workspace.shown(EventsPanel)
+    return [each.event for each in panel.table.selected()] if panel else []
 
 
-def _decide(window: "Window", accept: bool) -> None:
-    from annotator.review import sparing
-
-    events, table = _events(window.session.project.ledger), window.panel(EventsView).table
-    chosen, contrary = _chosen(window), State.REJECTED if accept else State.ACCEPTED
-    changed = sparing(chosen, lambda event: event.state == contrary)
-    (events.accept if accept else events.reject)(*changed)
-    window.say(spared(len(chosen) - len(changed), "event"))
+def _decide(state: State, session: Session, workspace: Workspace, messages: Messages) -> None:
+    messages.say(spared(session.project.events.decide_many(_chosen(workspace), state), "event"))
+    table = workspace.panel(EventsPanel).table
     table.selectRow(min(table.currentIndex().row() + 1, len(table.rows) - 1))
 
 
-def _edit(window: "Window", event: "Event") -> None:
-    ledger = window.session.project.ledger
-    events, form = _events(ledger), Form(window, "Event", "The nearest confirmed names come first.", "Accept")
+def _edit(session: Session, dialogs: Dialogs, event: "Event") -> None:
+    events = session.project.events
+    form = dialogs.form("Event", "The nearest confirmed names come first.", "Accept")
     summary = form.add("What happened", QLineEdit(event.summary))
     choices: dict[str, tuple[QComboBox, list[Mention | None]]] = {}
     for role, title in _ROLES.items():
         names = list(dict.fromkeys([getattr(event, role), *events.choices(event, role)[:_NEAREST_NAMES], None]))
-        titles = {n: one_line(ledger.written(name)) if name else "Not named" for n, name in enumerate(names)}
+        titles = {n: one_line(session.project.written(name)) if name else "Not named" for n, name in enumerate(names)}
         choices[role] = form.add_choice(title, titles), names
     when = form.add("Day (Gregorian)", QLineEdit(event.when, placeholderText=event.day or "1648-05-03"))
 
@@ -152,26 +145,23 @@ def _edit(window: "Window", event: "Event") -> None:
     form.ask(apply)
 
 
-def _new(window: "Window") -> None:
-    from annotator.register import Event
-
-    at = window.session.selection
-    events = _events(window.session.project.ledger)
-    actor, date, place = [next(iter(events.choices(Event(date=at), role)), None) if at else None for role in _ROLES]
-    if not (actor or date or place):
-        raise AnnotatorError("An event is made of confirmed names; put the cursor on one in the text first.")
-    _edit(window, Event(actor, date, place))
+def _edit_chosen(session: Session, workspace: Workspace, dialogs: Dialogs) -> None:
+    _edit(session, dialogs, _chosen(workspace)[0])
 
 
-def _on_events(id: str, title: str, key: str, run: Callable[["Window"], object]) -> Command:
-    return Command(id, title, key, Menu.DATES, run, lambda window: bool(_chosen(window)), within=(EventsView,))
+def _new(session: Session, dialogs: Dialogs) -> None:
+    _edit(session, dialogs, session.project.events.draft_at(session.selection))
 
 
-PANELS = [EventsView]
+def _on_events(id: str, title: str, key: str, run: Callable[..., object]) -> Command:
+    return Command(id, title, key, Menu.DATES, run, _chosen, within=(EventsPanel,))
+
+
+PANELS = [EventsPanel]
 COMMANDS = [
-    Command("events", "Events", "Ctrl+5", Menu.DATES, lambda window: window.show_panel(EventsView)),
-    _on_events("accept-event", "Accept the event", "A", lambda window: _decide(window, accept=True)),
-    _on_events("reject-event", "Reject the event", "R", lambda window: _decide(window, accept=False)),
-    _on_events("edit-event", "Edit the event…", "E", lambda window: _edit(window, _chosen(window)[0])),
+    Command("events", "Events", "Ctrl+5", Menu.DATES, showing(EventsPanel)),
+    _on_events("accept-event", "Accept the event", "A", partial(_decide, State.ACCEPTED)),
+    _on_events("reject-event", "Reject the event", "R", partial(_decide, State.REJECTED)),
+    _on_events("edit-event", "Edit the event…", "E", _edit_chosen),
     Command("new-event", "New event at the cursor…", "Ctrl+Alt+N", Menu.DATES, _new),
 ]

@@ -1,48 +1,43 @@
 """Undo, redo, and the list of everything that was done."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.tables import Column, TableView
 from annotator.gui.controls.widgets import column, row
 from annotator.gui.controls.wording import local_time
-from annotator.gui.panels import Area, Panel
+from annotator.gui.core.commands import Command, Commands, Menu
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.panels import Area, Panel
+from annotator.gui.core.session import Session
+from annotator.gui.core.workspace import Workspace, showing
 from annotator.project import Step, StepKind
-from annotator.project.storage.log import NAME
-from annotator.text import Mention
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
 
 
 class HistoryPanel(Panel):
     title = "History"
     area = Area.DRAWER
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__(session)
         columns: list[Column[Step]] = [
             Column("When", lambda step: local_time(datetime.fromisoformat(step.time)), 170, filtered=False),
-            Column("What", _told),
+            Column("What", _description),
         ]
-        self.table = Table("History", columns)
+        self.table = TableView("History", columns)
         self.table.moved.connect(self._show_in_text)
-        self.table.selectionModel().selectionChanged.connect(window.update_commands)
+        self.table.selectionModel().selectionChanged.connect(self.state_changed)
         self.setFocusProxy(self.table.filter_field("Filter by name or by what was done"))
-        self.setLayout(column(row(self.focusProxy(), window.button("reverse", "Reverse")), self.table, margin=8))
+        self.setLayout(column(row(self.focusProxy(), commands.button("reverse", "Reverse")), self.table, margin=8))
 
     def refresh(self) -> None:
-        self.table.set_rows(reversed(self.session.project.ledger.steps))
+        self.table.set_rows(reversed(self.session.project.history.steps))
 
     def _show_in_text(self, step: Step) -> None:
-        ledger = self.session.project.ledger
-        mentions = (Mention(*entry.key[:3]) for entry in ledger.store.entries(step) if entry.topic == NAME)
-        if (mention := next(mentions, None)) and mention.document in ledger.documents:
+        if mention := self.session.project.history.first_mention(step):
             self.session.point_at(mention)
 
 
-def _told(step: Step) -> str:
+def _description(step: Step) -> str:
     return (
         f"{step.kind.capitalize()}: {step.description}"
         if step.kind in (StepKind.UNDO, StepKind.REDO)
@@ -50,37 +45,45 @@ def _told(step: Step) -> str:
     )
 
 
-def _chosen_step(window: "Window") -> Step | None:
-    history = window.shown(HistoryPanel)
+def _chosen_step(workspace: Workspace) -> Step | None:
+    history = workspace.shown(HistoryPanel)
     return history.table.current if history else None
 
 
-def _reverse(window: "Window") -> None:
-    if step := _chosen_step(window):
-        window.session.project.ledger.reverse(step)
-        window.say(f"Reversed: {step.description}")
+def _reverse(session: Session, workspace: Workspace, messages: Messages) -> None:
+    if step := _chosen_step(workspace):
+        session.project.history.reverse(step)
+        messages.say(f"Reversed: {step.description}")
 
 
-def _undo(window: "Window") -> None:
-    window.say(f"Undone: {window.session.project.undo().description}")
+def _undo(session: Session, messages: Messages) -> None:
+    messages.say(f"Undone: {session.project.undo().description}")
 
 
-def _redo(window: "Window") -> None:
-    window.say(f"Done again: {window.session.project.redo().description}")
+def _redo(session: Session, messages: Messages) -> None:
+    messages.say(f"Done again: {session.project.redo().description}")
+
+
+def _can_undo(session: Session) -> bool:
+    return session.project.history.can_undo
+
+
+def _can_redo(session: Session) -> bool:
+    return session.project.history.can_redo
 
 
 PANELS = [HistoryPanel]
 COMMANDS = [
-    Command("undo", "Undo", "Ctrl+Z", Menu.EDIT, _undo, lambda window: bool(window.session.project.ledger.undoable)),
-    Command("redo", "Redo", "Ctrl+Shift+Z", Menu.EDIT, _redo, lambda w: bool(w.session.project.ledger.redoable)),
-    Command("history", "History", "Ctrl+H", Menu.EDIT, lambda window: window.show_panel(HistoryPanel)),
+    Command("undo", "Undo", "Ctrl+Z", Menu.EDIT, _undo, _can_undo),
+    Command("redo", "Redo", "Ctrl+Shift+Z", Menu.EDIT, _redo, _can_redo),
+    Command("history", "History", "Ctrl+H", Menu.EDIT, showing(HistoryPanel)),
     Command(
         "reverse",
         "Reverse the chosen step",
         "U",
         Menu.EDIT,
         _reverse,
-        lambda w: bool(_chosen_step(w)),
+        _chosen_step,
         within=(HistoryPanel,),
     ),
 ]

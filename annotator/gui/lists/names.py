@@ -3,29 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox
 
-from annotator.gui.commands import Command, Menu
 from annotator.gui.controls.tables import Column
 from annotator.gui.controls.widgets import named
-from annotator.gui.controls.wording import counted, likelihood, standing
+from annotator.gui.controls.wording import counted, likelihood, status_of
+from annotator.gui.core.commands import Command, Commands, Menu
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.core.workspace import showing
 from annotator.gui.lists.rows import RowsPanel
-from annotator.text import Annotation, Document, Mention, one_line, spelling
+from annotator.text import Annotation, Mention, one_line, spelling
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-
-_STANDINGS = ("proposed", "confirmed", "tagged in the source", "rejected")
+_WRITINGS_COMPARED = 5  # a group is shown as the shortest of its first writings
+_STATUSES = ("proposed", "confirmed", "tagged in the source", "rejected")
 
 
 @dataclass(frozen=True)
-class Group:
-    """The mentions of one spelling that stand alike."""
+class SpellingGroup:
+    """The mentions of one spelling that have the same status."""
 
     written: str
-    standing: str
+    status: str
     mentions: list[Mention]
     confidence: float = field(compare=False)
 
@@ -35,18 +36,18 @@ class Group:
         return names.pop() if len(names) == 1 else counted(len(names), "document")
 
 
-def grouped(names: Iterable[Annotation], documents: Mapping[str, Document]) -> list[Group]:
-    """In the order of the alphabet, so that a row stays where it is when it is decided."""
+def _grouped(names: Iterable[Annotation], texts: Mapping[str, str]) -> list[SpellingGroup]:
+    """Group names by spelling and status, in alphabetical order, so that a row stays where it is when it is decided."""
 
     def written(mention: Mention) -> str:
-        return documents[mention.document].text[mention.start : mention.end]
+        return texts[mention.document][mention.start : mention.end]
 
     alike: defaultdict[tuple[str, str], list[Annotation]] = defaultdict(list)
     for name in names:
-        alike[spelling(written(name.mention)), standing(name)].append(name)
+        alike[spelling(written(name.mention)), status_of(name)].append(name)
     return [
-        Group(
-            one_line(min((written(name.mention) for name in group[:5]), key=len)),
+        SpellingGroup(
+            one_line(min((written(name.mention) for name in group[:_WRITINGS_COMPARED]), key=len)),
             key[1],
             sorted(name.mention for name in group),
             sum(name.confidence for name in group) / len(group),
@@ -55,40 +56,40 @@ def grouped(names: Iterable[Annotation], documents: Mapping[str, Document]) -> l
     ]
 
 
-class NamesPanel(RowsPanel[Group]):
+class NamesPanel(RowsPanel[SpellingGroup]):
     title = "Names"
 
-    def __init__(self, window: "Window") -> None:
-        columns: list[Column[Group]] = [
+    def __init__(self, session: Session, tasks: Tasks, messages: Messages, commands: Commands) -> None:
+        columns: list[Column[SpellingGroup]] = [
             Column("Spelling", lambda group: group.written, quoted=True),
             Column("Mentions", lambda group: len(group.mentions), 100, right=True, filtered=False),
-            Column("Standing", lambda group: group.standing, 170, filtered=False),
+            Column("Standing", lambda group: group.status, 170, filtered=False),
             Column("Likelihood", _likelihood, 120, order=lambda group: group.confidence, filtered=False),
             Column("In", lambda group: group.documents, keeps_end=True, filtered=False),
         ]
-        super().__init__(window, columns, key=lambda group: (spelling(group.written), group.standing))
-        self._groups: list[Group] = []
+        super().__init__(session, tasks, messages, columns, key=lambda group: (spelling(group.written), group.status))
+        self._groups: list[SpellingGroup] = []
         self._label = self.session.label
         self._turn = 0
-        self.standing = named(QComboBox(), "Which names to list")
-        self.standing.addItems(["all", *_STANDINGS])
-        self.standing.currentIndexChanged.connect(lambda _: self._show(self._groups))
-        self.lay_out(self.table.filter_field("Filter by spelling"), self.standing)
+        self.status = named(QComboBox(), "Which names to list")
+        self.status.addItems(["all", *_STATUSES])
+        self.status.currentIndexChanged.connect(lambda _: self._show(self._groups))
+        self.lay_out(commands, self.table.filter_field("Filter by spelling"), self.status)
         self.table.opened.connect(self._point_at_next)
         self.session.learned.connect(self.invalidate)
         self.session.navigated.connect(self._follow_label)
 
-    def mentions_of(self, row: Group) -> list[Mention]:
+    def mentions_of(self, row: SpellingGroup) -> list[Mention]:
         return row.mentions
 
     def refresh(self) -> None:
-        session, ledger = self.session, self.session.project.ledger
+        session, project = self.session, self.session.project
         names = [
-            *ledger.decisions(session.label).values(),
+            *project.names.decided(session.label),
             *(session.review.proposals() if session.has_proposals else ()),
         ]
-        documents = dict(ledger.documents)
-        self.find_rows("", lambda _: grouped(names, documents), self._show)
+        texts = {name: project.text(name) for name in project.documents}
+        self.find_rows("", lambda _: _grouped(names, texts), self._show)
 
     def clear(self) -> None:
         super().clear()
@@ -99,18 +100,18 @@ class NamesPanel(RowsPanel[Group]):
             self._label = self.session.label
             self.clear()
 
-    def _show(self, groups: list[Group]) -> None:
+    def _show(self, groups: list[SpellingGroup]) -> None:
         self._groups = groups
-        self.table.set_rows(group for group in groups if self.standing.currentText() in ("all", group.standing))
+        self.table.set_rows(group for group in groups if self.status.currentText() in ("all", group.status))
 
-    def _point_at_next(self, group: Group) -> None:
+    def _point_at_next(self, group: SpellingGroup) -> None:
         self._turn += 1
         self.session.point_at(group.mentions[self._turn % len(group.mentions)])
 
 
-def _likelihood(group: Group) -> str:
-    return likelihood(group.confidence) if group.standing == "proposed" else ""
+def _likelihood(group: SpellingGroup) -> str:
+    return likelihood(group.confidence) if group.status == "proposed" else ""
 
 
 PANELS = [NamesPanel]
-COMMANDS = [Command("names", "List of names", "Ctrl+K", Menu.VIEW, lambda window: window.show_panel(NamesPanel))]
+COMMANDS = [Command("names", "List of names", "Ctrl+K", Menu.VIEW, showing(NamesPanel))]

@@ -1,55 +1,65 @@
 """A list whose rows stand for mentions, and the commands that decide many of them at once."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Generic
+from functools import partial
+from typing import Generic
 
 from PySide6.QtWidgets import QWidget
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.tables import Column, Row, Table
+from annotator.gui.controls.tables import Column, RowT, TableView
 from annotator.gui.controls.widgets import column, label, row
 from annotator.gui.controls.wording import counted, spared
-from annotator.gui.panels import Area, Panel
+from annotator.gui.core.commands import Command, Commands, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.panels import Area, Panel
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Task, Tasks
+from annotator.gui.core.workspace import Workspace
 from annotator.gui.reviewing.labels import pick_label
-from annotator.gui.tasks import Task
 from annotator.progress import Progress
-from annotator.text import Annotation, Change, Mention, State
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+from annotator.text import Change, Mention, State
 
 _BUTTONS = {"accept-rows": "Accept", "tag-rows": "Label…", "reject-rows": "Reject", "forget-rows": "Undecide"}
 
 
-class RowsPanel(Panel, Generic[Row]):
+class RowsPanel(Panel, Generic[RowT]):
     title = "Search, Names"
     area = Area.DRAWER
 
-    def __init__(self, window: "Window", columns: Sequence[Column[Row]], key: Callable[[Row], Hashable] = id) -> None:
-        super().__init__(window)
-        self.table = Table(self.title, columns, key)
+    def __init__(
+        self,
+        session: Session,
+        tasks: Tasks,
+        messages: Messages,
+        columns: Sequence[Column[RowT]],
+        key: Callable[[RowT], Hashable] = id,
+    ) -> None:
+        super().__init__(session)
+        self._tasks, self._messages = tasks, messages
+        self.table = TableView(self.title, columns, key)
         self.count = label(style="quiet")
         self._finding: Task | None = None
         self.session.changed.connect(self._follow_texts)
         self.table.moved.connect(self._point_at)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
 
-    def mentions_of(self, row: Row) -> Sequence[Mention]:
+    def mentions_of(self, row: RowT) -> Sequence[Mention]:
         raise NotImplementedError
 
     def chosen(self) -> list[Mention]:
         return [mention for each in self.table.selected() for mention in self.mentions_of(each)]
 
-    def lay_out(self, field: QWidget, *more: QWidget) -> None:
+    def lay_out(self, commands: Commands, field: QWidget, *more: QWidget) -> None:
         self.setFocusProxy(field)
-        buttons = [self.host.button(command, title) for command, title in _BUTTONS.items()]
+        buttons = [commands.button(command, title) for command, title in _BUTTONS.items()]
         self.setLayout(column(row(field, *more, self.count, *buttons), self.table, margin=8))
 
-    def find_rows(self, title: str, find: Callable[[Progress], list[Row]], show: Callable[[list[Row]], None]) -> None:
-        """In the background, in the place of any such work that is still going on."""
+    def find_rows(self, title: str, find: Callable[[Progress], list[RowT]], show: Callable[[list[RowT]], None]) -> None:
+        """Run `find` in the background and `show` its rows. An earlier such task is cancelled."""
         if self._finding:
             self._finding.cancel()
-        self._finding = self.host.tasks.run(title, find, show)
+        self._finding = self._tasks.run(title, find, show)
 
     def clear(self) -> None:
         if self._finding:
@@ -60,59 +70,44 @@ class RowsPanel(Panel, Generic[Row]):
         if change.documents:
             self.clear()
 
-    def _point_at(self, row: Row) -> None:
+    def _point_at(self, row: RowT) -> None:
         self.session.point_at(self.mentions_of(row)[0])
 
     def _show_selection(self) -> None:
-        self.host.say(f"{counted(count, 'mention')} chosen" if (count := len(self.chosen())) else "")
-        self.host.update_commands()
+        self._messages.say(f"{counted(count, 'mention')} chosen" if (count := len(self.chosen())) else "")
+        self.state_changed.emit()
 
 
-def _shown(window: "Window") -> RowsPanel[Any] | None:
-    return next(
-        (each for each in window.workspace.panels.values() if isinstance(each, RowsPanel) and each.isVisible()), None
-    )
+def _chosen(workspace: Workspace) -> list[Mention]:
+    return rows.chosen() if (rows := workspace.shown(RowsPanel)) else []
 
 
-def _chosen(window: "Window") -> list[Mention]:
-    return rows.chosen() if (rows := _shown(window)) else []
+def _has_chosen(workspace: Workspace) -> bool:
+    return bool((rows := workspace.shown(RowsPanel)) and rows.table.has_selection())
 
 
-def _decide(window: "Window", state: State, label: str) -> None:
-    from annotator.review import sparing, to_decide
-
-    project, in_review, chosen = window.session.project, window.session.label, _chosen(window)
-    if label != in_review:
-        decided = project.ledger.decisions(in_review)
-        mentions = sparing(chosen, lambda mention: mention in decided and decided[mention].state == State.REJECTED)
-        project.names.relabel([Annotation(mention, in_review) for mention in mentions], label)
-    elif state == State.ACCEPTED:
-        project.names.tag(mentions := to_decide(project.ledger, label, chosen, state), label)
-    else:
-        mentions = to_decide(project.ledger, label, chosen, state)
-        project.names.reject([Annotation(mention, label) for mention in mentions])
-    window.say(spared(len(chosen) - len(mentions), "mention"))
+def _decide(state: State, session: Session, workspace: Workspace, messages: Messages) -> None:
+    messages.say(spared(session.project.names.decide_many(_chosen(workspace), session.label, state), "mention"))
 
 
-def _tag(window: "Window", label: str) -> None:
-    _decide(window, State.ACCEPTED, label)
+def _relabel(session: Session, workspace: Workspace, messages: Messages, dialogs: Dialogs) -> None:
+    def relabel(label: str) -> None:
+        messages.say(spared(session.project.names.relabel_many(_chosen(workspace), session.label, label), "mention"))
+
+    pick_label(session, dialogs, relabel)
 
 
-def _forget(window: "Window") -> None:
-    decided = window.session.project.ledger.decisions(window.session.label)
-    window.session.project.names.forget([decided[mention] for mention in _chosen(window) if mention in decided])
+def _forget(session: Session, workspace: Workspace) -> None:
+    session.project.names.forget_many(_chosen(workspace), session.label)
 
 
-def _on_rows(id: str, title: str, key: str, run: Callable[["Window"], object]) -> Command:
-    def enabled(window: "Window") -> bool:
-        return bool((rows := _shown(window)) and rows.table.has_selection())
-
-    return Command(id, title, key, Menu.EDIT, run, enabled, within=(RowsPanel,))
+def _on_rows(id: str, title: str, key: str, run: Callable[..., object]) -> Command:
+    return Command(id, title, key, Menu.EDIT, run, _has_chosen, within=(RowsPanel,))
 
 
 COMMANDS = [
-    _on_rows("accept-rows", "Accept the chosen rows", "A", lambda window: _tag(window, window.session.label)),
-    _on_rows("tag-rows", "Give the chosen rows another label…", "L", lambda window: pick_label(window, window, _tag)),
-    _on_rows("reject-rows", "Reject the chosen rows", "R", lambda w: _decide(w, State.REJECTED, w.session.label)),
+    _on_rows("accept-rows", "Accept the chosen rows", "A", partial(_decide, State.ACCEPTED)),
+    _on_rows("tag-rows", "Give the chosen rows another label…", "L", _relabel),
+    _on_rows("reject-rows", "Reject the chosen rows", "R", partial(_decide, State.REJECTED)),
     _on_rows("forget-rows", "Make the chosen rows undecided", "U", _forget),
 ]

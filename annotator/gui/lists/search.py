@@ -1,40 +1,40 @@
 """A concordance that ignores old spelling, with tagging from its hits."""
 
-from typing import TYPE_CHECKING
-
-from annotator.gui.commands import Command, Menu
 from annotator.gui.controls.tables import Column
-from annotator.gui.controls.widgets import soon
-from annotator.gui.controls.wording import counted, in_context, label_noun, standing
+from annotator.gui.controls.widgets import single_shot
+from annotator.gui.controls.wording import counted, in_context, label_noun, status_of
+from annotator.gui.core.commands import Command, Commands, Menu, has_selection
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.core.workspace import Workspace
 from annotator.gui.lists.rows import RowsPanel
-from annotator.gui.reading.tagging import has_selection
 from annotator.text import Mention, State, one_line
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+_TYPING_MS = 250  # the pause after which what was typed is looked up
 
 
 class SearchPanel(RowsPanel[Mention]):
     title = "Search"
 
-    def __init__(self, window: "Window") -> None:
-        ledger = window.session.project.ledger
+    def __init__(self, session: Session, tasks: Tasks, messages: Messages, commands: Commands) -> None:
+        project = session.project
         columns: list[Column[Mention]] = [
             Column("Document", lambda hit: hit.document, 140, keeps_end=True),
             Column(
-                "Page", lambda hit: ledger.documents[hit.document].page_at(hit.start), 60, order=tuple, keeps_end=True
+                "Page", lambda hit: project.document(hit.document).page_at(hit.start), 60, order=tuple, keeps_end=True
             ),
             Column(
-                "Before", lambda hit: in_context(ledger, hit)[0], right=True, quoted=True, order=self._read_backwards
+                "Before", lambda hit: in_context(project, hit)[0], right=True, quoted=True, order=self._read_backwards
             ),
-            Column("Found", lambda hit: in_context(ledger, hit)[1], 150, quoted=True),
-            Column("After", lambda hit: in_context(ledger, hit)[2], quoted=True),
+            Column("Found", lambda hit: in_context(project, hit)[1], 150, quoted=True),
+            Column("After", lambda hit: in_context(project, hit)[2], quoted=True),
             Column("Marked as", self._marked_as, 160),
         ]
-        super().__init__(window, columns)
+        super().__init__(session, tasks, messages, columns)
         self.field = self.table.leading_field("A word or phrase, in any spelling; * stands for any letters")
-        self.lay_out(self.field)
-        self._typing = soon(self.session, self._look_up, 250)
+        self.lay_out(commands, self.field)
+        self._typing = single_shot(self.session, self._look_up, _TYPING_MS)
         self.field.textChanged.connect(lambda _: self.clear())  # a quick key must not decide the last query's hits
         self.field.returnPressed.connect(self.table.enter)
 
@@ -60,22 +60,21 @@ class SearchPanel(RowsPanel[Mention]):
             self.table.enter()
 
     def _read_backwards(self, hit: Mention) -> str:
-        return " ".join(reversed(in_context(self.session.project.ledger, hit)[0].split()))
+        return " ".join(reversed(in_context(self.session.project, hit)[0].split()))
 
     def _marked_as(self, hit: Mention) -> str:
-        ledger, label = self.session.project.ledger, self.session.label
-        names = [name for each in ledger.labels() if (name := ledger.decisions(each).get(hit))]
+        names, label = self.session.project.names.decided_on(hit), self.session.label
         told = [name for name in names if name.state == State.ACCEPTED or name.label == label]
-        return "; ".join(f"{label_noun(name.label)}, {standing(name)}" for name in told)
+        return "; ".join(f"{label_noun(name.label)}, {status_of(name)}" for name in told)
 
 
-def _find(window: "Window") -> None:
-    window.show_panel(SearchPanel).field.selectAll()
+def _find(workspace: Workspace) -> None:
+    workspace.show_panel(SearchPanel).field.selectAll()
 
 
-def _find_selection(window: "Window") -> None:
-    if selection := window.session.selection:
-        window.show_panel(SearchPanel).field.setText(one_line(window.session.project.ledger.written(selection)))
+def _find_selection(session: Session, workspace: Workspace) -> None:
+    if selection := session.selection:
+        workspace.show_panel(SearchPanel).field.setText(one_line(session.project.written(selection)))
 
 
 PANELS = [SearchPanel]

@@ -22,8 +22,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from annotator.gui.controls import theme
 
-_PICTURE_SCALE = 3
-_ALWAYS_SHOWN = 10
+_PICTURE_SCALE = 3  # pixels of a saved picture to one on screen
+_ALWAYS_SHOWN = 10  # of the commonest towns
+_OUTLIERS = 12  # on each side, one suggested place in so many may lie outside the fitted view
+_FILL = 0.84  # the share of the canvas that the fitted places take
+_LEAST_DEGREES = QSizeF(2, 1.5)  # of a fitted view
+_LEAST_SQUEEZE = 0.3  # of longitudes, near the poles
+_WHEEL_ZOOM = 1.002  # for an eighth of a degree that the wheel turns
+_LEAST_RADIUS, _RADIUS_RANGE = 2.5, 11  # of a dot, in pixels
+_FULL_SIZE_MENTIONS = 20  # with fewer, not even the commonest place gets the largest dot
+_MOST_NAMES = 200  # that are tried for room
 _HALO = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 _NAME_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 _ZOOMS = (1.5, 20_000)  # pixels to a degree
@@ -31,7 +39,7 @@ _EUROPE = QRectF(-11, 35, 45, 26)
 _ARROWS = {Qt.Key.Key_Left: (60, 0), Qt.Key.Key_Right: (-60, 0), Qt.Key.Key_Up: (0, 60), Qt.Key.Key_Down: (0, -60)}
 
 
-class Inks(NamedTuple):
+class MapColours(NamedTuple):
     sea: str
     land: str
     river: str
@@ -40,8 +48,8 @@ class Inks(NamedTuple):
     text: str
 
 
-_LIGHT = Inks("#d5e3ea", "#faf6ec", "#93b7cc", "#d6cdb8", "#b8430b", "#26221c")
-_DARK = Inks("#15202a", "#2a2c30", "#3f6580", "#4a4d55", "#f0833a", "#e7e2d7")
+_LIGHT = MapColours("#d5e3ea", "#faf6ec", "#93b7cc", "#d6cdb8", "#b8430b", "#26221c")
+_DARK = MapColours("#15202a", "#2a2c30", "#3f6580", "#4a4d55", "#f0833a", "#e7e2d7")
 
 
 class Dot(NamedTuple):
@@ -57,7 +65,7 @@ Shapes = dict[str, list[tuple[QRectF, QPolygonF]]]
 
 @cache
 def shapes() -> Shapes:
-    """The lines of each layer with their bounds. Slow the first time, so not for the window's thread."""
+    """Return the lines of each layer with their bounds. The first call is slow, so make it on another thread."""
     from annotator.register import MAP_LAYERS, layer_outlines
 
     layers: Shapes = {layer: [] for layer in MAP_LAYERS}
@@ -71,7 +79,7 @@ def shapes() -> Shapes:
     return layers
 
 
-class Canvas(QWidget):
+class MapCanvas(QWidget):
     picked = Signal(int)  # the number of a dot
 
     def __init__(self) -> None:
@@ -85,7 +93,7 @@ class Canvas(QWidget):
         self._grip: QPointF | None = None
 
     def show_dots(self, dots: list[Dot], credit: str) -> None:
-        """The commonest first, since names are written for as long as there is room."""
+        """Show dots, given with the commonest first: names are written in that order while there is room."""
         self.dots, self.credit = dots, credit
         if not self._moved_by_user:
             self.fit()
@@ -106,12 +114,12 @@ class Canvas(QWidget):
         sides, sure = [], [*towns[:_ALWAYS_SHOWN], *(dot for dot in self.dots if dot.linked)]
         for axis in (QPointF.x, QPointF.y):
             suggested = sorted(axis(dot.at) for dot in self.dots if not dot.linked)
-            cut = len(suggested) // 12
+            cut = len(suggested) // _OUTLIERS
             sides.append([*suggested[cut : len(suggested) - cut], *(axis(dot.at) for dot in sure)])
         area = QRectF(QPointF(*map(min, sides)), QPointF(*map(max, sides))) if self.dots else _EUROPE
-        self._centre, self._squeeze = area.center(), max(0.3, math.cos(math.radians(area.center().y())))
-        across = self.width() / (max(area.width(), 2) * self._squeeze)
-        self._zoom = 0.84 * min(across, self.height() / max(area.height(), 1.5))
+        self._centre, self._squeeze = area.center(), max(_LEAST_SQUEEZE, math.cos(math.radians(area.center().y())))
+        across = self.width() / (max(area.width(), _LEAST_DEGREES.width()) * self._squeeze)
+        self._zoom = _FILL * min(across, self.height() / max(area.height(), _LEAST_DEGREES.height()))
         self._moved_by_user = False
         self.update()
 
@@ -122,7 +130,7 @@ class Canvas(QWidget):
         self._pan(around - self._transform().map(fixed))
 
     def picture(self) -> QImage:
-        """As it is shown, but sharper, and always on light paper."""
+        """Return the map as it is shown, in a higher resolution and always in the light colours."""
         image = QImage(self.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_PICTURE_SCALE)
         with QPainter(image) as painter:
@@ -138,7 +146,7 @@ class Canvas(QWidget):
         self.show_dots(self.dots, self.credit)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.002 ** event.angleDelta().y(), event.position())
+        self.zoom(_WHEEL_ZOOM ** event.angleDelta().y(), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _ARROWS.get(Qt.Key(event.key())):
@@ -167,67 +175,67 @@ class Canvas(QWidget):
         return middle.scale(self._zoom * self._squeeze, -self._zoom).translate(-self._centre.x(), -self._centre.y())
 
     def _radius(self, dot: Dot) -> float:
-        return 2.5 + 11 * math.sqrt(dot.mentions / max(self.dots[0].mentions, 20))
+        return _LEAST_RADIUS + _RADIUS_RANGE * math.sqrt(dot.mentions / max(self.dots[0].mentions, _FULL_SIZE_MENTIONS))
 
-    def _draw(self, painter: QPainter, inks: Inks, current: int) -> None:
+    def _draw(self, painter: QPainter, colours: MapColours, current: int) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(self.rect(), QColor(inks.sea))
+        painter.fillRect(self.rect(), QColor(colours.sea))
         if self.credit:
-            self._draw_outlines(painter, inks)
-            self._draw_dots(painter, inks, current)
-            self._draw_caption(painter, inks)
+            self._draw_outlines(painter, colours)
+            self._draw_dots(painter, colours, current)
+            self._draw_caption(painter, colours)
 
-    def _draw_outlines(self, painter: QPainter, inks: Inks) -> None:
+    def _draw_outlines(self, painter: QPainter, colours: MapColours) -> None:
         transform = self._transform()
         seen = transform.inverted()[0].mapRect(QRectF(self.rect()))
-        fills = {"land": inks.land, "lakes": inks.sea}
+        fills = {"land": colours.land, "lakes": colours.sea}
         for layer, lines in shapes().items():
-            painter.setPen(QPen(QColor(inks.border if layer == "borders" else inks.river), 0))
-            painter.setBrush(QColor(fills.get(layer, inks.land)))
+            painter.setPen(QPen(QColor(colours.border if layer == "borders" else colours.river), 0))
+            painter.setBrush(QColor(fills.get(layer, colours.land)))
             draw = painter.drawPolygon if layer in fills else painter.drawPolyline
             for bounds, line in lines:
                 if (bounds.width() + bounds.height()) * self._zoom > 3 and seen.intersects(bounds):
                     draw(transform.map(line))
 
-    def _draw_dots(self, painter: QPainter, inks: Inks, current: int) -> None:
-        transform, frame, fill = self._transform(), QRectF(self.rect()), QColor(inks.place)
+    def _draw_dots(self, painter: QPainter, colours: MapColours, current: int) -> None:
+        transform, frame, fill = self._transform(), QRectF(self.rect()), QColor(colours.place)
         fill.setAlpha(190)
         seen = [(dot, centre) for dot in self.dots if frame.contains(centre := transform.map(dot.at))]
-        painter.setPen(QPen(QColor(inks.place), 1))
+        painter.setPen(QPen(QColor(colours.place), 1))
         for dot, centre in seen:
             painter.setBrush(fill if dot.linked else Qt.BrushStyle.NoBrush)
             painter.drawEllipse(centre, self._radius(dot), self._radius(dot))
-        painter.setPen(QPen(QColor(inks.text), 2))
+        painter.setPen(QPen(QColor(colours.text), 2))
         if 0 <= current < len(self.dots):
             dot = self.dots[current]
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(transform.map(dot.at), self._radius(dot) + 3, self._radius(dot) + 3)
-            seen.sort(key=lambda each: each[0] is not dot)  # its name has the first claim to room
-        self._draw_names(painter, inks, seen)
+            seen.sort(key=lambda each: each[0] is not dot)  # its name is written first
+        self._draw_names(painter, colours, seen)
 
-    def _draw_names(self, painter: QPainter, inks: Inks, seen: list[tuple[Dot, QPointF]]) -> None:
+    def _draw_names(self, painter: QPainter, colours: MapColours, seen: list[tuple[Dot, QPointF]]) -> None:
         frame = QRectF(self.rect())
         painter.save()
         painter.setFont(theme.text_font(11))
         taken: list[QRectF] = []
-        for dot, centre in seen[:200]:
+        for dot, centre in seen[:_MOST_NAMES]:
             size = QSizeF(painter.fontMetrics().horizontalAdvance(dot.name) + 4, 15)
             gap = self._radius(dot) + 3
             sides = (QRectF(centre + QPointF(shift, -8), size) for shift in (gap, -gap - size.width()))
             if box := next((box for box in sides if frame.contains(box) and not any(map(box.intersects, taken))), None):
                 taken.append(box)
-                for colour, shift in (*((inks.land, shift) for shift in _HALO), (inks.text, (0, 0))):
+                for colour, shift in (*((colours.land, shift) for shift in _HALO), (colours.text, (0, 0))):
                     painter.setPen(QColor(colour))
                     painter.drawText(box.translated(*shift), _NAME_FLAGS, dot.name)
         painter.restore()
 
-    def _draw_caption(self, painter: QPainter, inks: Inks) -> None:
+    def _draw_caption(self, painter: QPainter, colours: MapColours) -> None:
         font = painter.font()
         font.setPointSize(8)
         painter.setFont(font)
         key = "● linked   ○ only suggested   " if not all(dot.linked for dot in self.dots) else ""
         flags = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextWordWrap
         box = painter.boundingRect(self.rect().adjusted(6, 0, -6, -2), flags, key + self.credit)
-        painter.fillRect(box.adjusted(-6, -2, 6, 2), QColor(inks.land))
-        painter.setPen(QColor(inks.text))
+        painter.fillRect(box.adjusted(-6, -2, 6, 2), QColor(colours.land))
+        painter.setPen(QColor(colours.text))
         painter.drawText(box, flags, key + self.credit)

@@ -1,11 +1,12 @@
 """The names that are marked in one document, found by position."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
-from annotator.gui.session import Session
+from annotator.gui.core.session import Session
 from annotator.text import Annotation, Change, Mention, State
 
-_STRETCH = 2048
+_STRETCH = 2048  # characters; the names are filed by stretch, so that finding those on screen is quick
 
 
 class Marks:
@@ -14,20 +15,14 @@ class Marks:
     def __init__(self, session: Session, document: str) -> None:
         self._session, self._document = session, document
         self._stretches: defaultdict[int, dict[tuple[Mention, str], Annotation]] = defaultdict(dict)
-        self.follow(Change("", decide=session.project.ledger.decided_in(document)))
+        self._file(session.project.names.decided_in(document), True)
 
     def follow(self, change: Change) -> None:
-        for names, decided in ((change.forget, False), (change.decide, True)):
-            for name in names:
-                document, start, end = name.mention
-                for stretch in _stretches(start, end) if document == self._document else ():
-                    if decided and name.state == State.ACCEPTED:
-                        self._stretches[stretch][name.mention, name.label] = name
-                    else:
-                        self._stretches[stretch].pop((name.mention, name.label), None)
+        self._file(change.forget, False)
+        self._file(change.decide, True)
 
     def between(self, start: int, end: int) -> list[Annotation]:
-        """Those that overlap or touch the range, in reading order, a name before those inside it."""
+        """Return the marks that overlap or touch the range, in reading order, a name before those inside it."""
         near = {key: name for stretch in _stretches(start, end) for key, name in self._stretches[stretch].items()}
         names = list(near.values())
         if self._session.has_proposals:
@@ -35,10 +30,20 @@ class Marks:
         return sorted((name for name in names if name.mention.start <= end and start <= name.mention.end), key=order)
 
     def at(self, start: int, end: int) -> Annotation | None:
-        """The mark that a selection covers exactly, or the innermost one around a cursor."""
+        """Return the mark that a selection covers exactly, or the innermost one around a cursor."""
         found = [name for name in self.between(start, end) if start == end or name.mention[1:] == (start, end)]
         label = self._session.label
         return min(found, key=lambda name: (name.mention.end - name.mention.start, name.label != label), default=None)
+
+    def _file(self, names: Iterable[Annotation], decided: bool) -> None:
+        """File the accepted ones among decided names, and take out all others."""
+        for name in names:
+            document, start, end = name.mention
+            for stretch in _stretches(start, end) if document == self._document else ():
+                if decided and name.state == State.ACCEPTED:
+                    self._stretches[stretch][name.mention, name.label] = name
+                else:
+                    self._stretches[stretch].pop((name.mention, name.label), None)
 
 
 def order(name: Annotation) -> tuple[int, int]:

@@ -1,23 +1,23 @@
 """Moving about in the text."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
 
 from annotator.errors import AnnotatorError
-from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.controls.dialogs import Form
+from annotator.gui.core.commands import Command, Menu, has_document
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.workspace import Workspace, showing
 from annotator.gui.reading.marks import order
 from annotator.gui.reading.panel import TextPanel
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-
-_STRIDE = 4000
+_STRIDE = 4000  # characters that are searched for a mark at a time
 
 
-def _step_to_mark(window: "Window", forward: bool) -> None:
-    pane, length = window.panel(TextPanel).pane, len(window.session.project.text(window.session.name))
+def _step_to_mark(forward: bool, session: Session, workspace: Workspace, messages: Messages) -> None:
+    pane, length = workspace.panel(TextPanel).pane, len(session.project.text(session.name))
     _, start, end = pane.span()
     here = (start, -end if start < end else -length - 1)
     for edge in range(start, length, _STRIDE) if forward else range(start - _STRIDE, -_STRIDE, -_STRIDE):
@@ -25,13 +25,13 @@ def _step_to_mark(window: "Window", forward: bool) -> None:
         if beyond := [mark for mark in marks if (order(mark) > here if forward else order(mark) < here)]:
             pane.select(*beyond[0 if forward else -1].mention[1:])
             return
-    window.say(f"There is no mark {'after' if forward else 'before'} this point.")
+    messages.say(f"There is no mark {'after' if forward else 'before'} this point.")
 
 
-def _go_to_page(window: "Window") -> None:
-    document = window.session.project.document(window.session.name)
-    pane, pages = window.panel(TextPanel).pane, document.pages
-    form = Form(window, "Go to a page", f"The pages run from {pages[0].number} to {pages[-1].number}.", "Go")
+def _go_to_page(session: Session, workspace: Workspace, dialogs: Dialogs) -> None:
+    document = session.project.document(session.name)
+    pane, pages = workspace.panel(TextPanel).pane, document.pages
+    form = dialogs.form("Go to a page", f"The pages run from {pages[0].number} to {pages[-1].number}.", "Go")
     field = form.add("Page", QLineEdit())
 
     def go() -> None:
@@ -43,22 +43,22 @@ def _go_to_page(window: "Window") -> None:
         pane.scroll_to(next((start for start in starts if start > pane.span().start), starts[0]))
 
     if form.ask(go):
-        window.show_panel(TextPanel)
+        workspace.show_panel(TextPanel)
 
 
-def _has_pages(window: "Window") -> bool:
-    return bool((document := window.session.document) and document.pages)
+def _has_pages(session: Session) -> bool:
+    return bool((document := session.document) and document.pages)
 
 
 COMMANDS = [
-    Command("text", "Go to the text", "Ctrl+1", Menu.VIEW, lambda window: window.show_panel(TextPanel)),
+    Command("text", "Go to the text", "Ctrl+1", Menu.VIEW, showing(TextPanel)),
     Command("page", "Go to a page…", "Ctrl+G", Menu.VIEW, _go_to_page, _has_pages),
     Command(
         "next-mark",
         "Next mark",
         "N",
         Menu.VIEW,
-        lambda w: _step_to_mark(w, True),
+        partial(_step_to_mark, True),
         has_document,
         within=(TextPanel,),
         repeats=True,
@@ -68,7 +68,7 @@ COMMANDS = [
         "Previous mark",
         "P",
         Menu.VIEW,
-        lambda w: _step_to_mark(w, False),
+        partial(_step_to_mark, False),
         has_document,
         within=(TextPanel,),
         repeats=True,

@@ -7,10 +7,10 @@ from itertools import pairwise
 from annotator.text.hyphens import HYPHENS
 
 _BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
-_PARAGRAPH = 3000
-# Lines of print that are too long for the usual pane. What is longer still is a paragraph.
+_PARAGRAPH = 3000  # characters, after which a very long line is broken
+# The lengths of printed lines that would wrap in the usual pane. A longer line counts as a paragraph.
 _WRAPPING = range(56, 121)
-_UNSEEN = "\u2060"
+_UNSEEN = "\u2060"  # WORD JOINER, which has no width
 
 
 class Offsets:
@@ -26,7 +26,7 @@ class Offsets:
 
 
 def displayed(text: str, flowing: bool = False) -> str:
-    """Character for character the same length.
+    """Return the text as the pane shows it, with every character at its own offset.
 
     Qt would count CR LF as one and drop a leading U+FEFF. It also lays a paragraph out whole, which takes
     seconds if that is a book, so a very long one is broken at a space.
@@ -37,7 +37,7 @@ def displayed(text: str, flowing: bool = False) -> str:
 
 
 def _flowed(paragraph: str) -> str:
-    """Full lines run on, where each would otherwise wrap and leave a word alone. A short line stays a line."""
+    """Join the full lines of a paragraph, if each would otherwise wrap. A short line keeps its line feed."""
     lines = paragraph.replace("\n ", f"\n{_UNSEEN}").split("\n")
     if len(lines) < 2 or (usual := sorted(map(len, lines))[len(lines) // 2]) not in _WRAPPING:
         return paragraph
@@ -47,7 +47,7 @@ def _flowed(paragraph: str) -> str:
 
 
 def _run_on(line: str, following: str) -> str:
-    """With what stands for its line feed. A hyphen that only broke a word shows only if the word is broken again."""
+    """Return a line with a stand-in for its line feed. A hyphen that only broke a word becomes a soft one."""
     words, end = line.rstrip(" \u200b"), " "
     if words.endswith(tuple(HYPHENS)):
         words, end = (words[:-1], "\u00ad") if following.lstrip(_UNSEEN)[:1].islower() else (words, _UNSEEN)

@@ -1,4 +1,4 @@
-"""The widget that shows a text. It paints only the marks on screen, so their number costs nothing."""
+"""The widget that shows a text. It paints only the marks on screen."""
 
 from bisect import bisect_left
 from collections import OrderedDict
@@ -18,23 +18,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextDocumentLayout, QPlainTextEdit, QToolTip
 
+from annotator.gui.controls.painting import paint_confirmed, paint_pointed, paint_proposed
 from annotator.gui.controls.theme import TEXT_MARGIN, colours, text_font
 from annotator.gui.controls.widgets import named, tooltip
-from annotator.gui.controls.wording import label_noun, standing
+from annotator.gui.controls.wording import label_noun, status_of
+from annotator.gui.core.session import Session
 from annotator.gui.reading.marks import Marks
 from annotator.gui.reading.offsets import Offsets, displayed
-from annotator.gui.reading.painting import paint_confirmed, paint_pointed, paint_proposed
-from annotator.gui.session import Session
 from annotator.text import Annotation, Change, Document, Mention, State
 from annotator.text.spans import snapped
 
-_SHEETS_KEPT = 8
+_DOCUMENTS_KEPT = 8  # laid out, since the lines of a card may lie in several
 _NO_DOCUMENT = Document("", "")
 
 
 @dataclass
-class _Sheet:
-    """A document, ready to be shown. A card's lines may go to and fro between a few."""
+class _LoadedDocument:
+    """A document that is laid out, with its offsets and marks."""
 
     document: Document
     laid_out: QTextDocument
@@ -56,9 +56,9 @@ class TextPane(QPlainTextEdit):
         self.pointed: Mention | None = None
         self._session = session
         self._flowing = flowing
-        self._sheets: OrderedDict[str, _Sheet] = OrderedDict()
-        self._sheet = self._sheet_for(session.document or _NO_DOCUMENT)
-        self.setDocument(self._sheet.laid_out)
+        self._loaded: OrderedDict[str, _LoadedDocument] = OrderedDict()
+        self._shown = self._load(session.document or _NO_DOCUMENT)
+        self.setDocument(self._shown.laid_out)
         session.changed.connect(self._follow)
         session.navigated.connect(self._show_document)
         session.learned.connect(self.viewport().update)
@@ -66,18 +66,18 @@ class TextPane(QPlainTextEdit):
 
     @property
     def marks(self) -> Marks:
-        return self._sheet.marks
+        return self._shown.marks
 
     def span(self) -> Mention:
-        """The selection, or the cursor as an empty span."""
-        cursor, offsets = self.textCursor(), self._sheet.offsets
+        """Return the selection, or the cursor as an empty span."""
+        cursor, offsets = self.textCursor(), self._shown.offsets
         start, end = offsets.from_qt(cursor.selectionStart()), offsets.from_qt(cursor.selectionEnd())
-        return Mention(self._sheet.document.name, start, end)
+        return Mention(self._shown.document.name, start, end)
 
     def mark(self) -> Annotation | None:
-        """At the cursor, or what the selection covers apart from white space."""
+        """Return the mark at the cursor, or the one that the selection covers apart from white space."""
         _, start, end = self.span()
-        first, last = snapped(self._sheet.document.text, start, end)
+        first, last = snapped(self._shown.document.text, start, end)
         return self.marks.at(first, last) if first < last else self.marks.at(start, end)
 
     def select(self, start: int, end: int) -> None:
@@ -119,8 +119,8 @@ class TextPane(QPlainTextEdit):
         return list(self._boxes(max(start, self.top()), min(end, self.bottom())))
 
     def _boxes(self, start: int, end: int) -> Iterator[QRectF]:
-        """One for each line of a span, in the viewport."""
-        first, last = self._sheet.offsets.to_qt(start), self._sheet.offsets.to_qt(end)
+        """Yield a rectangle for each line of a span, in the viewport's coordinates."""
+        first, last = self._shown.offsets.to_qt(start), self._shown.offsets.to_qt(end)
         metrics = QFontMetricsF(self.font())
         height = metrics.ascent() + metrics.descent()
         block = self.document().findBlock(first)
@@ -137,7 +137,7 @@ class TextPane(QPlainTextEdit):
             block = block.next()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Qt keeps the number of the top line, which in another width holds other words."""
+        """Keep the same words at the top. Qt would keep the number of the line."""
         top = self.top()
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
@@ -154,21 +154,21 @@ class TextPane(QPlainTextEdit):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             offset = self._offset_at(event.pos())
-            names = [f"{label_noun(name.label)}, {standing(name)}" for name in self.marks.between(offset, offset)]
+            names = [f"{label_noun(name.label)}, {status_of(name)}" for name in self.marks.between(offset, offset)]
             QToolTip.showText(event.globalPos(), tooltip("\n".join(names)) if names else "", self)
             return True
         return super().viewportEvent(event)
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """The words as the source has them, not as they are displayed."""
+        """Copy the words as the source has them, not as they are displayed."""
         _, start, end = self.span()
         data = QMimeData()
-        data.setText(self._sheet.document.text[start:end])
+        data.setText(self._shown.document.text[start:end])
         return data
 
     def _paint_marks(self, painter: QPainter, start: int, end: int) -> None:
         pointed = self.pointed
-        if pointed and pointed.document == self._sheet.document.name and pointed.start <= end and start < pointed.end:
+        if pointed and pointed.document == self._shown.document.name and pointed.start <= end and start < pointed.end:
             for box in self._boxes(max(start, pointed.start), min(end, pointed.end)):
                 paint_pointed(painter, box)
         around: list[int] = []
@@ -184,7 +184,7 @@ class TextPane(QPlainTextEdit):
             around.append(name.mention.end)
 
     def _paint_page_numbers(self, painter: QPainter, start: int, end: int) -> None:
-        pages = self._sheet.document.pages
+        pages = self._shown.document.pages
         first, last = (bisect_left(pages, edge, key=lambda page: page.start) for edge in (start, end))
         painter.setPen(QColor(colours().quiet))
         painter.setFont(text_font(9))
@@ -206,40 +206,40 @@ class TextPane(QPlainTextEdit):
     def _follow(self, change: Change) -> None:
         if change.documents:
             self.pointed = None
-        for sheet in self._sheets.values():
-            sheet.marks.follow(change)
+        for loaded in self._loaded.values():
+            loaded.marks.follow(change)
         self._show_document()
 
     def _show_document(self) -> None:
-        former = self._sheet
-        self._sheet = self._sheet_for(self._session.document or _NO_DOCUMENT)
-        if self._sheet is not former:
+        former = self._shown
+        self._shown = self._load(self._session.document or _NO_DOCUMENT)
+        if self._shown is not former:
             top = former.offsets.from_qt(self.cursorForPosition(QPoint(0, 0)).position())
-            if self._sheet.laid_out.defaultFont() != self.font():
-                self._sheet.laid_out.setDefaultFont(self.font())
-            self.setDocument(self._sheet.laid_out)
-            self.scroll_to(top if former.document.name == self._sheet.document.name else 0)
+            if self._shown.laid_out.defaultFont() != self.font():
+                self._shown.laid_out.setDefaultFont(self.font())
+            self.setDocument(self._shown.laid_out)
+            self.scroll_to(top if former.document.name == self._shown.document.name else 0)
         self.viewport().update()
 
-    def _sheet_for(self, document: Document) -> _Sheet:
-        sheet = self._sheets.pop(document.name, None)
-        if not sheet or sheet.document is not document or sheet.flowing != self._flowing:
-            if sheet:
-                sheet.laid_out.deleteLater()
+    def _load(self, document: Document) -> _LoadedDocument:
+        loaded = self._loaded.pop(document.name, None)
+        if not loaded or loaded.document is not document or loaded.flowing != self._flowing:
+            if loaded:
+                loaded.laid_out.deleteLater()
             laid_out = QTextDocument(self, undoRedoEnabled=False, documentMargin=TEXT_MARGIN, defaultFont=self.font())
             laid_out.setPlainText(displayed(document.text, self._flowing))
             laid_out.setDocumentLayout(QPlainTextDocumentLayout(laid_out))
             marks = Marks(self._session, document.name)
-            sheet = _Sheet(document, laid_out, Offsets(document.text), marks, self._flowing)
-        self._sheets[document.name] = sheet
-        if len(self._sheets) > _SHEETS_KEPT:
-            self._sheets.popitem(last=False)[1].laid_out.deleteLater()
-        return sheet
+            loaded = _LoadedDocument(document, laid_out, Offsets(document.text), marks, self._flowing)
+        self._loaded[document.name] = loaded
+        if len(self._loaded) > _DOCUMENTS_KEPT:
+            self._loaded.popitem(last=False)[1].laid_out.deleteLater()
+        return loaded
 
     def _cursor_at(self, offset: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
-        cursor.setPosition(self._sheet.offsets.to_qt(min(offset, len(self._sheet.document.text))))
+        cursor.setPosition(self._shown.offsets.to_qt(min(offset, len(self._shown.document.text))))
         return cursor
 
     def _offset_at(self, point: QPoint) -> int:
-        return self._sheet.offsets.from_qt(self.cursorForPosition(point).position())
+        return self._shown.offsets.from_qt(self.cursorForPosition(point).position())

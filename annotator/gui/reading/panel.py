@@ -1,20 +1,17 @@
 """The text with its heading, and the small bar that offers what can be done with a selection or a mark."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QToolButton
 
-from annotator.gui.controls.widgets import ElidedLabel, column, label, literal, named, row, soon
-from annotator.gui.controls.wording import label_noun, standing
-from annotator.gui.documents.source import ENCODINGS
-from annotator.gui.panels import Area, Panel
+from annotator.gui.controls.widgets import ElidedLabel, column, label, literal, named, row, single_shot
+from annotator.gui.controls.wording import ENCODINGS, label_noun, status_of
+from annotator.gui.core.commands import Commands
+from annotator.gui.core.panels import Area, Panel
+from annotator.gui.core.preferences import Preferences
+from annotator.gui.core.session import Session
 from annotator.gui.reading.pane import TextPane
 from annotator.text import Annotation, Document, State
 from annotator.text.language import LANGUAGES
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
 
 _OFFERS = {"tag": "", "untag": "Reject", "tag-as": "Label…", "move-edges": "Move the mark here", "card-for": "All"}
 _MENU = ("tag", "tag-as", "untag", "forget", "move-edges", "card-for", "more-like", "find-selection")
@@ -24,12 +21,13 @@ class TextPanel(Panel):
     title = "Text"
     area = Area.TEXT
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.pane = TextPane(self.session, window.preferences.text_size, window.preferences.flowing)
+    def __init__(self, session: Session, commands: Commands, preferences: Preferences) -> None:
+        super().__init__(session)
+        self._commands = commands
+        self.pane = TextPane(self.session, preferences.text_size, preferences.flowing)
         self.setFocusProxy(self.pane)
         self._name, self._page = named(ElidedLabel(), "", "heading"), label(style="quiet")
-        self._language, self._encoding = window.link("language"), window.link("encoding")
+        self._language, self._encoding = commands.link("language"), commands.link("encoding")
         self._described: Document | None = None
         heading = row(self._name, self._page, self._language, self._encoding)
         heading.setStretch(0, 1)
@@ -40,11 +38,11 @@ class TextPanel(Panel):
 
         self.bar = named(QFrame(self), "What to do with the selection", "bar")
         self._standing = label(style="quiet")
-        self.offers: dict[str, QToolButton] = {command: window.link(command) for command in _OFFERS}
+        self.offers: dict[str, QToolButton] = {command: commands.link(command) for command in _OFFERS}
         self.bar.setLayout(row(self._standing, *self.offers.values(), margin=5, spacing=2))
         self.bar.hide()
 
-        self._following = soon(self, self._follow_cursor)
+        self._following = single_shot(self, self._follow_cursor)
         pane = self.pane
         for signal in (pane.cursorPositionChanged, pane.selectionChanged, pane.verticalScrollBar().valueChanged):
             signal.connect(self._follow_soon)
@@ -87,7 +85,7 @@ class TextPanel(Panel):
         span, mark = self.pane.span(), self.pane.mark()
         self.session.selection = span if span.start < span.end else mark.mention if mark else None
         if self.pane.hasFocus():
-            self.host.update_commands()
+            self.state_changed.emit()
 
     def _follow_cursor(self) -> None:
         document = self.session.document
@@ -97,18 +95,18 @@ class TextPanel(Panel):
         offering = self.pane.hasFocus() and not QApplication.mouseButtons()
         boxes = self.pane.boxes_on_screen(*selection[1:]) if selection and offering else []
         if boxes:
-            self._word_offers(self.pane.mark())
+            self._label_offers(self.pane.mark())
             corner = self.pane.viewport().mapTo(self, boxes[0].topLeft().toPoint())
             left = max(4, min(corner.x(), self.width() - self.bar.width() - 4))
             self.bar.move(left, max(0, corner.y() - self.bar.height() - 4))
             self.bar.raise_()
         self.bar.setVisible(bool(boxes))
 
-    def _word_offers(self, mark: Annotation | None) -> None:
-        self._standing.setText(f" {label_noun(mark.label)}, {standing(mark)} " if mark else "")
+    def _label_offers(self, mark: Annotation | None) -> None:
+        self._standing.setText(f" {label_noun(mark.label)}, {status_of(mark)} " if mark else "")
         titles = _OFFERS | {"tag": "Accept" if mark else f"Tag as {label_noun(self.session.label)}"}
         for command, button in self.offers.items():
-            action = self.host.commands[command]
+            action = self._commands[command]
             button.setText(f"{titles[command]} ({action.shortcut().toString()})")
             button.setVisible(action.isEnabled())
         if mark and mark.state == State.ACCEPTED:
@@ -119,7 +117,7 @@ class TextPanel(Panel):
         if not self.pane.textCursor().hasSelection():
             self.pane.setTextCursor(self.pane.cursorForPosition(point))
         menu = QMenu(self)
-        menu.addActions([self.host.commands[command] for command in _MENU])
+        menu.addActions([self._commands[command] for command in _MENU])
         menu.addSeparator()
         menu.addAction("Copy", self.pane.copy)
         menu.exec(self.pane.viewport().mapToGlobal(point))

@@ -4,78 +4,82 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from annotator.gui.commands import Command, Menu
+from annotator.gui.core.commands import Command, Menu, has_proposals
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.workspace import Workspace
 from annotator.gui.reviewing.labels import pick_label
 from annotator.gui.reviewing.panel import CardPanel
 
 if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
     from annotator.review import CardLine
 
-Lines = Callable[["Window"], list["CardLine"]]
+_Lines = Callable[[Workspace], list["CardLine"]]
 
 
-def _all(window: "Window") -> list["CardLine"]:
-    return window.panel(CardPanel).lines.lines
+def _all(workspace: Workspace) -> list["CardLine"]:
+    return workspace.panel(CardPanel).lines.lines
 
 
-def _ticked(window: "Window") -> list["CardLine"]:
-    return [line for line in _all(window) if line.ticked]
+def _ticked(workspace: Workspace) -> list["CardLine"]:
+    return [line for line in _all(workspace) if line.ticked]
 
 
-def _in_focus(window: "Window") -> list["CardLine"]:
-    return [line] if (line := window.panel(CardPanel).lines.current) else []
+def _in_focus(workspace: Workspace) -> list["CardLine"]:
+    return [line] if (line := workspace.panel(CardPanel).lines.current) else []
 
 
-def _accept(which: Lines, window: "Window", label: str = "") -> None:
-    if state := window.panel(CardPanel).card_state:
-        state.accept(which(window), label or state.label)
-        _carry_on(window)
+def _accept(which: _Lines, session: Session, workspace: Workspace, messages: Messages, label: str = "") -> None:
+    if state := workspace.panel(CardPanel).card_state:
+        state.accept(which(workspace), label or state.label)
+        _carry_on(session, workspace, messages)
 
 
-def _reject(which: Lines, window: "Window") -> None:
-    if state := window.panel(CardPanel).card_state:
-        state.reject(which(window))
-        _carry_on(window)
+def _reject(which: _Lines, session: Session, workspace: Workspace, messages: Messages) -> None:
+    if state := workspace.panel(CardPanel).card_state:
+        state.reject(which(workspace))
+        _carry_on(session, workspace, messages)
 
 
-def _accept_as(window: "Window", label: str) -> None:
-    _accept(_ticked, window, label)
+def _accept_as(session: Session, workspace: Workspace, messages: Messages, dialogs: Dialogs) -> None:
+    pick_label(session, dialogs, partial(_accept, _ticked, session, workspace, messages), workspace.panel(CardPanel))
 
 
-def _carry_on(window: "Window") -> None:
-    window.say(window.session.project.ledger.steps[-1].description)
-    window.show_panel(CardPanel).carry_on()
+def _carry_on(session: Session, workspace: Workspace, messages: Messages) -> None:
+    messages.say(session.project.history.steps[-1].description)
+    workspace.show_panel(CardPanel).carry_on()
 
 
-def _skip(window: "Window") -> None:
-    panel = window.show_panel(CardPanel)
+def _skip(session: Session, workspace: Workspace) -> None:
+    panel = workspace.show_panel(CardPanel)
     if panel.card_state:
-        window.session.review.skip(panel.card_state.card)
-    panel.draw()
+        session.review.skip(panel.card_state.card)
+    panel.next_card()
 
 
-def _unskip(window: "Window") -> None:
-    window.session.review.unskip()
-    window.show_panel(CardPanel).draw()
+def _unskip(session: Session, workspace: Workspace) -> None:
+    session.review.unskip()
+    workspace.show_panel(CardPanel).next_card()
 
 
-def _toggle(which: Lines, window: "Window") -> None:
-    lines = which(window)
-    window.panel(CardPanel).lines.set_ticked(lines, not all(line.ticked for line in lines))
+def _toggle(which: _Lines, workspace: Workspace) -> None:
+    lines = which(workspace)
+    workspace.panel(CardPanel).lines.set_ticked(lines, not all(line.ticked for line in lines))
 
 
-def _move_edge(end: bool, step: int, window: "Window") -> None:
-    panel = window.panel(CardPanel)
+def _move_edge(end: bool, step: int, workspace: Workspace) -> None:
+    panel = workspace.panel(CardPanel)
     if panel.card_state and panel.lines.current:
         panel.card_state.move_edge(panel.lines.current, end, step)
         panel.lines.show_edits()
 
 
-def _on_card(id: str, title: str, key: str, run: Callable[["Window"], object], needs: Lines = _in_focus) -> Command:
-    return Command(
-        id, title, key, Menu.REVIEW, run, lambda w: bool(w.shown(CardPanel) and needs(w)), within=(CardPanel,)
-    )
+def _on_card(id: str, title: str, key: str, run: Callable[..., object], needs: _Lines = _in_focus) -> Command:
+    def enabled(workspace: Workspace) -> object:
+        return workspace.shown(CardPanel) and needs(workspace)
+
+    return Command(id, title, key, Menu.REVIEW, run, enabled, within=(CardPanel,))
 
 
 PANELS = [CardPanel]
@@ -83,9 +87,7 @@ COMMANDS = [
     _on_card("accept", "Accept the ticked lines", "A", partial(_accept, _ticked), _ticked),
     _on_card("accept-every", "Accept every line, ticked or not", "Shift+A", partial(_accept, _all)),
     _on_card("accept-line", "Accept only this line", "O", partial(_accept, _in_focus)),
-    _on_card(
-        "accept-as", "Accept with another label…", "L", lambda w: pick_label(w, w.panel(CardPanel), _accept_as), _ticked
-    ),
+    _on_card("accept-as", "Accept with another label…", "L", _accept_as, _ticked),
     _on_card("reject", "Reject the ticked lines", "R", partial(_reject, _ticked), _ticked),
     _on_card("reject-every", "Reject every line, ticked or not", "Shift+R", partial(_reject, _all)),
     _on_card("reject-line", "Reject only this line", "X", partial(_reject, _in_focus)),
@@ -96,7 +98,7 @@ COMMANDS = [
         "Shift+S",
         Menu.REVIEW,
         _unskip,
-        lambda w: w.session.has_proposals,
+        has_proposals,
         within=(CardPanel,),
     ),
     _on_card("tick", "Tick or untick this line", "Space", partial(_toggle, _in_focus)),

@@ -2,38 +2,30 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import Form, pick
 from annotator.gui.controls.wording import label_title
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-
-WithLabel = Callable[["Window", str], object]
+from annotator.gui.core.commands import Command, Menu
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.session import Session
 
 
-def known_labels(window: "Window") -> list[str]:
-    return list(dict.fromkeys([*window.session.project.ledger.labels(), window.session.label]))
+def pick_label(session: Session, dialogs: Dialogs, apply: Callable[[str], object], over: QWidget | None = None) -> None:
+    """Show a menu of the labels, with an entry for a new one, and call `apply` with the one that is picked."""
+    options = {label_title(label): partial(apply, label) for label in session.labels}
+    dialogs.pick(options | {"A label of your own…": partial(_ask_for_label, session, dialogs, apply)}, over)
 
 
-def pick_label(window: "Window", over: QWidget, apply: WithLabel) -> None:
-    options = {label_title(label): partial(apply, window, label) for label in known_labels(window)}
-    pick(over, options | {"A label of your own…": partial(_invent, window, apply)})
-
-
-def _invent(window: "Window", apply: WithLabel) -> None:
-    form = Form(window, "A label of your own", "For example ship, ware or disease. Tag a few, and more are proposed.")
+def _ask_for_label(session: Session, dialogs: Dialogs, apply: Callable[[str], object]) -> None:
+    form = dialogs.form("A label of your own", "For example ship, ware or disease. Tag a few, and more are proposed.")
     field = form.add("Label", QLineEdit())
-    if form.ask(lambda: window.session.project.review(field.text().strip())):
-        apply(window, field.text().strip())
+    if form.ask(lambda: session.project.review(field.text().strip())):
+        apply(field.text().strip())
 
 
-def _switch(window: "Window") -> None:
-    pick_label(window, window, lambda window, label: window.session.show_label(label))
+def _switch(session: Session, dialogs: Dialogs) -> None:
+    pick_label(session, dialogs, session.show_label)
 
 
 COMMANDS = [Command("label", "Review another label…", "Ctrl+L", Menu.REVIEW, _switch)]

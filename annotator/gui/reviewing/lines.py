@@ -6,12 +6,12 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from annotator.gui.controls.painting import paint_proposed
 from annotator.gui.controls.tables import Index
 from annotator.gui.controls.theme import colours, text_font
 from annotator.gui.controls.widgets import named
 from annotator.gui.controls.wording import in_context
-from annotator.gui.reading.painting import paint_proposed
-from annotator.text import Ledger
+from annotator.project import Texts
 
 if TYPE_CHECKING:
     from annotator.review import CardLine, CardState
@@ -24,10 +24,10 @@ class LineList(QListView):
     edited = Signal()
     focus_changed = Signal()
 
-    def __init__(self, ledger: Ledger, size: int) -> None:
+    def __init__(self, texts: Texts, size: int) -> None:
         super().__init__(uniformItemSizes=True)
         named(self, "Mentions on the card", "lines")
-        self.ledger = ledger
+        self.texts = texts
         self.card_state: CardState | None = None
         self._model = _Model(self)
         self.setModel(self._model)
@@ -47,7 +47,7 @@ class LineList(QListView):
         self.setFont(text_font(size - 2))
 
     def show_card(self, state: "CardState | None") -> None:
-        """On the same card the focus keeps its position."""
+        """Show the lines of a card. If it is the same card, the focus keeps its position."""
         position = max(0, self.currentIndex().row()) if state is self.card_state else 0
         self.card_state = state
         self._model.replace(state.lines if state else [])
@@ -78,7 +78,7 @@ class LineList(QListView):
         self.focus_changed.emit()
 
     def keyboardSearch(self, search: str) -> None:
-        """A stray letter must not move the focus to another line."""
+        """Do nothing, so that a stray letter does not move the focus to another line."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -95,7 +95,7 @@ class LineList(QListView):
 class _Model(QAbstractListModel):
     def __init__(self, view: LineList) -> None:
         super().__init__(view)
-        self._ledger = view.ledger
+        self._texts = view.texts
         self.lines: list[CardLine] = []
 
     def replace(self, lines: "list[CardLine]") -> None:
@@ -110,7 +110,7 @@ class _Model(QAbstractListModel):
         if role != Qt.ItemDataRole.AccessibleTextRole:
             return None
         line = self.lines[index.row()]
-        return ("Ticked: " if line.ticked else "Not ticked: ") + "".join(in_context(self._ledger, line.mention))
+        return ("Ticked: " if line.ticked else "Not ticked: ") + "".join(in_context(self._texts, line.mention))
 
 
 class _Delegate(QStyledItemDelegate):
@@ -132,7 +132,7 @@ class _Delegate(QStyledItemDelegate):
             painter.drawRoundedRect(area, 4, 4)
         _paint_tick(painter, area, line.ticked)
 
-        before, name, after = in_context(view.ledger, line.mention)
+        before, name, after = in_context(view.texts, line.mention)
         room = area.adjusted(_TICK, 0, -6, 0)
         name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room.width() * 3 // 4)
         width = metrics.horizontalAdvance(name)

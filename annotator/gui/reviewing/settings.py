@@ -6,23 +6,25 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialogButtonBox, QDoubleSpinBox, QSpinBox
 
-from annotator.gui.commands import Command, Menu, has_document
-from annotator.gui.controls.dialogs import Form
 from annotator.gui.controls.wording import counted, label_title
+from annotator.gui.core.commands import Command, Menu, has_document
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
 
 if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
     from annotator.review import Review, SearchResult
 
 
-def _edit(window: "Window") -> None:
+def _edit(session: Session, dialogs: Dialogs) -> None:
     from annotator.classifiers import classifier_titles
     from annotator.features import CONTEXTERS, SIDES, Contexter, modules
     from annotator.review import ReviewSettings
 
-    review = window.session.review
+    review = session.review
     now, weights = review.settings, review.weights
-    form = Form(window, f"Advanced settings: {label_title(review.label)}", "The usual settings suit most texts.")
+    form = dialogs.form(f"Advanced settings: {label_title(review.label)}", "The usual settings suit most texts.")
     clues = form.add_ticks("Clues", {name: module.title for name, module in modules().items()}, now.modules)
     titles = {
         name: f"{title} (weight {weights[name]:.2f})" if name in weights else title
@@ -51,24 +53,24 @@ def _edit(window: "Window") -> None:
     form.ask(apply)
 
 
-def _search(window: "Window") -> None:
+def _search(session: Session, tasks: Tasks, messages: Messages) -> None:
     from annotator.review import search_modules
 
-    review = window.session.review
-    offer = partial(_offer, window, review)
-    window.tasks.run_apart("Trying combinations of clues", search_modules, review.snapshot(), done=offer)
+    review = session.review
+    offer = partial(_offer, messages, review)
+    tasks.run_apart("Trying combinations of clues", search_modules, review.snapshot(), done=offer)
 
 
-def _offer(window: "Window", review: "Review", found: "SearchResult") -> None:
+def _offer(messages: Messages, review: "Review", found: "SearchResult") -> None:
     def use() -> None:
         review.settings = replace(review.settings, modules=found.settings.modules)
 
     if not found.is_better:
-        window.notify("No combination of clues did better than the present one, on decisions that it had not seen.")
+        messages.notify("No combination of clues did better than the present one, on decisions that it had not seen.")
         return
     gain, clues = 1 - found.error_after / found.error_before, counted(len(found.settings.modules), "clue")
     text = f"A combination of {clues} erred {gain:.0%} less, on decisions that it had not seen."
-    window.notify(text, {"Use it": use})
+    messages.notify(text, {"Use it": use})
 
 
 COMMANDS = [

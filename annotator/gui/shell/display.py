@@ -1,5 +1,6 @@
 """Why no window can open on this machine, in one sentence."""
 
+import ctypes
 import os
 import re
 import sys
@@ -29,9 +30,7 @@ def advice_on(library: str) -> str:
 
 
 def diagnosis(plugins: Path) -> str:
-    """Qt does not say why it gave up on X11, but the system's loader does."""
-    import ctypes
-
+    """Return why Qt could not use X11. Qt does not say, so this loads its plugin and reads the loader's error."""
     try:
         ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except OSError as error:

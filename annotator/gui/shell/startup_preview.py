@@ -9,31 +9,31 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from annotator.gui.controls.theme import TEXT_MARGIN, text_font
 from annotator.gui.controls.widgets import named
-from annotator.gui.preferences import Preferences
+from annotator.gui.core.preferences import Preferences
 from annotator.gui.reading.offsets import displayed
 from annotator.home import project_for
 
-PASSAGE = 4000  # characters, which fill a screen
+PASSAGE_LENGTH = 4000  # characters, which fill a screen
 
-_PATIENCE_MS = 250
+_LONGEST_WAIT_MS = 250  # for the first paint, which never comes in a window that starts minimised
 _ABOVE = 78  # pixels, for the menus, the tabs and the heading
 
 
 def passage_of(path: Path, preferences: Preferences) -> str:
-    """Where the user left off, or else the beginning. Nothing, if that would take long to read."""
-    # Opening the file in earnest will say what is wrong with it.
+    """Return the text where the user left off, or else the beginning; "" if that cannot be read quickly."""
+    # Any fault of the file is reported when it is opened.
     with suppress(Exception):
         place = preferences.place_in(path) or preferences.place_in(project_for(path))
         if passage := place.get("passage"):
             return str(passage)
         from annotator.formats.beginning import read_beginning
 
-        return read_beginning(path)[:PASSAGE]
+        return read_beginning(path)[:PASSAGE_LENGTH]
     return ""
 
 
-class Glimpse(QPlainTextEdit):
-    """Its lines stand where those of the text pane will."""
+class StartupPreview(QPlainTextEdit):
+    """A read-only passage, whose lines stand where those of the text pane will."""
 
     def __init__(self, passage: str, preferences: Preferences) -> None:
         super().__init__(readOnly=True)
@@ -46,8 +46,8 @@ class Glimpse(QPlainTextEdit):
         self.setPlainText(displayed(passage, preferences.flowing))
 
     def wait_until_seen(self) -> None:
-        """Keys and clicks are kept for later. A window that starts minimised is never painted."""
-        QTimer.singleShot(_PATIENCE_MS, self._waiting, self._waiting.quit)
+        """Run the event loop until the passage is painted. Keys and clicks are kept for later."""
+        QTimer.singleShot(_LONGEST_WAIT_MS, self._waiting, self._waiting.quit)
         self._waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,15 +1,10 @@
 """The first steps, shown under the card until the user knows them."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from annotator.gui.commands import as_shown
 from annotator.gui.controls.widgets import column, label, named, row
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+from annotator.gui.core.commands import Commands, as_shown
 
 _STEPS = {
     ("accept", "reject", "skip"): "Accept, reject or skip. Each answer teaches.",
@@ -22,18 +17,18 @@ _STEPS = {
 _ARROWS = {"Left": "←", "Right": "→"}
 
 
-class Guide(QFrame):
-    def __init__(self, window: "Window") -> None:
+class FirstSteps(QFrame):
+    def __init__(self, commands: Commands) -> None:
         super().__init__()
         named(self, "First steps", "guide")
         steps = QGridLayout()
         steps.setHorizontalSpacing(12)
         steps.setVerticalSpacing(2)
-        for number, (commands, text) in enumerate(_STEPS.items()):
-            keys = (window.commands.commands[command].key for command in commands)
+        for number, (ids, text) in enumerate(_STEPS.items()):
+            keys = (commands.declared[id].key for id in ids)
             shown = label("  ".join(_ARROWS.get(key) or as_shown(key) for key in keys), "key")
             steps.addWidget(shown, number, 0, Qt.AlignmentFlag.AlignRight)
             steps.addWidget(label(text), number, 1)
         steps.setColumnStretch(1, 1)
-        links = window.link("shortcuts", "All keys (F1)"), window.link("guide", "Got it")
+        links = commands.link("shortcuts", "All keys (F1)"), commands.link("guide", "Got it")
         self.setLayout(column(row(label("First steps", "heading"), None, *links), steps, margin=10, spacing=4))

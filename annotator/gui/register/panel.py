@@ -2,43 +2,47 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.tables import Column, Table
+from annotator.gui.controls.tables import Column, TableView
 from annotator.gui.controls.theme import text_font
 from annotator.gui.controls.widgets import column, label, row
 from annotator.gui.controls.wording import counted, label_title, shorten
-from annotator.gui.register.entries import COUNT, LOCATION, NAME, SPELLINGS, EntriesPanel, Entry, place_title, position
+from annotator.gui.core.commands import Command, Commands, Menu
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Tasks
+from annotator.gui.core.workspace import Workspace, showing
+from annotator.gui.entities.panel import COUNT, LOCATION, NAME, SPELLINGS, EntitiesPanel, place_title, position
+from annotator.project import RegisterEntry
 from annotator.text import Mention
 
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
-
-_SHOWN: dict[str, Callable[[Entry], bool]] = {
+_SHOWN: dict[str, Callable[[RegisterEntry], bool]] = {
     "All entries": lambda entry: True,
     "Groups to review": lambda entry: entry.entity.needs_review,
     "Not yet linked": lambda entry: not (entry.entity.place or entry.entity.unidentified),
 }
 _LOCATION_COLUMN = 4
-_NOTE_LETTERS = 300
+_NOTE_LETTERS = 300  # of a note, as shown in the details
 
 
-def _standing(entry: Entry) -> str:
+def _group_status(entry: RegisterEntry) -> str:
     return "to review" if entry.entity.needs_review else "" if entry.entity.is_guess else "confirmed"
 
 
-class RegisterView(EntriesPanel):
+class RegisterPanel(EntitiesPanel):
     title = "Register"
 
-    def __init__(self, window: "Window") -> None:
-        self._entry: Entry | None = None
-        group = Column("Group", _standing, 85, filtered=False)
-        super().__init__(window, [NAME, COUNT, SPELLINGS, group, replace(LOCATION, width=140)])
-        self.label = self.session.label
+    def __init__(
+        self, session: Session, tasks: Tasks, workspace: Workspace, commands: Commands, messages: Messages
+    ) -> None:
+        self._entry: RegisterEntry | None = None
+        group = Column("Group", _group_status, 85, filtered=False)
+        super().__init__(session, tasks, workspace, [NAME, COUNT, SPELLINGS, group, replace(LOCATION, width=140)])
+        self.messages = messages
+        self.label = session.label
         self.labels, self.shown = QComboBox(), QComboBox()
         self.labels.setAccessibleName("Label")
         self.shown.setAccessibleName("Entries to show")
@@ -49,7 +53,7 @@ class RegisterView(EntriesPanel):
         self.summary, self.name, self.details = label(style="quiet"), label(wrap=True), label(style="quiet", wrap=True)
         self.summary.setText("Grouping the spellings…")
         self.name.set_quoting_font(text_font(19))
-        self.spellings: Table[str] = Table(
+        self.spellings: TableView[str] = TableView(
             "Spellings",
             [
                 Column("Spelling", lambda written: written, quoted=True),
@@ -58,33 +62,32 @@ class RegisterView(EntriesPanel):
             ],
         )
         self.spellings.selectionModel().selectionChanged.connect(self._show_mentions)
-        self._lay_out(window)
+        self._lay_out(commands)
 
     @property
     def _spelt(self) -> dict[str, tuple[Mention, ...]]:
         return dict(self._entry.entity.spellings) if self._entry else {}
 
     def chosen_mentions(self) -> list[Mention]:
-        """The chosen lines, or else those of the chosen spellings."""
+        """Return the chosen mentions, or else those of the chosen spellings."""
         return self.mentions.selected() or (self.mentions.rows if self.spellings.has_selection() else [])
 
     def refresh(self) -> None:
         self.labels.clear()
-        for name in self.session.project.ledger.labels():
-            if name != "date":
-                self.labels.addItem(label_title(name), name)
+        for name in self.session.project.register_labels:
+            self.labels.addItem(label_title(name), name)
         self.labels.setCurrentIndex(max(0, self.labels.findData(self.label)))
         self.label = self.labels.currentData()
         self.table.setColumnHidden(_LOCATION_COLUMN, self.label != "place")
         super().refresh()
 
-    def listed(self) -> list[Entry]:
+    def listed(self) -> list[RegisterEntry]:
         waiting = sum(entry.entity.needs_review for entry in self.entries)
         self.summary.setText(f"{counted(len(self.entries), 'entry', 'entries')}, {waiting:,} to review")
         listed = list(filter(_SHOWN[self.shown.currentText()], self.entries))
         return sorted(listed, key=lambda entry: -len(entry.entity.mentions)) if self.shown.currentIndex() else listed
 
-    def show_entry(self, entry: Entry | None) -> None:
+    def show_entry(self, entry: RegisterEntry | None) -> None:
         self._entry = entry
         self.spellings.setCurrentIndex(self.spellings.rootIndex())
         self.spellings.set_rows(self._spelt)
@@ -100,7 +103,7 @@ class RegisterView(EntriesPanel):
         spelt = self._spelt
         self.mentions.setCurrentIndex(self.mentions.rootIndex())
         self.mentions.set_rows(sorted(m for written in self.spellings.selected() or spelt for m in spelt[written]))
-        self.host.update_commands()
+        self.state_changed.emit()
 
     def _choose_label(self) -> None:
         self.label = self.labels.currentData()
@@ -112,9 +115,9 @@ class RegisterView(EntriesPanel):
         self.table.selectRow(0)
         self.list_entries()
 
-    def _lay_out(self, window: "Window") -> None:
+    def _lay_out(self, commands: Commands) -> None:
         def buttons(titles: dict[str, str]) -> list[QWidget]:
-            return [window.button(command, title) for command, title in titles.items()]
+            return [commands.button(command, title) for command, title in titles.items()]
 
         whole = {"confirm-entry": "Confirm", "merge": "Merge…", "rename": "Rename…", "annotate": "Note, ids…"}
         links = {"link": "Link…", "link-suggested": "Link as suggested", "unidentified": "Unidentified"}
@@ -131,13 +134,13 @@ class RegisterView(EntriesPanel):
             splitter.addWidget(side)
         splitter.setSizes([640, 480])
         field = self.table.filter_field("Filter by name, in any spelling")
-        top = row(self.labels, self.shown, field, self.summary, window.button("export-index", "Index…"), margin=4)
+        top = row(self.labels, self.shown, field, self.summary, commands.button("export-index", "Index…"), margin=4)
         layout = column(top, splitter, margin=6, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
 
-def _details(entry: Entry) -> list[str]:
+def _details(entry: RegisterEntry) -> list[str]:
     entity, lines = entry.entity, []
     if place := entry.place:
         about = "; ".join(filter(None, (place.kind, position(place), place.source)))
@@ -150,12 +153,12 @@ def _details(entry: Entry) -> list[str]:
     ]
 
 
-def _review_groups(window: "Window") -> None:
-    window.show_panel(RegisterView).shown.setCurrentText("Groups to review")
+def _review_groups(workspace: Workspace) -> None:
+    workspace.show_panel(RegisterPanel).shown.setCurrentText("Groups to review")
 
 
-PANELS = [RegisterView]
+PANELS = [RegisterPanel]
 COMMANDS = [
-    Command("register", "Register", "Ctrl+2", Menu.REGISTER, lambda window: window.show_panel(RegisterView)),
+    Command("register", "Register", "Ctrl+2", Menu.REGISTER, showing(RegisterPanel)),
     Command("review-groups", "Review the groups of spellings", "Ctrl+Alt+G", Menu.REGISTER, _review_groups),
 ]

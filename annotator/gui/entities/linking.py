@@ -6,19 +6,21 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLineEdit
 
 from annotator.errors import AnnotatorError
-from annotator.gui.commands import Command, Menu
-from annotator.gui.controls.dialogs import Form
-from annotator.gui.controls.tables import Column, Table
-from annotator.gui.controls.widgets import soon
-from annotator.gui.register.entries import EntriesPanel, Entry, entries_panel, place_title, position
-from annotator.gui.register.passages import passage
-from annotator.gui.tasks import Task
+from annotator.gui.controls.forms import FormDialog
+from annotator.gui.controls.passages import passage
+from annotator.gui.controls.tables import Column, TableView
+from annotator.gui.controls.widgets import single_shot
+from annotator.gui.core.commands import Command, Menu
+from annotator.gui.core.messages import Messages
+from annotator.gui.core.tasks import Task
+from annotator.gui.core.workspace import Workspace
+from annotator.gui.entities.panel import EntitiesPanel, place_title, position
+from annotator.project import RegisterEntry
 
 if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
     from annotator.register import Linker, PlaceCandidate
 
-_TYPING_MS = 150
+_TYPING_MS = 150  # the pause after which what was typed is looked up
 _COLUMNS: "list[Column[PlaceCandidate]]" = [
     Column("Place", lambda found: place_title(found.place), keeps_end=True),
     Column("Kind", lambda found: found.place.kind, 80),
@@ -30,20 +32,20 @@ _COLUMNS: "list[Column[PlaceCandidate]]" = [
 ]
 
 
-class LinkForm(Form):
-    def __init__(self, panel: EntriesPanel, entry: Entry, linker: "Linker") -> None:
-        ledger, entity = panel.session.project.ledger, entry.entity
-        super().__init__(panel, f"Link {entity.name}", passage(ledger, entity.mentions[0]), "Link")
+class LinkForm(FormDialog):
+    def __init__(self, panel: EntitiesPanel, entry: RegisterEntry, linker: "Linker") -> None:
+        project, entity = panel.session.project, entry.entity
+        super().__init__(panel, f"Link {entity.name}", passage(project, entity.mentions[0]), "Link")
         self._panel, self._entity, self._linker = panel, entity, linker
         self._search: Task | None = None
         self._found: str | None = None
-        self.table = Table("Candidates", _COLUMNS)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table = TableView("Candidates", _COLUMNS)
+        self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.table.doubleClicked.connect(self.accept)
         self.query = self.add("", self.table.leading_field("Search under another name"))
         self.add("", self.table)
         self.position = self.add("Or a position", QLineEdit(placeholderText="Latitude, longitude: 49.79, 9.95"))
-        self._searching = soon(self, self._start_search, _TYPING_MS)
+        self._searching = single_shot(self, self._start_search, _TYPING_MS)
         self.query.textChanged.connect(lambda: self._searching.start())
         self.finished.connect(self._stop_search)
         self.resize(860, 480)
@@ -62,7 +64,7 @@ class LinkForm(Form):
 
     def _start_search(self) -> None:
         query, linker, entity = self.query.text(), self._linker, self._entity
-        if self._search in self._panel.host.tasks.running:
+        if self._search in self._panel.tasks.running:
             self._searching.start()
             return
 
@@ -73,7 +75,7 @@ class LinkForm(Form):
             self.problem.setText("The gazetteer has no such place. Try its modern name, or type its position.")
             self.problem.setVisible(not candidates)
 
-        self._search = self._panel.host.tasks.run(
+        self._search = self._panel.tasks.run(
             "", lambda _: linker.search(query, entity) if query.strip() else linker.candidates(entity), show
         )
 
@@ -83,27 +85,27 @@ class LinkForm(Form):
             self._search.cancel()
 
 
-def _link(panel: EntriesPanel, entry: Entry) -> None:
+def _link(panel: EntitiesPanel, entry: RegisterEntry) -> None:
     assert panel.listing
     form = LinkForm(panel, entry, panel.listing.linker)
     if form.ask(form.link):
         panel.step_on()
 
 
-def _link_suggested(panel: EntriesPanel, entry: Entry) -> None:
+def _link_suggested(panel: EntitiesPanel, entry: RegisterEntry) -> str:
     links = [(each.entity, each.suggestion) for each in panel.chosen() if each.suggestion]
     panel.register.link_all(links)
     (entity, place), *others = links
-    panel.host.say(f"Linked {len(links):,} places." if others else f"Linked “{entity.name}” to {place_title(place)}.")
     panel.step_on()
+    return f"Linked {len(links):,} places." if others else f"Linked “{entity.name}” to {place_title(place)}."
 
 
-def _give_up(panel: EntriesPanel, entry: Entry) -> None:
+def _mark_unidentified(panel: EntitiesPanel, entry: RegisterEntry) -> None:
     panel.register.mark_unidentified(entry.entity)
     panel.step_on()
 
 
-def _reopen(panel: EntriesPanel, entry: Entry) -> None:
+def _unlink(panel: EntitiesPanel, entry: RegisterEntry) -> None:
     panel.register.link(entry.entity, None)
 
 
@@ -111,23 +113,24 @@ def _command(
     id: str,
     title: str,
     key: str,
-    act: Callable[[EntriesPanel, Entry], None],
-    needs: Callable[[Entry], object],
+    act: Callable[[EntitiesPanel, RegisterEntry], str | None],
+    needs: Callable[[RegisterEntry], object],
     on_many: bool = False,
 ) -> Command:
-    """It acts on the entry in focus, or with `on_many` on all chosen ones."""
+    """Return a command on the place in focus, or with `on_many` on the chosen ones. `act` may return a message."""
 
-    def run(window: "Window") -> None:
-        if (panel := entries_panel(window)) and panel.table.current:
-            act(panel, panel.table.current)
+    def run(workspace: Workspace, messages: Messages) -> None:
+        panel = workspace.shown(EntitiesPanel)
+        if panel and panel.table.current and (said := act(panel, panel.table.current)):
+            messages.say(said)
 
-    def enabled(window: "Window") -> bool:
-        panel = entries_panel(window)
+    def enabled(workspace: Workspace) -> bool:
+        panel = workspace.shown(EntitiesPanel)
         if not (panel and panel.label == "place" and panel.table.current):
             return False
         return any(map(needs, panel.chosen() if on_many else [panel.table.current]))
 
-    return Command(id, title, key, Menu.REGISTER, run, enabled, within=(EntriesPanel,))
+    return Command(id, title, key, Menu.REGISTER, run, enabled, within=(EntitiesPanel,))
 
 
 COMMANDS = [
@@ -140,6 +143,8 @@ COMMANDS = [
         lambda entry: entry.suggestion,
         on_many=True,
     ),
-    _command("unidentified", "Mark it as unidentified", "U", _give_up, lambda entry: not entry.entity.unidentified),
-    _command("unlink", "Take its link away", "Shift+U", _reopen, lambda e: e.entity.place or e.entity.unidentified),
+    _command(
+        "unidentified", "Mark it as unidentified", "U", _mark_unidentified, lambda entry: not entry.entity.unidentified
+    ),
+    _command("unlink", "Take its link away", "Shift+U", _unlink, lambda e: e.entity.place or e.entity.unidentified),
 ]

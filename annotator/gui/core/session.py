@@ -23,19 +23,23 @@ class Session(QObject):
         self.label = label
         self.resumed = bool(document)  # the text is where the user left it, and the first card must not move it
         self.selection: Mention | None = None
-        self.learned_at: dict[str, int] = {}  # for each label, the revision of the ledger that its proposals know
+        self.learned_at: dict[str, int] = {}  # for each label, the revision of the project that its proposals know
         self._name = document
-        project.ledger.subscribe(self._announce)
+        project.history.subscribe(self._announce)
 
     @property
     def name(self) -> str:
-        """Of the document that is shown; "" in an empty project."""
-        documents = self.project.ledger.documents
-        return self._name if self._name in documents else next(iter(documents), "")
+        """The name of the document that is shown; "" in an empty project."""
+        return self._name if self.project.has_document(self._name) else next(iter(self.project.documents), "")
 
     @property
     def document(self) -> Document | None:
-        return self.project.ledger.documents.get(self.name)
+        return self.project.document(self.name) if self.project.document_count else None
+
+    @property
+    def labels(self) -> list[str]:
+        """The project's labels, and the one in review even if nothing has it yet."""
+        return list(dict.fromkeys([*self.project.labels, self.label]))
 
     @property
     def review(self) -> "Review":
@@ -43,7 +47,7 @@ class Session(QObject):
 
     @property
     def has_proposals(self) -> bool:
-        """Until then, asking the review for a card would make the window wait for a learning cycle."""
+        """Whether a learning cycle has finished. Before that, asking for a card would block the window."""
         return self.label in self.learned_at and self.review.ready
 
     def show_document(self, name: str) -> None:
@@ -64,7 +68,7 @@ class Session(QObject):
     def close(self) -> None:
         for timer in self.findChildren(QTimer):
             timer.stop()
-        self.project.ledger.unsubscribe(self._announce)
+        self.project.history.unsubscribe(self._announce)
         self.project.close()
 
     def _announce(self, change: Change) -> None:

@@ -8,9 +8,9 @@ from typing import Any, Self
 from annotator.files import write_whole
 from annotator.home import data_folder
 
-RECENT = 10
+_RECENT_PROJECTS = 10
 
-_PROPORTIONS = {"side": [230, 1130], "card": [600, 530], "drawer": [420, 260]}
+_PROPORTIONS = {"side": [230, 1130], "card": [600, 530], "drawer": [420, 260]}  # pixels, for each splitter
 
 
 @dataclass
@@ -43,11 +43,13 @@ class Preferences:
         return next((project for project in map(Path, self.recent) if project.exists()), None)
 
     def place_in(self, project: Path) -> dict[str, Any]:
+        """Return where the user left a project; see `recent`."""
         return self.recent.get(str(project.resolve()), {})
 
     def remember(self, project: Path, **place: object) -> None:
+        """Update the place in a project, and make it the most recent one."""
         latest = {str(project.resolve()): self.place_in(project) | place}
-        self.recent = dict(list((latest | self.recent | latest).items())[:RECENT])
+        self.recent = dict(list((latest | self.recent | latest).items())[:_RECENT_PROJECTS])
 
 
 def _path() -> Path:

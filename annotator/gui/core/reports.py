@@ -12,7 +12,7 @@ from annotator.home import data_folder
 
 
 def write_report(error: BaseException) -> Path:
-    """One a day for each fault, however often it strikes."""
+    """Write the traceback and the versions, and return the file. The same fault gets one file a day."""
     fault = zlib.crc32("".join(traceback.format_tb(error.__traceback__)).encode(errors="replace"))
     path = data_folder("reports") / f"{date.today()}-{type(error).__name__}-{fault:08x}.txt"
     versions = [f"{package} {version(package)}" for package in ("chronicle-annotator", "PySide6-Essentials")]

@@ -12,6 +12,8 @@ from annotator.progress import Cancelled, Progress
 
 T = TypeVar("T")
 
+_POLL_SECONDS = 0.05  # how soon a waiting thread notices that all work is being stopped
+
 
 @dataclass(eq=False)
 class Task:
@@ -32,7 +34,7 @@ class Task:
 
 
 class Tasks(QObject):
-    """A task with a title is shown and can be cancelled. The result of a cancelled task is dropped."""
+    """The work in the background. A task with a title is shown and can be cancelled. Its result is then dropped."""
 
     changed = Signal()
     _posted = Signal(object)
@@ -41,7 +43,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self.running: dict[Task, threading.Thread] = {}
         self._fail = fail
-        self._era = 0
+        self._generation = 0  # grows with each `stop`
         self._stopping = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -50,7 +52,7 @@ class Tasks(QObject):
         return [task for task in self.running if task.title and not task.cancelled]
 
     def run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object] = lambda _: None) -> Task:
-        """`work` runs on a thread, and `done` gets its result on the window's."""
+        """Run `work` on a new thread, and then `done` with its result on the window's thread."""
         task = Task(title)
 
         def thread() -> None:
@@ -91,7 +93,7 @@ class Tasks(QObject):
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread, have the window's thread make a call."""
-        self._posted.emit((self._era, call))
+        self._posted.emit((self._generation, call))
 
     def hand_over(self, call: Callable[[], object]) -> None:
         """From a task's thread, post a call and wait for it, so that calls cannot pile up and freeze the window."""
@@ -104,7 +106,7 @@ class Tasks(QObject):
                 made.set()
 
         self.post(make)
-        while not made.wait(0.05):
+        while not made.wait(_POLL_SECONDS):
             if self._stopping:
                 raise Cancelled
 
@@ -121,7 +123,7 @@ class Tasks(QObject):
         for thread in self.running.values():
             thread.join()
         self.running.clear()
-        self._era += 1
+        self._generation += 1
         self._stopping = False
         self.changed.emit()
 
@@ -132,9 +134,9 @@ class Tasks(QObject):
             conclude()
 
     def _deliver(self, posted: tuple[int, Callable[[], Any]]) -> None:
-        era, call = posted
+        generation, call = posted
         try:
-            if era == self._era:
+            if generation == self._generation:
                 call()
         except Exception as error:
             self._fail(error)

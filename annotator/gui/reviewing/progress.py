@@ -7,25 +7,25 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from annotator.gui.controls.theme import label_colour
-from annotator.gui.controls.widgets import label, row, soon, tooltip
+from annotator.gui.controls.widgets import label, row, single_shot, tooltip
 from annotator.gui.controls.wording import counted
-from annotator.gui.session import Session
+from annotator.gui.core.session import Session
 
 if TYPE_CHECKING:
     from annotator.review import Round, Standing
 
-_BARS = 16
+_BARS = 16  # the latest rounds that are drawn
+_COUNT_AFTER_MS = 120  # counting takes a moment in a large project, so the next card is painted first
 
 
-class Tally(QWidget):
+class ReviewProgress(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.confirmed, self.outlook = label(style="quiet"), label(style="quiet", lines=2)
         self._rounds = _Rounds()
         self.setLayout(row(self._rounds, self.outlook, spacing=12))
-        # Counting takes a moment in a large project, so the next card goes first.
-        self._counting = soon(session, self._count, 120)
+        self._counting = single_shot(session, self._count, _COUNT_AFTER_MS)
 
     def refresh(self) -> None:
         if not self._counting.isActive():
@@ -40,7 +40,7 @@ class Tally(QWidget):
 
 def _outlook(standing: "Standing", unread: dict[str, int] | None) -> str:
     unfound = standing.unfound or 0
-    # More than two figures would claim to know more than an estimate does.
+    # It is only an estimate, so it is rounded to two figures.
     left = f"Perhaps {counted(round(unfound, min(0, 2 - len(str(unfound)))), 'mention')} still to find."
     if unread:
         left = f"{left[:-1]}, and more in other layers."

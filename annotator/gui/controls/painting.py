@@ -9,7 +9,7 @@ _RADIUS = 3
 
 
 def paint_confirmed(painter: QPainter, box: QRectF, label: str) -> None:
-    """Filled and underlined."""
+    """Paint a filled and underlined box."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(label_colour(label, 48))
     painter.drawRoundedRect(box, _RADIUS, _RADIUS)
@@ -18,14 +18,14 @@ def paint_confirmed(painter: QPainter, box: QRectF, label: str) -> None:
 
 
 def paint_proposed(painter: QPainter, box: QRectF, label: str) -> None:
-    """An empty, dashed frame."""
+    """Paint an empty, dashed frame."""
     painter.setPen(QPen(label_colour(label), 1, Qt.PenStyle.DashLine))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, 0.5), _RADIUS, _RADIUS)
 
 
 def paint_pointed(painter: QPainter, box: QRectF) -> None:
-    """The words that the card or a list is about."""
+    """Highlight the words that the card or a list is about."""
     painter.setPen(QPen(QColor(colours().ink), 1.5))
     painter.setBrush(QColor(colours().notice))
     painter.drawRoundedRect(box, _RADIUS, _RADIUS)

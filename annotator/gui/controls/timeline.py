@@ -9,9 +9,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from annotator.gui.controls.tables import Row, Table
+from annotator.gui.controls.tables import RowT, TableView
 from annotator.gui.controls.theme import colours
 
+# In pixels: the room for a dot, beside and below the axis, and at least between two ticks.
 _DOT = 10
 _MARGIN = 30
 _AXIS = 24
@@ -19,11 +20,11 @@ _TICK_ROOM = 80
 _MONTHS_BETWEEN_TICKS = (1, 3, 6, 12, 24, 60, 120, 300, 600, 1200, 2400, 6000, 12_000, 60_000)
 
 
-class Timeline(QWidget, Generic[Row]):
-    """A click chooses the row. `year_of` has a fraction for the month and day; `is_hollow` marks the odd ones."""
+class TimelineWidget(QWidget, Generic[RowT]):
+    """A click chooses the row. `year_of` has a fraction for the month and day; `is_hollow` picks the hollow dots."""
 
     def __init__(
-        self, table: Table[Row], year_of: Callable[[Row], float | None], is_hollow: Callable[[Row], bool]
+        self, table: TableView[RowT], year_of: Callable[[RowT], float | None], is_hollow: Callable[[RowT], bool]
     ) -> None:
         super().__init__(accessibleName="Timeline")
         self.setFixedHeight(130)
@@ -66,7 +67,7 @@ class Timeline(QWidget, Generic[Row]):
         self.update()
 
     def _stacks(self) -> dict[float, list[int]]:
-        """The hollow ones are on top, where a tall stack does not hide them."""
+        """Return the numbers of the rows at each x, the hollow ones last, so that a tall stack shows them."""
         stacks: dict[float, list[int]] = defaultdict(list)
         for year in sorted(self._rows_at):
             stacks[float(_DOT * round(self.x_of(year) / _DOT))] += self._rows_at[year]

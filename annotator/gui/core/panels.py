@@ -1,15 +1,13 @@
 """A panel is one part of the window. It shows the session, and lives as long as its project is open."""
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from annotator.gui.controls.widgets import soon
-
-if TYPE_CHECKING:
-    from annotator.gui.shell.window import Window
+from annotator.gui.controls.widgets import single_shot
+from annotator.gui.core.session import Session
 
 
 class Area(Enum):
@@ -21,16 +19,19 @@ class Area(Enum):
 
 
 class Panel(QWidget):
+    """A subclass is made with the services that the parameters of its `__init__` are annotated with."""
+
     title: str
     area: Area
 
-    def __init__(self, window: "Window") -> None:
+    state_changed = Signal()  # so that other commands may apply now
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.host = window
-        self.session = window.session
+        self.session = session
         self.setAccessibleName(self.title)
         self._stale = True
-        self._refreshing = soon(self, self._refresh_if_seen)
+        self._refreshing = single_shot(self, self._refresh_if_seen)
         self.session.changed.connect(self.invalidate)
         self.session.navigated.connect(self.invalidate)
 
@@ -38,11 +39,12 @@ class Panel(QWidget):
         """Show the present state. Called once after any number of changes, and only while the panel is visible."""
 
     def invalidate(self) -> None:
+        """Have `refresh` called soon."""
         self._stale = True
         self._refreshing.start()
 
     def retire(self) -> None:
-        """The project is about to close."""
+        """Stop refreshing, since the project is about to close."""
         self._refreshing.stop()
         self._stale = False
 
@@ -53,4 +55,4 @@ class Panel(QWidget):
         if self._stale and self.isVisible():
             self._stale = False
             self.refresh()
-            self.host.update_commands()
+            self.state_changed.emit()

@@ -5,24 +5,25 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from annotator.gui.controls.widgets import soon
-from annotator.gui.session import Session
-from annotator.gui.tasks import Task, Tasks
+from annotator.gui.controls.widgets import single_shot
+from annotator.gui.core.session import Session
+from annotator.gui.core.tasks import Task, Tasks
 from annotator.processes import WorkerProcess
 
 if TYPE_CHECKING:
     from annotator.review import Scores, Snapshot
 
 _NO_REVISION = -1
+_PAUSE_MS = 50  # lets the text, or the next card, reach the screen before a cycle starts
 
 
 class Learner(QObject):
-    """One cycle runs at a time. However many decisions are made meanwhile, one more takes them all in.
+    """Runs one learning cycle at a time. All decisions that are made meanwhile go into the next one.
 
     Slow scorers read in a process of their own, and join the cycles when they have finished.
     """
 
-    rested = Signal()
+    idle = Signal()
 
     def __init__(self, session: Session, tasks: Tasks) -> None:
         super().__init__(session)
@@ -34,8 +35,7 @@ class Learner(QObject):
         self._reading: Task | None = None
         self._asked_to_read: object = None
         self._readings_done = 0
-        # The pause lets the text, or the next card, reach the screen first.
-        self._waking = soon(self, self._catch_up, 50)
+        self._waking = single_shot(self, self._catch_up, _PAUSE_MS)
         for signal in (session.changed, session.navigated, tasks.changed):
             signal.connect(self._wake)
         self._wake()
@@ -50,8 +50,8 @@ class Learner(QObject):
         self.worker.close()
 
     def _is_behind(self) -> bool:
-        """A cycle that failed is not tried again until something has changed."""
-        session, revision = self._session, self._session.project.ledger.revision
+        """Return whether a cycle is due. One that failed is not tried again until something has changed."""
+        session, revision = self._session, self._session.project.history.revision
         known = session.learned_at.get(session.label) == revision or self._tried == (session.label, revision)
         return bool(session.document) and not known
 
@@ -60,21 +60,21 @@ class Learner(QObject):
             self._waking.start()
 
     def _catch_up(self) -> None:
-        # The first cycle goes ahead even so, since most of it is starting the worker.
+        # The first cycle does not wait for `awaited`, since most of it is starting the worker.
         if self._cycle in self._tasks.running or (self._tried and self.awaited in self._tasks.running):
             return
         if not self._is_behind():
-            self.rested.emit()
+            self.idle.emit()
         elif self._cycle:
             self._learn()
-        else:
+        else:  # importing numpy and the models would freeze the window
             self._cycle = self._tasks.run("", lambda _: import_module("annotator.review"))
 
     def _learn(self) -> None:
         from annotator.review import learn_quickly
 
         session, review = self._session, self._session.review
-        self._tried = label, revision = session.label, session.project.ledger.revision
+        self._tried = label, revision = session.label, session.project.history.revision
         snapshot, readings_done = review.snapshot(), self._readings_done
 
         def adopt(scores: "Scores") -> None:
@@ -92,7 +92,7 @@ class Learner(QObject):
         self._cycle.interrupt = self._replace_worker
 
     def _read(self, snapshot: "Snapshot", scorers: tuple[str, ...]) -> None:
-        """A reading that failed or was cancelled is not started again until the texts or the scorers change."""
+        """Let the slow scorers read. After a failure or a cancel, they wait for other texts or scorers."""
         from annotator.review import read_texts
 
         def done(_: None) -> None:
@@ -104,7 +104,7 @@ class Learner(QObject):
             self._reading = self._tasks.run_apart("Reading the texts more closely", read_texts, snapshot, done=done)
 
     def _learn_again(self) -> None:
-        """Every label keeps its proposals, but counts as behind."""
+        """Make a cycle due for every label. The present proposals stay until it has run."""
         session = self._session
         session.learned_at.update(dict.fromkeys(session.learned_at, _NO_REVISION))
         self._tried = session.label, _NO_REVISION

@@ -1,0 +1,1 @@
+"""What the register and the map share: the list of entities, and linking places to a gazetteer."""

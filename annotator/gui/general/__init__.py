@@ -1,0 +1,1 @@
+"""The commands on the window as a whole: its appearance, and help."""

@@ -1,0 +1,47 @@
+"""The list of shortcuts, the first steps, and the About box."""
+
+from importlib.metadata import version
+
+from annotator.files import resource
+from annotator.gui.controls.tables import Column
+from annotator.gui.core.commands import Command, Commands, Menu, as_shown
+from annotator.gui.core.dialogs import Dialogs
+from annotator.gui.core.preferences import Preferences
+from annotator.gui.core.workspace import Workspace
+from annotator.gui.reviewing.panel import CardPanel
+
+
+def _show_shortcuts(dialogs: Dialogs, commands: Commands) -> None:
+    columns: list[Column[Command]] = [
+        Column("Menu", lambda command: command.menu, 100),
+        Column("Command", lambda command: command.title.removesuffix("…")),
+        Column("Key", lambda command: as_shown(command.key), 130),
+        Column("Where", lambda command: command.where, 130),
+    ]
+    listed = sorted(commands.declared.values(), key=lambda command: list(Menu).index(Menu(command.menu)))
+    dialogs.show_table("Shortcuts", "", columns, listed)
+
+
+def _shows_guide(preferences: Preferences) -> bool:
+    return not preferences.knows_keys
+
+
+def _switch_guide(workspace: Workspace, preferences: Preferences) -> None:
+    preferences.knows_keys = not preferences.knows_keys
+    workspace.panel(CardPanel).invalidate()
+
+
+def _about(dialogs: Dialogs) -> None:
+    text = (
+        f"Chronicle Annotator {version('chronicle-annotator')}\n"
+        "It works offline, and never writes to the files that you open.\n\n"
+        f"{resource('NOTICE.txt').read_text(encoding='utf-8').strip()}"
+    )
+    dialogs.form("About", text, confirm="").ask()
+
+
+COMMANDS = [
+    Command("shortcuts", "Shortcuts…", "F1", Menu.HELP, _show_shortcuts, anytime=True),
+    Command("guide", "First steps", "Shift+F1", Menu.HELP, _switch_guide, checked=_shows_guide),
+    Command("about", "About…", "Ctrl+Shift+F1", Menu.HELP, _about, anytime=True),
+]

@@ -1,0 +1,34 @@
+"""Reading the texts of a project."""
+
+from annotator.text import Document, Ledger, Mention
+
+
+class Texts:
+    """The calls that `Project` and `FrozenProject` share. Given an unknown name, they raise `AnnotatorError`."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    @property
+    def documents(self) -> list[str]:
+        """The names of the documents, in the order in which they were added."""
+        return list(self._ledger.documents)
+
+    @property
+    def document_count(self) -> int:
+        return len(self._ledger.documents)
+
+    def has_document(self, name: str) -> bool:
+        return name in self._ledger.documents
+
+    def document(self, name: str) -> Document:
+        """Return a document with its text, language and pages."""
+        return self._ledger.document(name)
+
+    def text(self, name: str) -> str:
+        """Return a document's reading text, in which all offsets count."""
+        return self.document(name).text
+
+    def written(self, mention: Mention) -> str:
+        """Return the words that a mention covers."""
+        return self._ledger.written(mention)
