@@ -56,7 +56,7 @@ def _left_over(words: TokenMatcher, parts: DateParts) -> list[Token]:
     date = "S*F" if parts.feast else "_"
     if relation := words.find(f"^(?:.*y)?[^_F]*?([AB]){date}" if parts.has_day or parts.month else "^([AB])Y?y"):
         left.append(words.tokens[relation.start(1)])
-    if parts.weekday is None and parts.day is None:
+    if parts.weekday is None and (parts.day is None or words.find("_k")):  # "3. Septemberwoche"
         left += [token for token in words.left() if token.kind is WordKind.WEEK]
     return left
 

@@ -18,9 +18,8 @@ from annotator.calendars.settings import reckoning_of
 from annotator.calendars.year_context import YearContext
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
-from annotator.text.ledger import YEAR
+from annotator.text.ledger import READING, YEAR
 
-CHOICES = "date-reading"
 PROGRAM = "#chronicle-annotator"
 
 _WHEN = re.compile(r"(-?\d{3,4})(?:-(\d\d?)(?:-(\d\d?))?)?")
@@ -133,7 +132,7 @@ def typed_reading(when: str, calendar: Calendar) -> DateReading:
 
 def choices(ledger: Ledger) -> dict[Mention, DateReading]:
     """The readings that the user chose or confirmed."""
-    return {Mention(*choice["mentions"]["date"]): _from_record(choice) for choice in ledger.records(CHOICES).values()}
+    return {Mention(*choice["mentions"]["date"]): _from_record(choice) for choice in ledger.records(READING).values()}
 
 
 def _from_record(record: Mapping[str, Any]) -> DateReading:
@@ -159,7 +158,7 @@ def confirm_readings(ledger: Ledger, readings: Mapping[Mention, DateReading]) ->
 
 
 def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, DateReading | None]) -> None:
-    stored = ledger.records(CHOICES)
+    stored = ledger.records(READING)
     keys = {Mention(*choice["mentions"]["date"]): key for key, choice in stored.items()}
     unused = (key for key in map(str, count(len(stored))) if key not in stored)
     records = {}
@@ -167,5 +166,5 @@ def _choose(ledger: Ledger, description: str, readings: Mapping[Mention, DateRea
         if reading and not reading.year:
             raise AnnotatorError(f"{reading} has no year; type the whole date.")
         choice = reading and {"mentions": {"date": list(mention)}, **_record(reading)}
-        records[CHOICES, keys.get(mention) or next(unused)] = choice
+        records[READING, keys.get(mention) or next(unused)] = choice
     ledger.commit(Change(description, records=records))

@@ -111,7 +111,7 @@ def _day_of_month(words: TokenMatcher, parts: DateParts) -> None:
             parts.day, parts.second_day = parts.second_day, parts.day
     elif taken := words.take("([Nl])D?(U)(M)"):  # "17th of the 4th month, called June"
         parts.day, parts.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[2].value
-    elif taken := words.take("([Nl])D?W?(U)", "(U)W?D?(N)", "(U)"):
+    elif taken := words.take("([Nl])D?W?(U)", "(U)W?D?(N)(?![DY])", "(U)"):
         parts.numbered_month = True
         parts.month = next(token.value for token in taken if token.kind is WordKind.NUMBERED_MONTH)
         days = (_FROM_THE_END.get(token.kind, token.value) for token in taken if token.kind in "Nl")

@@ -1,5 +1,6 @@
 """Numbers in words, taken apart: "vierzechenhundert" is 4, 10 and 100."""
 
+from collections import defaultdict
 from functools import cache
 
 from rapidfuzz.distance import Levenshtein
@@ -28,11 +29,11 @@ def _split(rest: str, language: str, misspelt: bool) -> list[int] | None:
     parts, endings = _vocabulary(language)
     heads = [(size, parts[rest[:size]], misspelt) for size in range(len(rest), 0, -1) if rest[:size] in parts]
     if misspelt:
-        # With one letter off, either its first three letters or the next two are still there.
+        # With one letter off, either the first three letters of a part are still there, or the next two.
+        keys = (rest[:3], rest[2:4], rest[3:5], rest[4:6])
         heads += [
             (size, value, False)
-            for part, value in parts.items()
-            if len(part) >= _SHORTEST_MISSPELT and (part[:3] == rest[:3] or part[3:5] in rest[2:6])
+            for _, part, value in sorted({each for key in keys for each in _long_parts(language).get(key, ())})
             for size in (len(part), len(part) + 1, len(part) - 1)
             if size <= len(rest) and Levenshtein.distance(part, rest[:size], score_cutoff=1) == 1
         ]
@@ -44,6 +45,17 @@ def _split(rest: str, language: str, misspelt: bool) -> list[int] | None:
             if others := _split(tail, language, may_be_misspelt):
                 return [value, *others]
     return None
+
+
+@cache
+def _long_parts(language: str) -> dict[str, list[tuple[int, str, int]]]:
+    """The parts that may be misspelt, with their places in the table, by their first three and next two letters."""
+    found = defaultdict(list)
+    for place, (part, value) in enumerate(_vocabulary(language)[0].items()):
+        if len(part) >= _SHORTEST_MISSPELT:
+            for key in (part[:3], part[3:5]):
+                found[key].append((place, part, value))
+    return dict(found)
 
 
 @cache

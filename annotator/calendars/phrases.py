@@ -22,6 +22,7 @@ def longest_phrase() -> int:
     return max(map(len, _phrases()))
 
 
+@lru_cache(maxsize=1 << 16)
 def _key(word: str) -> str:
     return _weekdays().get(sound(word)) or sound(word)
 

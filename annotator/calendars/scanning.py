@@ -41,7 +41,7 @@ def scan(text: str, language: str, start: int = 0, end: int | None = None) -> li
             is_number = not name
         elif token.kind is WordKind.AND:
             continue
-        elif token.kind is WordKind.MONTH_WORD and joinable and tokens[-1].value <= 12 and language != "la":
+        elif token.kind is WordKind.MONTH_WORD and joinable and _numbers_a_month(tokens[-1], token, language):
             tokens[-1] = replace(tokens[-1], kind=WordKind.NUMBERED_MONTH, name="", end=token.end)
         elif token.kind is WordKind.COUNT:
             # In "1500 bis 1600 Mann" and "zwei hundert Mann" the first number counts men too.
@@ -80,6 +80,13 @@ def _is_a_range_dash(gap: str, before: Term, after: Term) -> bool:
         or (term.script is Script.ROMAN and max(before.value, after.value) <= _LONGEST_MONTH)
         for term in (before, after)
     )
+
+
+def _numbers_a_month(number: Token, month: Token, language: str) -> bool:
+    """Whether this is the "4th month", and not "4 months" or the day of "die 4 mensis Maii"."""
+    if number.value > 12 or language == "la":
+        return False
+    return not month.written.endswith("s") if language == "en" else number.script is not Script.WORDS
 
 
 def _is_part_of_a_count(tokens: list[Token], index: int) -> bool:

@@ -7,17 +7,19 @@ from itertools import accumulate
 
 from annotator.calendars import tables
 from annotator.calendars.neighbours import is_known_beside_numbers, short_weekdays
-from annotator.calendars.phrases import begins_a_phrase
+from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
 from annotator.calendars.vocabulary import WordKind, listed, meaning
 from annotator.calendars.words import PLAIN_WORD, Word, phrase_of, terms, words_of
 
 _WORDS_AND_GAPS = re.compile(f"({PLAIN_WORD.pattern})")
 _IN_ABBREVIATIONS = ("Chr", "BC", "AD", "av", "ap", "apr")
 _MARGIN = 3  # words, of which an abbreviation or a phrase may be made
+_WEIGHT_OF_A_DATE = 2
 _REACH = 40  # words on either side of an anchor
 _ANCHORS = "MWYDEfdruLXb"
 _FIGURES = re.compile(
-    r"1\d\d\d|1\d\d0(?:s|er)|\d+[\])]\d+|\d\d?(?:st|nd|rd|th|s?ten|mo)|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}",
+    r"1\d\d\d|1\d\d0(?:s|er)|\d+[\])]\d+|\d\d?(?:st|nd|rd|th|s?ten|mo)"
+    r"|(?:[789]|10|x)b\w+|m[dc][dclxvij]*|.{3,}(?:tag|abend|monat)[es]{0,2}",
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"\n\s*\n|[!?()]|(?<=[^\W\dA-Z]{4}[^\W\dA-Zb])\.\s+$")
@@ -45,9 +47,13 @@ def _passages(text: str, language: str) -> list[tuple[int, int]]:
     passages: list[list[int]] = []
     done = -1
     for index in [index for index, word in enumerate(words) if word in worth_a_look]:
-        if index > done:
+        if index <= done:
+            continue
+        word = words[index]
+        is_phrase = begins_a_phrase(word) and _holds_a_phrase(words[index : index + longest_phrase() + 1])
+        if is_phrase or not word.isalpha() or _is_anchor(word, language):
             first, done = edge(index, -1), edge(index, 1)
-            if not any(_may_fix_a_date(word, language) for word in words[first : done + 1]):
+            if not is_phrase and sum(_weight(each, language) for each in words[first : done + 1]) < _WEIGHT_OF_A_DATE:
                 continue
             first, last = max(first - _MARGIN, 0), min(done + _MARGIN, len(words) - 1)
             if passages and first <= passages[-1][1] + 1:
@@ -59,11 +65,18 @@ def _passages(text: str, language: str) -> list[tuple[int, int]]:
     return [(offsets[2 * first], offsets[2 * last + 3]) for first, last in passages]
 
 
+def _holds_a_phrase(words: list[str]) -> bool:
+    """Whether these words begin with a phrase. The l of "l'an" and the s of "Year's" are no part of one."""
+    whole = [word for word in words if word not in ("l", "d", "s")]
+    return any(phrase_name(whole[:count]) for count in range(2, len(whole) + 1))
+
+
 @lru_cache(maxsize=1 << 16)
-def _may_fix_a_date(word: str, language: str) -> bool:
-    """Whether this may be a number, a month or a feast. No date is without one."""
-    is_named = any(term.kind in "NMFr" for term in meaning(word, language))
-    return is_named or not word.isalpha() or begins_a_phrase(word)
+def _weight(word: str, language: str) -> int:
+    """A date has figures, or else two words that mean something, as "Martini" and "Tag" do."""
+    if any(map(str.isdigit, word)) or word.lower().startswith(("md", "mc")):
+        return _WEIGHT_OF_A_DATE
+    return sum(term.kind not in ".&" for term in meaning(word, language))
 
 
 @lru_cache(maxsize=1 << 16)
