@@ -86,7 +86,9 @@ def _numbers_a_month(number: Token, month: Token, language: str) -> bool:
     """Whether this is the "4th month", and not "4 months" or the day of "die 4 mensis Maii"."""
     if number.value > 12 or language == "la":
         return False
-    return not month.written.endswith("s") if language == "en" else number.script is not Script.WORDS
+    if number.script is Script.WORDS:
+        return language == "en" and number.written.lower().endswith(("st", "nd", "rd", "th"))
+    return language != "en" or not month.written.endswith("s")
 
 
 def _is_part_of_a_count(tokens: list[Token], index: int) -> bool:
