@@ -23,11 +23,11 @@ def wait(condition: Callable[[], object], seconds: float = 600) -> None:
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError
-        breathe()
+        process_events()
         time.sleep(0.002)
 
 
-def breathe() -> None:
+def process_events() -> None:
     """Run one turn of the event loop."""
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -35,7 +35,7 @@ def breathe() -> None:
 
 def press(app: Application, key: str) -> None:
     QTest.keySequence(app.window.focusWidget(), QKeySequence(key))
-    breathe()
+    process_events()
 
 
 def open_and_wait(app: Application, path: Path) -> None:
@@ -119,7 +119,7 @@ class Walk:
     def _card(self) -> CardPanel:
         wait(lambda: self.app.switcher.session.has_proposals)
         panel = self.app.switcher.workspace.show_panel(CardPanel)
-        breathe()
+        process_events()
         return panel
 
     def _do(self, key: str, call: Call | None = None) -> None:

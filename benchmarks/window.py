@@ -31,7 +31,7 @@ from annotator.gui.shell.launch import prepare_interpreter
 from annotator.gui.shell.window import Window
 from benchmarks.common import seconds
 from benchmarks.texts import SIZES, write_texts
-from benchmarks.walk import Walk, breathe, contents, open_and_wait, press, wait
+from benchmarks.walk import Walk, contents, open_and_wait, press, process_events, wait
 
 # Each ends its process when the text has first been painted.
 _BARE = """
@@ -109,7 +109,7 @@ def keys(app: Application, path: Path, count: int = 150) -> str:
         wait(lambda due=due: time.perf_counter() >= due)
         learning += app.switcher.learner.busy
         press(app, "A" if card.card_state.card.confidence > 0.7 else "Shift+R")
-        breathe()
+        process_events()
         delays.append(1000 * (time.perf_counter() - due))
     cuts = statistics.quantiles(delays, n=100, method="inclusive")
     return (
@@ -191,7 +191,7 @@ def in_new_window(measure: Callable[..., str], subject: object) -> str:
         finally:
             window.close()
             window.deleteLater()
-            breathe()
+            process_events()
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from annotator.gui.reading.panel import TextPanel
 from annotator.gui.reviewing.panel import CardPanel
 from annotator.gui.shell.application import Application
 from annotator.gui.shell.window import Window
-from benchmarks.walk import breathe, open_and_wait, press, wait
+from benchmarks.walk import open_and_wait, press, process_events, wait
 
 
 def is_waiting(window: Window) -> bool:
@@ -27,7 +27,7 @@ def take(app: Application, folder: Path) -> None:
 
     def save(widget: QWidget, name: str) -> None:
         wait(lambda: not (app.switcher.learner.busy or app.tasks.running or is_waiting(window)))
-        breathe()
+        process_events()
         # A palette makes the file a third of the size.
         ImageQt.fromqpixmap(widget.grab()).convert("RGB").quantize(128).save(folder / f"{name}.png", optimize=True)
 

@@ -17,7 +17,7 @@ from annotator.lexicons import KINDS
 
 FORMAT = 1
 HEADS = ("place", "person", "org")
-# The shipped weights were trained with the numbers from here to _LONG_WORD: see training/priors.py.
+# The shipped weights were trained with the numbers from here to _LONG_WORD: see training/priors/.
 BUCKET_BITS = 16
 DILATIONS = (1, 1, 2, 1)
 LONGEST_NAME = 8
