@@ -36,6 +36,11 @@ def is_local(pointer: str) -> bool:
     return pointer.startswith("ref:#")
 
 
+def is_made_by_export(pointer: str, label: str) -> bool:
+    """Return whether it has the shape of the ids in an export's lists, as "#place-ulm" has."""
+    return pointer.startswith(f"ref:#{label}-")
+
+
 class EntityAssignments:
     """The ids of the entities that the confirmed mentions of a label belong to, as far as anybody has said.
 
@@ -112,8 +117,11 @@ class EntityAssignments:
             names = {fold(self.spellings[mention]) for mention in mentions}
             exported_as = next(filter(None, map(self._exported_as, mentions)), "")
             is_apart = f"{pointer}\n{document}" in self._stored or bool(id and exported_as and exported_as != id)
+            # A moved name has none of its entity's spellings, and may still be the tag that gave it the pointer.
+            members = (self.names[mention] for mention in mentions if id and self.names[mention].entity == id)
+            is_origin = any(len(by_document) == 1 or "ref" in name.own_attributes for name in members)
             # The sources are parsed only where the words leave a doubt.
-            if not is_apart and known and not _any_alike(names, known):
+            if not (is_apart or is_origin) and known and not _any_alike(names, known):
                 entry, first_entry = self._entry_in(document, pointer), first and self._entry_in(first, pointer)
                 known |= {fold(first_entry.name)} if first_entry else set()
                 is_apart = not _any_alike({*names, fold(entry.name)}, known) if entry else not self._lists.has_sources
@@ -127,7 +135,7 @@ class EntityAssignments:
         """Return the user's entity if the mention has its pointer from an export that is now the source, or ""."""
         name = self.names[mention]
         record = self.records.get(name.entity)
-        if not record or not pointer_of(name.attributes).startswith(f"ref:#{self._label}-"):
+        if not record or not is_made_by_export(pointer_of(name.attributes), self._label):
             return ""
         fits = self.spellings[mention] in record.get("spellings", ()) and not record.get("pointers")
         is_exported = "ref" in name.own_attributes if name.pinned else fits

@@ -152,3 +152,45 @@ def test_an_edit_reaches_the_entry_that_its_first_mention_has_left(edition, verb
     places.move(first, "Cairo") if verb == "move" else places.split(babylon, first, "Cairo")
     places.set_note(babylon, "on the Euphrates")
     assert [(each.name, each.note) for each in places.entities()] == [("Babylon", "on the Euphrates"), ("Cairo", "")]
+
+
+def test_an_entry_of_moved_names_keeps_its_headword_when_its_export_comes_back(edition):
+    edition.project.exports.settings = TeiSettings(stand_off=True)
+    edition.add("a", "Von Babylon gen Memphis.")
+    edition.tag("Babylon", "Memphis")
+    edition.places.move(edition.project.search("Babylon"), "Cairo")
+    edition.take_exports_as_sources()
+    edition.places.merge(edition.entry("Babylon"), edition.entry("Memphis"))
+    assert edition.groups() == [("Cairo", ["a", "a"])]
+    assert edition.refs("a") == ["Babylon#place-cairo", "Memphis#place-cairo"]
+
+
+def test_the_id_of_an_entry_in_one_file_is_not_its_namesakes_in_another(edition):
+    edition.project.exports.settings = TeiSettings(stand_off=True)
+    edition.add("a", "Zu Zell am See.")
+    edition.add("b", "Von Zell an der Mosel gen Zell am See.")
+    edition.tag("Zell")
+    mosel = edition.places.split(edition.entry("Zell"), edition.project.search("Zell", "b")[:1])
+    edition.places.set_note(mosel, "Mosel")
+    edition.take_exports_as_sources()
+    for name in "ab":
+        assert edition.export(name) == (edition.folder / f"{name}.xml").read_text(encoding="utf-8")
+
+
+def test_no_name_points_at_a_guessed_entry_that_is_gone(edition):
+    edition.project.exports.settings = TeiSettings(stand_off=True)
+    edition.add("a", "Zu Wirtzburgk.")
+    edition.tag("Wirtzburgk")
+    edition.take_exports_as_sources()
+    edition.add("b", "Zu [Wirtzburg|geo:w].")
+    assert edition.entry("Wirtzburgk").needs_review
+    assert edition.refs("a") == ["Wirtzburgk"]
+
+
+def test_a_list_does_not_keep_the_pointer_of_what_was_split_off(edition):
+    edition.project.exports.settings = TeiSettings(stand_off=True)
+    edition.add("a", "Von [Ofen|geo:o] gen [Pest|geo:p].")
+    edition.places.merge(edition.entry("Ofen"), edition.entry("Pest"))
+    edition.take_exports_as_sources()
+    edition.places.split(edition.entry("Ofen"), edition.project.search("Pest"))
+    assert re.findall(r">(geo:\w)</idno>", edition.export("a")) == ["geo:o", "geo:p"]

@@ -8,7 +8,7 @@ from annotator.calendars import with_dates
 from annotator.formats.tei.elements import ELEMENTS
 from annotator.formats.tei.options import XML_NAME
 from annotator.formats.tei.reader.stand_off import StandOffElement
-from annotator.register.assignments import is_local, pointer_of, register_topic
+from annotator.register.assignments import is_local, is_made_by_export, pointer_of, register_topic
 from annotator.register.compiling import headword
 from annotator.register.entity import Entity, by_spelling, mention_text
 from annotator.register.events import EVENT, Event, Events
@@ -17,6 +17,7 @@ from annotator.register.export.list_entries import amended_entry, element, headw
 from annotator.register.export.references import with_edition_refs
 from annotator.register.register import Register
 from annotator.text import Annotation, Ledger, Mention, State
+from annotator.text.merging import key_of
 
 _LISTED = ("place", "person", "org")
 _DATE_ATTRIBUTES = ("when", "from", "to", "notBefore", "notAfter", "when-custom", "datingMethod", "cert", "resp")
@@ -52,6 +53,9 @@ def stand_off_lists(
     targets: dict[tuple[Mention, str], str] = {}
     for label in _LISTED:
         lists[label], entry_ids = _entries(register_of(label), names, kept[label], ids)
+        if any(map(is_programs, old[label])):
+            # A pointer to a guessed entry is not read from the source, and must not outlive that entry.
+            targets |= {(name.mention, label): "" for name in names if name.state == State.ACCEPTED}
         targets |= {(mention, label): f"#{id}" for mention, id in entry_ids.items()}
     # An event of the earlier lists may be all that still points at an entry.
     wanted = set(_POINTER.findall(" ".join(event.markup for event in old_events)))
@@ -61,8 +65,8 @@ def stand_off_lists(
         lists[label].sort(key=lambda entry: alphabetical(headword_of(entry)))
 
     names = [
-        replace(name, attributes={**name.attributes, "ref": target})
-        if (target := targets.get((name.mention, name.label))) and not pointer_of(name.attributes)
+        replace(name, attributes={**name.attributes, "ref": targets[key_of(name)]})
+        if key_of(name) in targets and not pointer_of(name.attributes)
         else name
         for name in names
     ]
@@ -104,22 +108,52 @@ class _IdAllocator:
 
 
 def _entries(
-    register: Register, names: Iterable[Annotation], earlier: list[StandOffElement], ids: _IdAllocator
+    register: Register, names: Sequence[Annotation], earlier: list[StandOffElement], ids: _IdAllocator
 ) -> tuple[list[StandOffElement], dict[Mention, str]]:
     """Return the entries of one list, and the id of the entry of each mention."""
     numbers = {pointer: number for number, entry in enumerate(earlier) for pointer in _pointers_to(entry)}
     unclaimed, entries = dict(enumerate(earlier)), []
     entry_ids: dict[Mention, str] = {}
-    for entity, mentions in _entities_to_list(register, names):
+    pointers = {name.mention: pointer_of(name.attributes) for name in names if name.label == register.label}
+    to_list = _entities_to_list(register, names)
+    users = {pointers[mention]: entity.id for entity, mentions in to_list for mention in mentions}
+    for entity, mentions in to_list:
+        entity = _with_pointers_of_this_file(entity, users)
         spellings = by_spelling(register.ledger, mentions)
         number = next((numbers[value] for _, value in entity.edition_ids if numbers.get(value) in unclaimed), None)
         if number is None:
             entry = new_entry(entity, spellings, ids.for_entity(entity))
         else:
-            entry = amended_entry(unclaimed.pop(number), entity, spellings, _changed_fields(register.ledger, entity))
+            changed = _changed_fields(register.ledger, entity)
+            # After a split, a pointer that the entry lists may be another entity's.
+            of_others = [part for part in earlier[number].parts if _user_of(part, users) not in ("", entity.id)]
+            entry = amended_entry(_without_ids(unclaimed.pop(number), of_others), entity, spellings, changed)
         entries.append(entry)
         entry_ids |= dict.fromkeys(mentions, entry.id)
     return [*entries, *unclaimed.values()], entry_ids
+
+
+def _with_pointers_of_this_file(entity: Entity, users: Mapping[str, str]) -> Entity:
+    """Return it without the local pointers that mean another entity here, or that an export made for another file.
+
+    `users` has the id of the entity that each pointer is on in this file.
+    """
+
+    def holds_here(pointer: str) -> bool:
+        if is_local(pointer) and (user := users.get(pointer.partition("\n")[0])):
+            return user == entity.id
+        return not is_made_by_export(pointer, entity.label)
+
+    return replace(entity, pointers=tuple(filter(holds_here, entity.pointers)))
+
+
+def _user_of(part: StandOffElement, users: Mapping[str, str]) -> str:
+    """Return the entity whose pointer this part of an entry lists, or ""."""
+    return users.get(f"{part.attributes.get('subtype')}:{part.text}", "") if part.type == "edition" else ""
+
+
+def _without_ids(entry: StandOffElement, ids: list[StandOffElement]) -> StandOffElement:
+    return holding(entry.name, [part for part in entry.parts if part not in ids], entry.attributes) if ids else entry
 
 
 def _pointers_to(entry: StandOffElement) -> list[str]:
@@ -132,7 +166,7 @@ def _changed_fields(ledger: Ledger, entity: Entity) -> set[str]:
     return changed - {"name"} if entity.name == headword(list(entity.spellings), entity.label) else changed
 
 
-def _entities_to_list(register: Register, names: Iterable[Annotation]) -> Iterable[tuple[Entity, list[Mention]]]:
+def _entities_to_list(register: Register, names: Iterable[Annotation]) -> Collection[tuple[Entity, list[Mention]]]:
     """Return the entities of these names with their mentions, but for mentions guessed into a confirmed entity."""
     found: dict[str, tuple[Entity, list[Mention]]] = {}
     for mention in sorted(name.mention for name in names if name.label == register.label):
