@@ -42,13 +42,13 @@ def names_left_out(document: Document, annotations: Iterable[Annotation]) -> lis
 def _tagged(text: str, names: list[SourceTag]) -> Iterator[tuple[int, int, str]]:
     starts, previous = [name.start for name in names], None
     for start, end in _tokens(text, sorted({*starts, *(name.end for name in names)})):
-        place = bisect_right(starts, start) - 1
-        if place < 0 or names[place].end <= start:
+        index = bisect_right(starts, start) - 1
+        if index < 0 or names[index].end <= start:
             yield start, end, "O"
         else:
-            kind = _WRITTEN.get(label := names[place].label) or "_".join(label.upper().split())
-            yield start, end, f"{'I' if place == previous else 'B'}-{kind}"
-            previous = place
+            kind = _WRITTEN.get(label := names[index].label) or "_".join(label.upper().split())
+            yield start, end, f"{'I' if index == previous else 'B'}-{kind}"
+            previous = index
 
 
 def _accepted(annotations: Iterable[Annotation], document: str) -> list[Annotation]:

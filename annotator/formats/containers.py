@@ -16,14 +16,15 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from annotator.errors import AnnotatorError
 from annotator.formats.source import check_size
 
+# The limits against bombs are set by hand.
 MAX_MEMBERS = 200_000
 MAX_FOLDER_DEPTH = 64
-# Text shrinks to a fifth and XML to a fiftieth. Below the harmless size, the ratio does not matter.
+# Far beyond what text and XML shrink by. Up to `_HARMLESS_BYTES`, the ratio does not matter.
 MAX_RATIO = 200
-_HARMLESS = 16 << 20
+_HARMLESS_BYTES = 16 << 20
 COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
-_CHUNK = 1 << 20
+_CHUNK_BYTES = 1 << 20
 _DAMAGE = (EOFError, BadZipFile, zlib.error, lzma.LZMAError, NotImplementedError, ValueError)
 
 
@@ -61,7 +62,7 @@ Node = Path | Member
 
 @contextmanager
 def explained_file_errors(name: object) -> Iterator[None]:
-    """Say in the user's terms why a file cannot be opened or unpacked."""
+    """Turn the errors of opening or unpacking the file `name` into an `AnnotatorError`."""
     try:
         yield
     except (OSError, *_DAMAGE) as error:
@@ -71,7 +72,8 @@ def explained_file_errors(name: object) -> Iterator[None]:
 
 
 def check_ratio(name: str, size: int, packed: int) -> None:
-    if size > max(_HARMLESS, MAX_RATIO * packed):
+    """Raise `AnnotatorError` if `packed` bytes unpack to a `size` that suggests a bomb."""
+    if size > max(_HARMLESS_BYTES, MAX_RATIO * packed):
         raise AnnotatorError(
             f"{name} unpacks to over {MAX_RATIO} times its size, the limit against bombs; unpack it if you trust it."
         )
@@ -92,23 +94,26 @@ def read_chunks(file: Node, length: int = 0) -> Generator[bytes, None, None]:
             raise AnnotatorError(f"{file} is not an ordinary file; choose a file.")
         with file.open("rb") as raw:
             stream, size, stored = uncompress(raw) if uncompress else raw, 0, _stored_size(file)
-            while chunk := stream.read(length or _CHUNK):
+            while chunk := stream.read(length or _CHUNK_BYTES):
                 size += len(chunk)
                 check_ratio(str(file), size, min(raw.tell(), stored))
                 yield chunk
 
 
 def read_head(file: Node, length: int) -> bytes:
+    """Return the first `length` bytes of a file, uncompressed."""
     with closing(read_chunks(file, length)) as chunks:
         return next(chunks, b"")
 
 
 def read_content(file: Node) -> bytes:
+    """Return all of a file, uncompressed. Raises `AnnotatorError` if it cannot be read or is too large."""
     check_size(str(file), _stored_size(file))
     return join_chunks(str(file), read_chunks(file))
 
 
 def join_chunks(name: str, chunks: Iterable[bytes]) -> bytes:
+    """Return the chunks as one. Raises `AnnotatorError` as soon as they are too large."""
     kept, size = [], 0
     for chunk in chunks:
         size += len(chunk)
@@ -123,7 +128,11 @@ def _stored_size(file: Node) -> int:
 
 
 def open_zip(name: str, content: Path | bytes) -> Member:
-    """The top folder of a zip. Closing its `archive` is left to the caller."""
+    """Return the top folder of a zip, which is given as a path or as bytes. The caller closes its `archive`.
+
+    `name` is for messages. Raises `AnnotatorError` if the zip is damaged, locked or past a limit, or if a path in it
+    leads outside.
+    """
     with explained_file_errors(name):
         archive = ZipFile(io.BytesIO(content) if isinstance(content, bytes) else content)
     archive.filename = name

@@ -24,6 +24,7 @@ def write_csv(path: StrPath, header: Sequence[str], rows: Iterable[Iterable[obje
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """Return what `write_csv` would write."""
     text = io.StringIO(newline="")
     _write(text, header, rows)
     return text.getvalue().encode("utf-8-sig", "backslashreplace")

@@ -18,7 +18,7 @@ from annotator.formats.foreign import refuse_spreadsheet
 from annotator.formats.source import MAX_BYTES
 
 # For each thing wanted of a table, the headings that its column may have, the best first. A pattern is for
-# headings as `heading` gives them, and counts only where no other heading is found.
+# headings as `heading_key` gives them, and counts only where no other heading is found.
 Columns = Mapping[str, Sequence[str | re.Pattern[str]]]
 # Is told, in one sentence each, what was assumed or not understood in a file that could still be read.
 Warn = Callable[[str], object]
@@ -26,22 +26,27 @@ Warn = Callable[[str], object]
 log_warning: Warn = partial(logging.getLogger("annotator").warning, "%s")
 
 _SEPARATORS = ",\t;|"
+# The numbers here are set by hand. The header is looked for below so many rows, and within so many characters.
 _ROWS_ABOVE_TABLE = 100
-_HEAD = 1 << 16
+_HEADER_WITHIN = 1 << 16
 _UNSEEN = re.compile("[\0\ufeff\u200b]")
 _NO_LETTERS = re.compile(r"[\W_]+")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?total|totaal|totale|sum|summe|gesamt|somme):?\s*")
-_MAX_HEADING = 60
-_EXAMPLES = 3
+_MAX_HEADING_LENGTH = 60
+_CASES_SHOWN = 3
+# How far a total may be from the sum of its column, by rounding.
+_TOTAL_TOLERANCE = 0.01
 
 
 class CsvRow(NamedTuple):
+    """The cells of a row, and the line of the file in which it begins."""
+
     line: int
     cells: list[str]
 
 
 class CsvTable(NamedTuple):
-    """`columns` has the places of the columns found for each thing wanted, the best first."""
+    """A table's rows, and for each thing wanted of it the indexes of its `columns`, the best first."""
 
     columns: dict[str, list[int]]
     width: int
@@ -49,13 +54,14 @@ class CsvTable(NamedTuple):
     headings: Sequence[str] = ()
 
     def values(self, row: CsvRow, wanted: str) -> list[str]:
-        places = self.columns.get(wanted)
-        return [value for place in places if (value := clean_cell(row.cells[place]))] if places else []
+        """Return the cells that are not empty in all the columns for `wanted`."""
+        indexes = self.columns.get(wanted)
+        return [value for index in indexes if (value := clean_cell(row.cells[index]))] if indexes else []
 
     def value(self, row: CsvRow, wanted: str) -> str:
         """The cell of the best column, which may be empty."""
-        places = self.columns.get(wanted)
-        return clean_cell(row.cells[places[0]]) if places else ""
+        indexes = self.columns.get(wanted)
+        return clean_cell(row.cells[indexes[0]]) if indexes else ""
 
 
 def table_text(name: str, data: bytes, warn: Warn) -> str:
@@ -69,11 +75,11 @@ def table_text(name: str, data: bytes, warn: Warn) -> str:
 
 def some_of(cases: Sequence[str]) -> str:
     """The first few cases for a warning, and the number of the others."""
-    return "; ".join(cases[:_EXAMPLES]) + f"; and {len(cases) - _EXAMPLES:,} more" * (len(cases) > _EXAMPLES)
+    return "; ".join(cases[:_CASES_SHOWN]) + f"; and {len(cases) - _CASES_SHOWN:,} more" * (len(cases) > _CASES_SHOWN)
 
 
 def clean_cell(cell: str) -> str:
-    """A value apart from spacing, Unicode form and the guard that `write_csv` sets before a formula."""
+    """Return a cell in NFC, with single spaces, and without the guard that `write_csv` sets before a formula."""
     if "'" in cell:
         cell = FORMULA_GUARD.sub("", cell)
     if not cell.isprintable():
@@ -82,6 +88,7 @@ def clean_cell(cell: str) -> str:
 
 
 def heading_key(cell: str) -> str:
+    """Return the form in which headings are compared: only letters and digits, in lower case."""
     return _NO_LETTERS.sub("", (cell if cell.isascii() else clean_cell(cell)).casefold())
 
 
@@ -100,10 +107,10 @@ def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) 
     headings = [heading_key(cell) for cell in cells]
     for key in required:
         if len(found[key]) > 1 and headings[found[key][0]] not in _wanted(tuple(columns[key])):
-            rivals = " and ".join(repr(clean_cell(cells[place])) for place in found[key])
+            rivals = " and ".join(repr(clean_cell(cells[index])) for index in found[key])
             raise AnnotatorError(f"{name} may have the {key} under {rivals}; name one of them, or head it {key!r}.")
-    for places in filter(None, found.values()):
-        if headings.count(twice := headings[places[0]]) > 1:
+    for indexes in filter(None, found.values()):
+        if headings.count(twice := headings[indexes[0]]) > 1:
             raise AnnotatorError(f"{name} has two columns headed {twice!r} in line {line}; rename one of them.")
     body = partial(read_rows, name, text, separator, line)
     rows = _of_width(name, _without_frame(body, headings), len(headings), separator)
@@ -111,13 +118,13 @@ def find_table(name: str, text: str, columns: Columns, required: Sequence[str]) 
 
 
 def find_columns(headings: list[str], columns: Columns) -> dict[str, list[int]]:
-    """For each thing wanted, the places of its columns, the best first. `headings` are as `heading` gives them."""
+    """For each thing wanted, the places of its columns, the best first. `headings` are as `heading_key` gives them."""
     found = {}
     for key, names in columns.items():
         named = [headings.index(each) for each in _wanted(tuple(names)) if each in headings]
         patterns = (name for name in names if not isinstance(name, str))
         alike = (
-            [n for n, each in enumerate(headings) if len(each) < _MAX_HEADING and pattern.fullmatch(each)]
+            [n for n, each in enumerate(headings) if len(each) < _MAX_HEADING_LENGTH and pattern.fullmatch(each)]
             for pattern in patterns
         )
         found[key] = named or next(filter(None, alike), [])
@@ -134,14 +141,14 @@ def find_headless_table(name: str, text: str, columns: Mapping[str, int], first_
     for separator, line, cells in _first_rows(text):
         if re.match(first_row, "\t".join(map(clean_cell, cells))):
             rows = _of_width(name, read_rows(name, text, separator, line - 1), len(cells), separator)
-            return CsvTable({key: [place] for key, place in columns.items()}, len(cells), rows)
+            return CsvTable({key: [index] for key, index in columns.items()}, len(cells), rows)
     return None
 
 
 def _first_rows(text: str) -> Iterator[tuple[str, int, list[str]]]:
     """The first rows as each separator would part them, and the lines in which they end."""
     for separator in _SEPARATORS:
-        head = csv.reader(io.StringIO(text[:_HEAD], newline=""), delimiter=separator, skipinitialspace=True)
+        head = csv.reader(io.StringIO(text[:_HEADER_WITHIN], newline=""), delimiter=separator, skipinitialspace=True)
         for cells in islice(head, _ROWS_ABOVE_TABLE + 1):
             yield separator, head.line_num, cells
 
@@ -153,11 +160,11 @@ def _without_frame(body: Callable[[], Iterator[CsvRow]], headings: list[str]) ->
         first = row.cells[0]
         if _TOTAL.fullmatch(first):
             # "Total" may as well be a title or a name, so the figures must add up.
-            figures = {place: _number(cell) for place, cell in enumerate(row.cells) if place and cell.strip()}
+            figures = {index: _number(cell) for index, cell in enumerate(row.cells) if index and cell.strip()}
             count, sums = totals()
             adds_up = (
-                figure is not None and (figure == count or abs(figure - sums[place]) < 0.01)
-                for place, figure in figures.items()
+                figure is not None and (figure == count or abs(figure - sums[index]) < _TOTAL_TOLERANCE)
+                for index, figure in figures.items()
             )
             if None not in figures.values() and any(adds_up) and count > 1:
                 continue
@@ -171,8 +178,8 @@ def _totals(rows: Iterator[CsvRow]) -> tuple[int, Mapping[int, float]]:
     for row in rows:
         if not _TOTAL.fullmatch(row.cells[0]):
             count += 1
-            for place, cell in enumerate(row.cells):
-                sums[place] += _number(cell) or 0
+            for index, cell in enumerate(row.cells):
+                sums[index] += _number(cell) or 0
     return count, sums
 
 
@@ -182,6 +189,7 @@ def _number(cell: str) -> float | None:
 
 
 def _of_width(name: str, rows: Iterator[CsvRow], width: int, separator: str) -> Iterator[CsvRow]:
+    """Fill up short rows with empty cells, and refuse long ones."""
     for row in rows:
         if "".join(row.cells[width:]).strip():
             raise AnnotatorError(
@@ -210,7 +218,7 @@ def read_rows(name: str, text: str, separator: str, skipped: int = 0) -> Iterato
 
 
 def _has_bare_quotes(text: str) -> bool:
-    """Spreadsheets quote the cells of a TSV file, while databases take a quotation mark for a letter."""
+    """Whether a TSV file has quotation marks that quote no cell, as the dumps of databases do."""
     try:
         for _ in csv.reader(io.StringIO(text if '"' in text else "", newline=""), delimiter="\t", strict=True):
             pass

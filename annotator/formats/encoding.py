@@ -20,6 +20,7 @@ UTF8_SIGN = re.compile(
     re.VERBOSE,
 )
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*?\sencoding|meta[^>]*?\bcharset)\s*=\s*["']?(?!utf)([\w.-]+)""")
+# In how many bytes the declared encoding is looked for. Set by hand.
 _DECLARATION_WITHIN = 4096
 _WORD_TO_CHECK = re.compile(r"[a-zA-Z]{1,20}[^\0-\x7f]+[a-zA-Z][^\s\0-@]{0,20}")
 _ANY_WORD_TO_CHECK = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f][^\s\0-@]{0,20}")
@@ -30,7 +31,7 @@ class AssumedEncoding(str):
 
 
 def choose_encoding(name: str, data: bytes) -> str:
-    """The encoding of a file that is read for the first time. UTF-8 with stray bytes is refused."""
+    """Return the encoding of a file that is read for the first time. UTF-8 with stray bytes is refused."""
     encoding = _likeliest(name, data)
     if isinstance(encoding, AssumedEncoding) and UTF8_SIGN.search(data):
         raise AnnotatorError(
@@ -82,14 +83,16 @@ def encoding_warnings(name: str, data: bytes, encoding: str, remedy: str = "name
 
 
 def decode(name: str, data: bytes, encoding: str = "") -> str:
-    """The text of a file, without a byte order mark. Its line ends stay as they are.
+    """Return the text of the file `name` with the content `data`, without a byte order mark. Line ends stay.
 
-    A new file's `encoding` comes from `choose_encoding`. Without one, whatever a project has stored is still read.
+    `encoding` is that of the source's options; without one, the likeliest is taken. Raises `AnnotatorError` if the
+    encoding is unknown, or the bytes are not in it.
     """
     return decode_exactly(name, data, encoding or _likeliest(name, data)).removeprefix("\ufeff")
 
 
 def decode_exactly(name: str, data: bytes, encoding: str) -> str:
+    """As `decode`, but the encoding must be given, and a byte order mark stays."""
     try:
         return data.decode(encoding)
     except LookupError:

@@ -13,7 +13,8 @@ _AS_DOCX = "save it as DOCX or plain text"
 _UNPACK = "unpack it first"
 _FROM_INCEPTION = "export the document as CoNLL 2002 instead"
 _SPREADSHEET = re.compile(rb"PK\x03\x04.*?(?:xl/workbook|opendocument\.spreadsheet)|\xd0\xcf\x11\xe0", re.DOTALL)
-_HEAD = 4096
+# In how many bytes a signature is looked for. Set by hand.
+_SIGNATURE_WITHIN = 4096
 
 # By how a file begins: what it is, and what to do.
 _SIGNATURES = (
@@ -56,17 +57,20 @@ _ROOTS = {
 
 
 class ForeignFormat(NamedTuple):
+    """What a file is, and what the user can do with it, as parts of a sentence."""
+
     what: str
     advice: str
 
 
 def refuse_spreadsheet(name: str, data: bytes) -> None:
+    """Raise `AnnotatorError` if the file is a workbook."""
     if _SPREADSHEET.match(data):
         raise AnnotatorError(f"{name} is a workbook of a spreadsheet; save the sheet as CSV (UTF-8).")
 
 
 def foreign_format(name: str, data: bytes) -> ForeignFormat | None:
-    """The format of a file that is known to be no document."""
+    """Return the format of a file that is known to be no document, or None."""
     if is_marc(data):
         return ForeignFormat("a MARC catalogue", _AS_CATALOGUE)
     if root := root_name(data):
@@ -76,7 +80,7 @@ def foreign_format(name: str, data: bytes) -> ForeignFormat | None:
             "a workbook of a spreadsheet", "save the sheet as CSV to use it as a dictionary or catalogue"
         )
     for signature, what, advice in _SIGNATURES:
-        if re.match(signature, data[:_HEAD], re.DOTALL):
+        if re.match(signature, data[:_SIGNATURE_WITHIN], re.DOTALL):
             return ForeignFormat(what, advice)
     if name.lower().endswith((".csv", ".tsv")):
         return ForeignFormat("a table (CSV or TSV)", f"add it as a dictionary, or {_AS_CATALOGUE}")

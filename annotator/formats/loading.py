@@ -16,10 +16,17 @@ _DEFAULTS = ReadOptions()
 
 
 def load(path: StrPath, options: ReadOptions = _DEFAULTS) -> Source:
+    """Open a document without reading its text yet. Returns the `Source` that `read` and `export_tei` take.
+
+    `path` is a file, which may be compressed, a folder or zip of pages, or a volume inside a zip. `options` may name
+    the encoding and TEI's layers. Raises `AnnotatorError` if the file is missing, empty or too large, or if its
+    format or encoding cannot be read.
+    """
     return from_bytes(*read_volume(path), options)
 
 
 def from_bytes(name: str, data: bytes, options: ReadOptions = _DEFAULTS) -> Source:
+    """As `load`, for a file's name and its uncompressed content."""
     if not data:
         raise AnnotatorError(f"{name} is empty; choose a file that holds text.")
     found = recognise(name, data)
@@ -29,11 +36,16 @@ def from_bytes(name: str, data: bytes, options: ReadOptions = _DEFAULTS) -> Sour
 
 
 def from_text(name: str, text: str) -> Source:
-    """A source whose reading text is `text`, unchanged."""
+    """Return a source called `name` whose reading text is `text`, unchanged."""
     return Source(name, text.encode("utf-8", "surrogatepass"), VERBATIM)
 
 
 def read(source: Source, name: str) -> Document:
+    """Return the `Document` called `name`, with the text, pages, markup and tagged names of `source`.
+
+    Its `warnings` say what had to be assumed or left out. Raises `AnnotatorError` if the source is damaged or holds
+    no text.
+    """
     document = read_tei(source, name) if source.format == TEI else transcribe(source).document(name)
     if source.format != VERBATIM and not document.text.strip():
         advice = "choose other layers, or another file" if source.format == TEI else "choose a file that does"
@@ -42,6 +54,10 @@ def read(source: Source, name: str) -> Document:
 
 
 def read_text(path: StrPath) -> str:
+    """Return the reading text of the file, folder or zip at `path`, with the default `ReadOptions`.
+
+    Raises `AnnotatorError` where `load` does, and if the file is damaged.
+    """
     return read_text_and_warnings(path)[0]
 
 
@@ -58,5 +74,8 @@ def _warnings(source: Source) -> tuple[str, ...]:
 
 
 def layers_of(source: Source) -> tuple[str, ...]:
-    """Those of `LAYERS` that the source has."""
+    """Return those of `LAYERS` that `source` has, whether or not its options choose them.
+
+    All formats but TEI have only "text". Raises `AnnotatorError` if a TEI source is damaged.
+    """
     return tei_layers(source) if source.format == TEI else ("text",)

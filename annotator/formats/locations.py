@@ -1,8 +1,12 @@
 """What a source map consists of: the lines, pages and boxes at which the reading text stands in its source."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+# What ends a line of a file, as `Location.file_line` counts them.
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Box(NamedTuple):
@@ -15,11 +19,10 @@ class Box(NamedTuple):
 
 
 class SourcePage(NamedTuple):
-    """`number` is that of `Document.pages`. `image` is as the source names it, and may be a path or an address.
+    """A page of the source. `number` is that of `Document.pages`, and `image` the path or address that it gives.
 
-    `extent` is the whole page, in `unit`:
-    "pixel", ALTO's "mm10" or "inch1200", a PDF's "point", or "" for TEI's own grid.
-    `rank` counts the pages of the page's own file from 0.
+    `extent` is the whole page in `unit`: "pixel", ALTO's "mm10" or "inch1200", a PDF's "point", or "" for TEI's own
+    grid. `rank` counts the pages of the page's own file from 0.
     """
 
     number: str = ""
@@ -31,7 +34,7 @@ class SourcePage(NamedTuple):
 
 
 class Word(NamedTuple):
-    """`start` and `end` count in the word's line, as `Location.offset` does."""
+    """A word and its box. `start` and `end` count in the word's line, as `Location.offset` does."""
 
     start: int
     end: int
@@ -72,7 +75,7 @@ class Location(NamedTuple):
 
 
 class SourceMap:
-    """`locations` are in the order of `text`, the reading text, and cover all of it but white space."""
+    """The `locations` of a reading `text`. They are in its order, and cover all of it but white space."""
 
     def __init__(self, text: str, locations: Iterable[Location]) -> None:
         self.text = text
@@ -80,7 +83,7 @@ class SourceMap:
         self._ends = [location.end for location in self.locations]
 
     def at(self, offset: int) -> Location | None:
-        """Where one character stands. For white space between lines it is the next one, and past the end None."""
+        """Return where a character stands: for white space between lines the next one, and past the end None."""
         index = bisect_right(self._ends, offset)
         if index == len(self.locations):
             return None
@@ -88,7 +91,7 @@ class SourceMap:
         return self.locations[index].cut(start, start + 1)
 
     def span(self, start: int, end: int) -> list[Location]:
-        """Where a span stands: at least one location for each line that it touches."""
+        """Return where a span stands, with at least one location for each line that it touches."""
         touched = self.locations[bisect_right(self._ends, start) : bisect_right(self._ends, end) + 1]
         return [location.cut(start, end) for location in touched if max(start, location.start) < end]
 

@@ -18,7 +18,7 @@ from annotator.garbage import uncollected
 
 @dataclass(frozen=True)
 class Probe:
-    """What a file's format is told by."""
+    """A file whose format is to be recognised."""
 
     name: str
     data: bytes
@@ -69,7 +69,7 @@ def _is_text(file: Probe) -> bool:
     return (not file.root or file.suffix == ".txt") and not foreign_format(file.name, file.data)
 
 
-# The first that recognises a file reads it.
+# The first that recognises a file reads it. A page that a folder has in several formats is read in the first.
 FORMATS = (
     Format(TEI, "TEI", (".xml", ".tei"), lambda file: file.root in _TEI_ROOTS, mapper="tei.reader.tei_map:map_tei"),
     Format(
@@ -146,6 +146,7 @@ FORMATS = (
 
 
 def recognise(name: str, data: bytes) -> Format:
+    """Return the format of a file. Raises `AnnotatorError`, with advice, if it is none of `FORMATS`."""
     probe = Probe(name, data)
     for candidate in FORMATS:
         if candidate.recognises(probe):

@@ -1,4 +1,4 @@
-"""XML from strangers: no other file is opened, and bombs and endless nesting are refused."""
+"""Parsing untrusted XML: no other file is opened, and bombs and endless nesting are refused."""
 
 import codecs
 import re
@@ -9,6 +9,7 @@ from lxml.etree import _Element
 
 from annotator.errors import AnnotatorError
 
+# The limit that libxml2 has by default.
 MAX_DEPTH = 256
 
 _SIGNATURES = (
@@ -43,6 +44,7 @@ def _prolog_length(text: str) -> int:
 
 
 def root_name(data: bytes) -> str:
+    """Return the name of the root element without its prefix, or "" if the file does not begin like XML."""
     if not _OPENS_TAG.match(data):  # spares a plain text the decoding
         return ""
     encoding = xml_encoding(data)
@@ -55,13 +57,17 @@ def root_name(data: bytes) -> str:
 
 
 def malformed(name: str, line: int, column: int, cause: str) -> AnnotatorError:
+    """Return the error for XML that is not well-formed."""
     return AnnotatorError(
         f"{name} is not well-formed XML at line {line}, column {column} ({cause}); mend it in an XML editor."
     )
 
 
 def parse_xml(name: str, data: bytes) -> _Element:
-    """The root element. libxml2 itself refuses entity bombs, and nesting beyond `MAX_DEPTH`."""
+    """Return the root element of the file `name` with the content `data`.
+
+    Raises `AnnotatorError` if it is not well-formed, is an entity bomb, or nests deeper than `MAX_DEPTH`.
+    """
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, load_dtd=False)  # type: ignore[arg-type]
     try:
         return etree.fromstring(data, parser)

@@ -7,19 +7,26 @@ from annotator.formats.safe_xml import root_name
 # The comment of the zip in which a source keeps its pages.
 PAGES_MARK = b"Chronicle Annotator pages"
 
-_HEAD = 1 << 15
-_HOCR_CLASS = re.compile(rb"""["'\s]ocr(?:-system|_page|_line|x_word)["'\s]""")
-_CONLL_ROW = re.compile(rb"(?:\S++[ \t]++){1,9}+(?:O|[BIESLU]-[A-Za-z]\S*)")
+# The numbers here are set by hand. In how many bytes each format's signature is looked for:
+_HOCR_WITHIN = 1 << 15
+_PDF_WITHIN = 1024
+_HIPE_WITHIN = 2048
+_CONLL_WITHIN = 4096
+# In CoNLL, more than this share of so many first rows end in a tag.
+_TAGGED_SHARE = 0.75
 _ROWS_TRIED = 40
 
+_HOCR_CLASS = re.compile(rb"""["'\s]ocr(?:-system|_page|_line|x_word)["'\s]""")
+_CONLL_ROW = re.compile(rb"(?:\S++[ \t]++){1,9}+(?:O|[BIESLU]-[A-Za-z]\S*)")
 
-def _head(data: bytes) -> bytes:
+
+def _head(data: bytes, length: int) -> bytes:
     """The beginning of a text, in which ASCII reads alike in every encoding."""
-    return data[:_HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return data[:length].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
 
 
 def is_hocr(data: bytes) -> bool:
-    return bool(root_name(data).lower() in ("html", "div") and _HOCR_CLASS.search(_head(data)))
+    return bool(root_name(data).lower() in ("html", "div") and _HOCR_CLASS.search(_head(data, _HOCR_WITHIN)))
 
 
 def is_docx(data: bytes) -> bool:
@@ -27,7 +34,7 @@ def is_docx(data: bytes) -> bool:
 
 
 def is_pdf(data: bytes) -> bool:
-    return data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n\0").startswith(b"%PDF-")
+    return data[:_PDF_WITHIN].lstrip(b"\xef\xbb\xbf \t\r\n\0").startswith(b"%PDF-")
 
 
 def is_marc(data: bytes) -> bool:
@@ -35,10 +42,11 @@ def is_marc(data: bytes) -> bool:
 
 
 def is_hipe(data: bytes) -> bool:
-    return bool(re.search(rb"(?i)\t *NE-COARSE-LIT\s", _head(data[:2048])))
+    return bool(re.search(rb"(?i)\t *NE-COARSE-LIT\s", _head(data, _HIPE_WITHIN)))
 
 
 def is_conll(data: bytes) -> bool:
     """Whether nearly all of the first lines end in a tag, so that a damaged one is reported by the reader."""
-    rows = [row for line in _head(data[:4096]).splitlines() if (row := line.strip()) and row[:1] != b"#"][:_ROWS_TRIED]
-    return 4 * sum(bool(_CONLL_ROW.fullmatch(row)) for row in rows) > 3 * len(rows)
+    lines = _head(data, _CONLL_WITHIN).splitlines()
+    rows = [row for line in lines if (row := line.strip()) and row[:1] != b"#"][:_ROWS_TRIED]
+    return sum(bool(_CONLL_ROW.fullmatch(row)) for row in rows) > _TAGGED_SHARE * len(rows)

@@ -18,15 +18,20 @@ LAYERS = {
 }
 DEFAULT_LAYERS = ("text", "notes")
 
+# Of a file once it is unpacked, or of the pages of a volume together. Set by hand.
 MAX_BYTES = 256 << 20
 
-# Raised by a release in which any file gives another text or other names, so that projects offer the new reading.
+# Goes up in each release in which a file gives another text or other names, so that projects offer the new reading.
 READERS_VERSION = 2
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """With no `encoding`, loading chooses one and notes it here. `layers` matter only to TEI."""
+    """How to read a file. Raises `AnnotatorError` for a layer that is not in `LAYERS`.
+
+    `encoding` is a name such as "cp1250". Without one, `load` chooses it, and notes it in the options of the source
+    where the file does not state it. `layers` are the parts of a TEI file that go into the reading text.
+    """
 
     encoding: str = ""
     layers: tuple[str, ...] = DEFAULT_LAYERS
@@ -50,5 +55,6 @@ class Source:
 
 
 def check_size(name: str, size: int) -> None:
+    """Raise `AnnotatorError` if `size` bytes are more than `MAX_BYTES`."""
     if size > MAX_BYTES:
         raise AnnotatorError(f"{name} is larger than the limit of {MAX_BYTES >> 20} MB; split it into volumes.")

@@ -43,7 +43,10 @@ class Aside(NamedTuple):
 
 
 class Transcript:
-    """A reading text, built from front to back. Lines end in a line feed, and an empty line parts paragraphs."""
+    """A reading text with its pages, furniture and tags, which a reader builds from front to back.
+
+    Lines end in a line feed, and an empty line parts paragraphs.
+    """
 
     def __init__(self, text: str = "", language: str = "") -> None:
         self.language = language
@@ -71,12 +74,15 @@ class Transcript:
         return self.length - len(text)
 
     def add_page(self, number: str) -> None:
+        """Begin the page with this printed number at the present end of the text."""
         self.margins.append(Page(self.length, number))
 
     def add_furniture(self, kind: str, text: str) -> None:
+        """Note a piece of `Furniture` at the present end of the text."""
         self.margins.append(Furniture(self.length, kind, text))
 
     def document(self, name: str) -> Document:
+        """Return it as the document called `name`, with its names as the source's annotations."""
         pages = [*(item for item in self.margins if isinstance(item, Page)), *self.detours]
         pages.sort(key=lambda page: page.start)
         names = tuple(

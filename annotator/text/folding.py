@@ -27,7 +27,7 @@ _DOUBLED = re.compile(r"(\D)\1+")
 
 
 def spelling(written: str) -> str:
-    """The word apart from letter case, line breaks, note marks and Unicode form. A card holds one spelling."""
+    """Return the word without letter case, line breaks and note marks, in NFC. A card holds one spelling."""
     if not written.isascii():
         written = _NOTE_MARK.sub("", written)
     return unicodedata.normalize("NFC", one_line(written).casefold())
@@ -51,6 +51,6 @@ def _without_break(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def fold(written: str) -> str:
-    """The spelling apart from what early printers varied freely: Wuͤrtzburgk and Würzburg fold alike."""
+    """Return the spelling without what early printers varied freely: Wuͤrtzburgk and Würzburg fold alike."""
     plain = _MARKS.sub("", unicodedata.normalize("NFKD", spelling(written))).translate(_LETTERS)
     return _DOUBLED.sub(r"\1", _CLUSTER.sub(lambda cluster: _CLUSTERS[cluster[0]], plain))

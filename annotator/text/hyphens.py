@@ -1,4 +1,4 @@
-"""Whether a hyphen at the end of a line only breaks a word."""
+"""The hyphens at the ends of lines, and whether one only breaks a word."""
 
 import re
 
@@ -37,7 +37,7 @@ def without_repeated_hyphen(line: str) -> str:
 
 
 def breaks_word(before: str, next_line: str, language: str = "") -> bool:
-    """`before` is the text in front of the hyphen: its last word, or at least its last character."""
+    """Whether a hyphen only breaks a word. `before` is the text in front of it, at least its last character."""
     before, following, last = before[-HYPHEN_CONTEXT:], without_repeated_hyphen(next_line), before[-1:]
     ends_in_word = bool(last.strip()) and not last.isdecimal() and last not in f"{HYPHENS}:(["
     goes_on = following[:1].islower() or (last.isupper() and following[:2].isupper())

@@ -37,25 +37,25 @@ _WHOLE_WORDS = {"burgund", "dennoch", "indien", "into", "italien", "onto", "oost
 _PREFIXES = {"east", "in", "inter", "north", "out", "over", "post", "pre", "south", "under", "up", "west"}
 
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f]*\Z")
-_NEXT_WORDS = re.compile(r"(\w{1,5}\.?)\s+(\w)[\w\u0300-\u036f]*+([-\u2010⸗=]\w)?")
+_NEXT_WORDS = re.compile(r"(?P<conjunction>\w{1,5}\.?)\s+(?P<initial>\w)[\w\u0300-\u036f]*+(?P<hyphen>[-\u2010⸗=]\w)?")
 
 
 def may_be_suspended(following: str) -> bool:
-    """Whether it is in any language. This spares finding out the language for nearly all hyphens."""
+    """Whether the text after a hyphen begins with a conjunction of any language. If not, the language is not needed."""
     words = _NEXT_WORDS.match(following)
-    return words is not None and words[1].replace("ſ", "s") in _ALL
+    return words is not None and words["conjunction"].replace("ſ", "s") in _ALL
 
 
 def is_suspended(before: str, following: str, language: str = "") -> bool:
-    """`before` is the text up to the hyphen, and `following` that from the next word on."""
+    """Whether a hyphen is suspended. `before` is the text up to it, and `following` that from the next word on."""
     if not (words := _NEXT_WORDS.match(following)):
         return False
-    first, conjunction = _LAST_WORD.findall(before)[0], words[1].replace("ſ", "s")
+    first, conjunction = _LAST_WORD.findall(before)[0], words["conjunction"].replace("ſ", "s")
     own = _CONJUNCTIONS.get(language, _Conjunctions()) if language else _ANY_LANGUAGE
     is_word = (first + conjunction).lower() in _WHOLE_WORDS
     if conjunction in own.mostly.split():
-        return not is_word and (bool(words[3]) or (language == "en" and first.lower() in _PREFIXES))
+        return not is_word and (bool(words["hyphen"]) or (language == "en" and first.lower() in _PREFIXES))
     if conjunction in own.seldom.split():
-        return bool(words[3]) or not is_word
-    is_parallel = first[:1].isupper() and words[2].isupper() and not is_word
-    return conjunction in own.at_times.split() and (is_parallel or bool(words[3]))
+        return bool(words["hyphen"]) or not is_word
+    is_parallel = first[:1].isupper() and words["initial"].isupper() and not is_word
+    return conjunction in own.at_times.split() and (is_parallel or bool(words["hyphen"]))

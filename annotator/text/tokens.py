@@ -59,7 +59,7 @@ def _with_words_parted(text: str, language: str) -> str:
 
 
 def _without_note_marks(text: str) -> str:
-    """The text with spaces for them, except inside a word."""
+    """The text with spaces in place of note marks, except inside a word."""
 
     def blanked(found: re.Match[str]) -> str:
         start, end = found.span()

@@ -40,7 +40,7 @@ either = pytest.mark.parametrize("written", [as_marc, as_xml])
 
 @either
 def test_records_are_read_across_the_pieces_of_a_file(read, written, monkeypatch):
-    monkeypatch.setattr(containers, "_CHUNK", 101)
+    monkeypatch.setattr(containers, "_CHUNK_BYTES", 101)
     expected = Record(("42",), "Zürich", "1678", 1678, 1678, "poetry", "", 1613, 1674)
     assert read(gzip.compress(written(*[record()] * 3)), name="all.gz") == [expected] * 3
 

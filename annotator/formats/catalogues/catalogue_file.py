@@ -17,7 +17,12 @@ from annotator.formats.signatures import is_marc
 def read_catalogue(
     path: StrPath, id_field: str | None = None, year_field: str | None = None, warn: Warn = log_warning
 ) -> list[Record]:
-    """`id_field` and `year_field` are headings of columns, or MARC fields such as 001 or 035$a."""
+    """Return the records of the catalogue at `path`, which is in MARC 21, MARCXML, CSV or TSV and may be compressed.
+
+    `id_field` and `year_field` are headings of columns, or MARC fields such as 001 or 035$a. `warn` is called with a
+    sentence on what was assumed or not understood. Raises `AnnotatorError` if the file cannot be read, or has no
+    records, no ids, or no year in `year_field`.
+    """
     name, rest = uncompressed_name(Path(path).name), read_chunks(Path(path))
     if not (head := next(rest, b"")):
         raise AnnotatorError(f"{name} is empty; export the catalogue again.")

@@ -18,15 +18,17 @@ from annotator.formats.safe_xml import malformed
 # The fields 264 are also there by their function, the second indicator: "264 1" is that of publication.
 Fields = dict[tuple[str, str], list[str]]
 
+# So much without the end of a record means that the file is no MARC. Set by hand.
 MAX_RECORD_BYTES = 16 << 20
 
 _END_OF_RECORD, _END_OF_FIELD, _SUBFIELD = b"\x1d", b"\x1e", b"\x1f"
-_LEADER = 24
+# MARC 21 fixes the length of the leader, and has an "a" at its position 9 for Unicode.
+_LEADER_LENGTH = 24
 _TAG_AND_START = re.compile(r"(...)\d{4}(\d{5})")
 
 
 def read_marc(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
-    """Only the fields with `tags` are decoded, which is several times quicker than whole records."""
+    """Yield the fields of each binary record. Only those with `tags` are decoded, which is several times quicker."""
     rest, count = b"", 0
     for chunk in chunks:
         *records, rest = (rest + chunk).split(_END_OF_RECORD)
@@ -44,7 +46,7 @@ def read_marc(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Itera
 
 def _binary_fields(record: bytes, tags: Container[str]) -> Fields:
     head, *values, _ = record.split(_END_OF_FIELD)
-    leader, directory = head[:_LEADER].decode("latin-1"), head[_LEADER:].decode("latin-1")
+    leader, directory = head[:_LEADER_LENGTH].decode("latin-1"), head[_LEADER_LENGTH:].decode("latin-1")
     # The directory lists the fields in their logical order, which need not be the one in which they are stored.
     stored = sorted(_TAG_AND_START.findall(directory), key=itemgetter(1))
     fields: Fields = defaultdict(list, {("LDR", ""): [leader]})
@@ -64,6 +66,7 @@ def _decode(data: bytes, leader: str) -> str:
 
 
 def read_marcxml(name: str, chunks: Iterable[bytes], tags: Container[str]) -> Iterator[Fields]:
+    """Yield the fields with `tags` of each record in MARCXML."""
     options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_blank_text": True}
     parser: Any = etree.XMLPullParser(tag="{*}record", **options)
     unread = 0

@@ -15,6 +15,10 @@ _MARC_IDS = (("001", ""), ("974", "u"), ("035", "a"))
 _MARC_IMPRINTS = ("264 1", "260", "264 ", "264 0", "264 2", "264 3", "264 4")
 # The types of date in 008/06 whose second date ends a range. With the others it is not of this printing.
 _RANGES = "cdikmqu"
+# Positions in the leader and in field 008, from MARC 21 Format for Bibliographic Data.
+_TYPE_AND_LEVEL = slice(6, 8)
+_DATE_TYPE, _DATE_1, _DATE_2, _LITERARY_FORM = 6, slice(7, 11), slice(11, 15), 33
+_LENGTH_OF_008 = 40
 _MARC_TAGS = {"001", "008", "100", "245", "260", "264", "655"}
 _LITERARY_FORMS = {
     **{"0": "non-fiction", "1": "fiction", "d": "drama", "e": "essays", "f": "novels", "h": "humour", "i": "letters"},
@@ -27,10 +31,10 @@ def read_marc_records(
 ) -> list[Record]:
     """Return the records of a file in binary MARC or in MARCXML."""
     id_fields = (_marc_field(id_field),) if id_field else _MARC_IDS
-    year_place = _marc_field(year_field) if year_field else None
-    tags = _MARC_TAGS | {place[0] for place in (*id_fields, year_place) if place}
+    year_subfield = _marc_field(year_field) if year_field else None
+    tags = _MARC_TAGS | {field[0] for field in (*id_fields, year_subfield) if field}
     marc = (read_marc if is_binary else read_marcxml)(name, chunks, tags)
-    return [_from_marc(fields, id_fields, year_place) for fields in marc]
+    return [_from_marc(fields, id_fields, year_subfield) for fields in marc]
 
 
 def _marc_field(written: str) -> tuple[str, str]:
@@ -44,7 +48,9 @@ def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...], year_fiel
     def first(tag: str, code: str) -> str:
         return next(iter(fields.get((tag, code), ())), "").strip(" /:;,.")
 
-    fixed = next((value for value in fields.get(("008", ""), ()) if value[6:15].strip()), "").ljust(40)
+    fixed = next(
+        (value for value in fields.get(("008", ""), ()) if value[_DATE_TYPE : _DATE_2.stop].strip()), ""
+    ).ljust(_LENGTH_OF_008)
     if year_field:
         written = _coded_years(fixed) if year_field[0] == "008" else first(*year_field)
     else:
@@ -53,14 +59,14 @@ def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...], year_fiel
             (each for each in imprints if any(read_years(each)) or date_warning(each)), "".join(imprints[:1])
         )
         written = _better_date(_coded_years(fixed), imprint)
-    is_book = fields["LDR", ""][0][6:8] in ("am", "tm")
+    is_book = fields["LDR", ""][0][_TYPE_AND_LEVEL] in ("am", "tm")
     birth, death = read_life(first("100", "d"))
     return Record(
-        tuple(value.strip() for place in id_fields for value in fields.get(place, ()) if value.strip()),
+        tuple(value.strip() for field in id_fields for value in fields.get(field, ()) if value.strip()),
         first("245", "a"),
         written,
         *read_years(written),
-        genre=genre_of(first("655", "a")) or (_LITERARY_FORMS.get(fixed[33], "") if is_book else ""),
+        genre=genre_of(first("655", "a")) or (_LITERARY_FORMS.get(fixed[_LITERARY_FORM], "") if is_book else ""),
         author=first("100", "a"),
         birth=birth,
         death=death,
@@ -70,8 +76,8 @@ def _from_marc(fields: Fields, id_fields: tuple[tuple[str, str], ...], year_fiel
 
 def _coded_years(fixed: str) -> str:
     """The dates of field 008, written as a year or a range."""
-    kind = fixed[6]
-    first, second = (re.sub(r"^(?:\W+|[u0]{4}|9999)$", "", date).strip() for date in (fixed[7:11], fixed[11:15]))
+    kind = fixed[_DATE_TYPE]
+    first, second = (re.sub(r"^(?:\W+|[u0]{4}|9999)$", "", date).strip() for date in (fixed[_DATE_1], fixed[_DATE_2]))
     if kind == "b":
         return f"{first} B.C.".strip()
     return f"{first}-{second}" if kind in _RANGES and first != second else first

@@ -12,9 +12,10 @@ _SUFFIXES = re.compile(r"(?:\.(?:txt|xml|tei|zip|pdf|docx|hocr|html?|conll|tsv))
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """`written` is the year as the catalogue has it. An end of its range that is not known is None.
+    """What a catalogue says of one volume.
 
-    `warning` says which of its values were not understood.
+    `written` is the year as the catalogue has it, and `earliest` and `latest` are its range, with None for an end
+    that is not known. `warning` says which of the values were not understood.
     """
 
     ids: tuple[str, ...]
@@ -35,7 +36,7 @@ class Record:
 
 
 def id_key(identifier: str) -> str:
-    """What a record's id and a volume's path share, whatever their case, suffix, or HathiTrust's way with : / and ."""
+    """Return the form in which ids and paths are compared: without case, suffix or HathiTrust's escapes."""
     plain = unicodedata.normalize("NFC", identifier.strip().casefold()).replace("\\", "/").removeprefix("./")
     return _SUFFIXES.sub("", plain.rstrip("/"), count=1).translate(str.maketrans("+=,", ":/."))
 
@@ -53,4 +54,5 @@ def date_warning(*dates: str) -> str:
 
 
 def genre_of(written: str) -> str:
+    """Return a genre in lower case, without a final full stop."""
     return unicodedata.normalize("NFKC", written).lower().rstrip(".")

@@ -46,7 +46,7 @@ ORDINALS = {
     **{"seventeenth": 17, "eighteenth": 18, "nineteenth": 19, "twentieth": 20},
 }
 # The last of any number of parts counts as the fourth.
-PLACES = {
+RANKS = {
     **dict.fromkeys(("1", "1st", "1er", "1re", "1ère", "first", "erste", "erstes", "premier", "première", "prima"), 1),
     **dict.fromkeys(("2", "2nd", "2e", "second", "zweite", "zweites", "seconde", "deuxième", "seconda"), 2),
     **dict.fromkeys(("3", "3rd", "3e", "third", "drittes", "troisième"), 3),
@@ -63,7 +63,7 @@ PARTS = (
     r"|of|the|des|dem|du|le"
 )
 # These leave the years as they are.
-IDLE = (
+FILLERS = (
     rf"{OR}|{AND}|{FROM}|{PARTS}|between|betw|zwischen|zw|entre|tra|fra|tussen|inter|but|aber|mais|de|del|di|d|il|la|l"
     r"|ca?|circa|approx|approximately|about|abt|around|probably|prob|possibly|perhaps|um|etwa|gegen|wohl|vermutlich"
     r"|vers|env|environ|probablement|intorno|verso|hacia|omstreeks|rond|sic|p|cop|copyright|dl|dépôt|légal"

@@ -13,7 +13,7 @@ from annotator.formats.catalogues import year_words as words
 
 
 class Years(NamedTuple):
-    """An end that is not known is None."""
+    """A range of years. An end that is not known is None."""
 
     earliest: int | None = None
     latest: int | None = None
@@ -26,12 +26,18 @@ class Imprint(NamedTuple):
     is_understood: bool
 
 
-# No cataloguer writes a longer date.
+# These limits are set by hand. A longer value is taken for no date.
 _MAX_LENGTH = 300
 # A year in brackets that is further than this before the printed one may be the original's, or another era's.
 _MAX_POSTDATING = 25
 # Of the two readings of 1698-02, the range holds the month too. Beyond this many years it is seldom meant.
 _MAX_RUN_ON = 4
+# What a Roman numeral and the ordinal of a century must come to, so as not to be a word or another number.
+_ROMAN_YEARS = range(1101, 2100)
+_CENTURY_NUMBERS = range(11, 22)
+
+# What may follow a year's hyphen in EDTF (ISO 8601-2): a month, or a season or other part of the year.
+_PARTS_OF_A_YEAR = {*range(1, 13), *range(21, 42)}
 
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"ↄ": "ɔ", "’": "'"})
 # Stands for a year that cannot be used. Unless a correction replaces it, it is a number that is left over.
@@ -72,7 +78,7 @@ _CENTURIES = re.compile(
     rf"{_JOINED}[ -]?(?:{words.CENTURY_AFTER})(?!\w)\.?|\b(?:{words.CENTURY_BEFORE})[. ]+{_JOINED}"
     r"|\b(?:1\d|2[01])(?:c|jh)\b|\bc(?:1\d|20)(?:th)?\b(?![-?.u])"
 )
-_FRACTION = re.compile(rf"(?<!\w)({'|'.join(words.PLACES)})\.? ?({'|'.join(words.FRACTIONS)})(?!\w)\.? ?")
+_FRACTION = re.compile(rf"(?<!\w)({'|'.join(words.RANKS)})\.? ?({'|'.join(words.FRACTIONS)})(?!\w)\.? ?")
 _BOUND = re.compile(
     rf"(?:\b(?P<not>{words.NOT}) )?"
     rf"(?:\b(?:(?P<after>{words.AFTER})|{words.BEFORE}|{words.UNTIL})\b|(?P<over>[>≥])|[<≤])"
@@ -83,15 +89,17 @@ _NO_END = re.compile(
 )
 _OR_EARLIER = re.compile(rf"[?\], ]*(?:{words.OR_EARLIER})\b")
 _UNDATED = re.compile(rf"(?<!\w)(?:{words.UNDATED})(?!\w)")
-_IDLE = re.compile(rf"(?<![^\W\d])(?:{words.IDLE})(?![^\W\d])|[\W_]")
+_FILLERS = re.compile(rf"(?<![^\W\d])(?:{words.FILLERS})(?![^\W\d])|[\W_]")
 
 
 def read_years(written: str) -> Years:
+    """Return the range of years that a catalogue's date stands for."""
     return read_imprint(written).years
 
 
 @lru_cache(maxsize=1 << 12)
 def read_imprint(written: str) -> Imprint:
+    """Return the years of a catalogue's date, and whether all of it was understood."""
     text = " ".join(unicodedata.normalize("NFKC", written).lower().translate(_PLAIN).split())
     if number := _SPREADSHEET.fullmatch(text):
         text = number[1] + number[2]
@@ -118,8 +126,8 @@ def _in_digits(text: str) -> str:
     text = _CENTURIES.sub(lambda found: " or ".join(f"{n - 1:02}uu" for n in _ordinals(found[0])) or found[0], text)
     if len(fractions) == len(centuries) == 1 and len(numbers := _ordinals(centuries[0])) == 1:
         count = words.FRACTIONS[fractions[0][1]]
-        place, start = min(words.PLACES[fractions[0][0]], count), 100 * numbers[0] - 100
-        part = f"{start + 100 * (place - 1) // count}-{start + 100 * place // count - 1}"
+        rank, start = min(words.RANKS[fractions[0][0]], count), 100 * numbers[0] - 100
+        part = f"{start + 100 * (rank - 1) // count}-{start + 100 * rank // count - 1}"
         text = text.replace(f"{numbers[0] - 1}uu", part)
     text = re.sub(rf"\b(?:{words.DECADE_BEFORE}) ({_FULL})", r"\1s", text)
     # Beside a year in digits, "M.D." and "mi" are words.
@@ -128,7 +136,7 @@ def _in_digits(text: str) -> str:
     def year(numeral: re.Match[str]) -> str:
         letters = re.sub(r"\W", "", numeral[0])
         value = read_roman(letters) or 0
-        return str(value) if 1100 < value < 2100 and len(letters) >= shortest else numeral[0]
+        return str(value) if value in _ROMAN_YEARS and len(letters) >= shortest else numeral[0]
 
     return _ROMAN.sub(year, re.sub(r"(?<=[mdclxvi])[\[\]](?=[mdclxvi]+\b)", "", text))
 
@@ -136,7 +144,7 @@ def _in_digits(text: str) -> str:
 def _ordinals(text: str) -> list[int]:
     found = re.findall(rf"\d+|\b[ivx]+(?=(?:{words.ORDINAL_ENDINGS})?\b)|{'|'.join(words.ORDINALS)}", text)
     numbers = [int(each) if each.isdigit() else words.ORDINALS.get(each) or read_roman(each) or 0 for each in found]
-    return numbers if all(10 < number < 22 for number in numbers) else []
+    return numbers if all(number in _CENTURY_NUMBERS for number in numbers) else []
 
 
 def _corrected(text: str) -> str:
@@ -154,6 +162,7 @@ def _corrected(text: str) -> str:
 
 
 def _as_correction(gloss: re.Match[str]) -> str:
+    """Return a year in brackets as "=year" if it corrects the one before it, and else as it is."""
     before = gloss.string[: gloss.start()]
     printed = [_ends(year) for year in _YEAR.finditer(before)]
     years, is_understood = _read(gloss[1])
@@ -166,6 +175,7 @@ def _as_correction(gloss: re.Match[str]) -> str:
 
 
 def _read(text: str) -> Imprint:
+    """Return the range of a date that has been rewritten so that its years stand in four digits."""
     found = list(_YEAR.finditer(text))
     if not found:
         return Imprint(Years(), not re.search(r"\w", re.sub(r"\b(?:9999|u{4}|x{4}|0+)\b", "", text)))
@@ -187,7 +197,7 @@ def _read(text: str) -> Imprint:
     has_end = not (no_end or (is_bounded and sides == {True}))
     closing = no_end or or_earlier
     rest = " ".join([_NO_START.sub("", leads[0]), *leads[1:], tail[closing.end() if closing else 0 :]])
-    unread = _IDLE.sub("", _BOUND.sub(" ", rest))
+    unread = _FILLERS.sub("", _BOUND.sub(" ", rest))
     # A word that is left over is mostly a place, but a number may be an end of the range.
     if not is_forwards or not (has_start or has_end) or re.search(r"\d", unread):
         return Imprint(Years(), False)
@@ -207,7 +217,7 @@ def _ends(match: re.Match[str]) -> tuple[int, int]:
     if end >= year:
         return year, end + (9 if match["plurals"] else 0)
     # 1699/00 and 1698-02 run on, while 1678-05 is a month, and 1678-21 a season in EDTF.
-    is_part = len(short) == 2 and (1 <= int(short) <= 12 or 21 <= int(short) <= 41)
+    is_part = len(short) == 2 and int(short) in _PARTS_OF_A_YEAR
     later = end + 10 ** len(short)
     return year, later if later - year <= _MAX_RUN_ON else year if is_part else end
 

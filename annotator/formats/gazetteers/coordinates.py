@@ -24,6 +24,7 @@ _MARKS = str.maketrans(
 )
 # A comma between two digits is a decimal comma, unless there are decimal points.
 _BETWEEN_ANGLES = re.compile(r" ?[;/] ?| ?, | |(?<=\D),|,(?=[-+]?\d+\.)|(?<=[ns])(?=\d)")
+# A longer value is taken for no pair of angles, since it would be split at each of its gaps. Set by hand.
 _MAX_PAIR_LENGTH = 100
 _WKT = re.compile(
     r"(?i)(?:srid=4326; ?|<[^>]*crs84> ?)?"
@@ -34,12 +35,14 @@ _WKT_POSITION = re.compile(rf"[(,] ?({_WKT_NUMBER}) ({_WKT_NUMBER})(?: {_WKT_NUM
 
 
 class Point(NamedTuple):
+    """A position in degrees. What is missing is None."""
+
     lat: float | None = None
     lon: float | None = None
 
 
 def read_point(where: str, lat: str, lon: str) -> Point:
-    """A missing value is None. `where` names the file and line, for the message if a value is no coordinate."""
+    """Return the point for two cells. Raises `AnnotatorError`, beginning with `where`, if one is no coordinate."""
     return Point(_degrees(where, lat, "latitude", 90), _degrees(where, lon, "longitude", 180))
 
 
@@ -109,7 +112,7 @@ def _plain(written: str) -> str:
 
 
 def _angle(plain: str, sides: dict[str, int]) -> float | None:
-    """The one reading of degrees, with or without minutes and seconds."""
+    """Return the degrees of an angle, which may have minutes and seconds, or None if it is none."""
     if not (found := _ANGLE.fullmatch(plain)) or (side := sides.get(found["before"] + found["after"])) is None:
         return None
     *wholes, last = parts = [float(part.replace(",", ".")) for part in found.groups()[2:5] if part]
@@ -119,5 +122,5 @@ def _angle(plain: str, sides: dict[str, int]) -> float | None:
     is_contrary = has_side and found["sign"] and (found["sign"] == "-") != (side < 0)
     if not is_marked or is_contrary or any(part % 1 for part in wholes) or max(parts[1:], default=0) >= 60:
         return None
-    value = round(sum(part / 60**place for place, part in enumerate(parts)), 6) if wholes else last
+    value = round(sum(part / 60**power for power, part in enumerate(parts)), 6) if wholes else last
     return -value if found["sign"] == "-" else side * value

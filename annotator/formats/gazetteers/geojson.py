@@ -10,7 +10,7 @@ from annotator.formats.gazetteers.coordinates import Point, centre, read_positio
 
 
 def read_features(text: str) -> Iterator[Any]:
-    """Those of one value, or of a value on each line."""
+    """Yield the features of one JSON value, or of a value on each line."""
     decoder, filled, end = json.JSONDecoder(), re.compile(r"[^\s\x1a\x1e]"), 0
     while start := filled.search(text, end):
         value, end = decoder.raw_decode(text, start.start())
@@ -18,7 +18,7 @@ def read_features(text: str) -> Iterator[Any]:
 
 
 def read_geometry(where: str, geometry: Any) -> Point:
-    """Of a collection of geometries, the first that has a position: the others are the place at other times."""
+    """Return the centre of a geometry. Of several, which are the place at different times, the first counts."""
     if not isinstance(geometry, dict):
         return read_position(where, clean_cell(geometry or ""))
     if positions := _positions(geometry.get("coordinates")):

@@ -65,13 +65,16 @@ _COUNT = re.compile(r"(\d{1,3}(?:[,.' ]\d{3}){1,3}|\d{1,11})(?:[.,]0+)?")
 # Among GeoNames' other names are the codes of airports, which have up to four capitals.
 _MAX_CODE_LENGTH = 4
 _NO_GROUPING = str.maketrans("", "", ",.' ")
+# In how many rows a word list's heading is looked for, and in how many characters its columns. Set by hand.
+_HEADING_WITHIN = 10
+_COLUMNS_WITHIN = 4096
 
 # For each thing that is wrong with some entries, where they are.
 _Problems = defaultdict[str, list[str]]
 
 
 class GazetteerEntry(NamedTuple):
-    """The first of `names` is the main one."""
+    """An entry of a user's list. The first of `names` is the main one."""
 
     names: tuple[str, ...]
     lat: float | None = None
@@ -84,6 +87,11 @@ class GazetteerEntry(NamedTuple):
 
 @uncollected()
 def read_gazetteer(path: StrPath, warn: Warn = log_warning) -> list[GazetteerEntry]:
+    """Return the entries of a word list, a table, a GeoNames dump or a file in Linked Places or GeoJSON.
+
+    `warn` is called with a sentence on each kind of thing that was assumed or left out. Raises `AnnotatorError` if
+    the file cannot be read, holds no names, or has a position that is none.
+    """
     name, data = read_volume(path)
     refuse_spreadsheet(name, data)
     foreign = foreign_format("", data)
@@ -122,13 +130,13 @@ def _word_list(name: str, text: str) -> list[GazetteerEntry]:
     rows = [row for row in read_rows(name, text, "\t") if not row.cells[0].startswith(("#", "```", "sep="))]
     is_sheet = name.lower().endswith((".csv", ".tsv"))
     # A sheet of one column may have a heading, and a title set off above it.
-    for place, row in enumerate(rows[:10] if is_sheet else ()):
-        is_set_off = place == 0 or rows[place - 1].line < row.line - 1
+    for index, row in enumerate(rows[:_HEADING_WITHIN] if is_sheet else ()):
+        is_set_off = index == 0 or rows[index - 1].line < row.line - 1
         if is_set_off and heading_key("".join(row.cells)) in map(heading_key, _NAMES):
-            rows = rows[place + 1 :]
+            rows = rows[index + 1 :]
             break
     else:
-        lines = [line.strip(" \t,;") for line in text[:4096].splitlines() if line.strip()]
+        lines = [line.strip(" \t,;") for line in text[:_COLUMNS_WITHIN].splitlines() if line.strip()]
         has_columns = r'(?!"[^"]*"$).*[\t,;]' if is_sheet else r".*(?:\t|[,;] ?-?\d+\.\d)"
         if 2 * sum(bool(re.match(has_columns, line)) for line in lines) > len(lines):
             raise AnnotatorError(f"{name} has columns, but none is headed 'name'; add a row such as name,lat,lon.")
@@ -143,22 +151,22 @@ def _headed_table(name: str, table: CsvTable, problems: _Problems) -> Iterator[G
 
 
 def _entry(
-    name: str, place: str, table: CsvTable, row: CsvRow, problems: _Problems, toponyms: Iterable[str] = ()
+    name: str, where: str, table: CsvTable, row: CsvRow, problems: _Problems, toponyms: Iterable[str] = ()
 ) -> GazetteerEntry:
-    """The entry in a row. `place` says where that is in the file, and `toponyms` are more names for it."""
+    """The entry in a row. `where` says which line or feature that is, and `toponyms` are more names for it."""
     spellings = [table.value(row, "name"), *toponyms]
     if variants := table.values(row, "variants"):
         spellings += ";".join(variants).replace("|", ";").split(";")
     if others := table.value(row, "others"):
         spellings += [other for other in others.split(",") if len(other) > _MAX_CODE_LENGTH or not other.isupper()]
     if not (names := _names(spellings)):
-        problems["entries without a name were left out"].append(place)
-    if (point := point_in(f"{name}, {place}", table, row)).count(None) == 1:
-        problems["half a position was left out"].append(place)
+        problems["entries without a name were left out"].append(where)
+    if (point := point_in(f"{name}, {where}", table, row)).count(None) == 1:
+        problems["half a position was left out"].append(where)
         point = Point()
     kind = table.value(row, "kind").partition(";")[0].strip()
     country = table.value(row, "country").partition(";")[0].strip() or table.value(row, "division")[:2]
-    population = _population(written, place, problems) if (written := table.value(row, "population")) else 0
+    population = _population(written, where, problems) if (written := table.value(row, "population")) else 0
     return GazetteerEntry(names, *point, _id(table, row), kind, country, population)
 
 
@@ -170,11 +178,11 @@ def _id(table: CsvTable, row: CsvRow) -> str:
     return next(iter(table.values(row, "id")), "")
 
 
-def _population(written: str, place: str, problems: _Problems) -> int:
+def _population(written: str, where: str, problems: _Problems) -> int:
     if count := _COUNT.fullmatch(written):
         return int(count[1].translate(_NO_GROUPING))
     if any(map(str.isdigit, written)):
-        problems["a population was not understood"].append(f"{written[:20]!r} at {place}")
+        problems["a population was not understood"].append(f"{written[:20]!r} at {where}")
     return 0
 
 
@@ -191,14 +199,14 @@ def _linked_places(name: str, text: str, problems: _Problems) -> list[GazetteerE
         raise AnnotatorError(f"{name} is JSON, but not Linked Places or GeoJSON; convert it to CSV.") from None
 
 
-def _feature(name: str, place: str, feature: dict[str, Any], problems: _Problems) -> GazetteerEntry:
-    """Its properties are read like a row of a table, and what Linked Places has beside them comes first."""
+def _feature(name: str, where: str, feature: dict[str, Any], problems: _Problems) -> GazetteerEntry:
+    """The entry for a feature. Its properties are read like a row, and Linked Places' own members outrank them."""
     properties = feature["properties"] or {}
     toponyms = [each if isinstance(each, str) else each.get("toponym") or "" for each in feature.get("names") or ()]
-    point = read_geometry(f"{name}, {place}", feature.get("geometry"))
+    point = read_geometry(f"{name}, {where}", feature.get("geometry"))
     table = _properties_table(tuple(properties), point.lat is None)
     row = CsvRow(0, [_cell(value) for value in properties.values()])
-    entry = _entry(name, place, table, row, problems, (*table.values(row, "name")[:1], *toponyms))
+    entry = _entry(name, where, table, row, problems, (*table.values(row, "name")[:1], *toponyms))
     lat, lon = (entry.lat, entry.lon) if point.lat is None else point
     id = str(feature.get("@id") or feature.get("id") or entry.id)
     kind = (feature.get("types") or [{}])[0].get("label") or entry.kind
@@ -211,7 +219,7 @@ def _properties_table(keys: tuple[str, ...], with_position: bool) -> CsvTable:
         [heading_key(key) for key in keys], {**_COLUMNS, "name": ("title", *_NAMES, re.compile(r"name\w*"))}
     )
     unwanted = () if with_position else ("lat", "lon", "shape")
-    return CsvTable({key: places for key, places in columns.items() if key not in unwanted}, len(keys), iter(()))
+    return CsvTable({key: indexes for key, indexes in columns.items() if key not in unwanted}, len(keys), iter(()))
 
 
 def _cell(value: Any) -> str:

@@ -38,6 +38,7 @@ _LIKE_A_POSITION = re.compile(
 
 
 def point_in(where: str, table: CsvTable, row: CsvRow) -> Point:
+    """Return the position in a row: its latitude and longitude or, failing those, the centre of its shape."""
     point = read_point(where, table.value(row, "lat"), table.value(row, "lon"))
     return read_position(where, shape) if None in point and (shape := table.value(row, "shape")) else point
 
@@ -65,7 +66,7 @@ def _has_positions(table: CsvTable) -> bool:
 
 
 def _first_failure(table: CsvTable, rows: Iterable[CsvRow]) -> str:
-    headings = " and ".join(repr(table.headings[places[0]]) for places in table.columns.values())
+    headings = " and ".join(repr(table.headings[indexes[0]]) for indexes in table.columns.values())
     try:
         for row in rows:
             point_in(f"under {headings} in line {row.line}", table, row)

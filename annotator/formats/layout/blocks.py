@@ -19,10 +19,10 @@ NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²�
 
 @dataclass(slots=True)
 class TextLine:
-    """The offsets of `tags` count in `text`. `role` is given where the line has a type of its own.
+    """A line of a page. The offsets of `tags` count in `text`, and `role` is given if it has a type of its own.
 
-    `locate` says where the line stands in its file and, if it is given True, where its words do.
-    It is called only for a source map, or to place an initial or a marginal note.
+    `locate(with_words)` returns where the line stands in its file. It is called only for a source map, or to place
+    an initial or a marginal note. `end` is what follows the line in the reading text.
     """
 
     text: str
@@ -69,7 +69,7 @@ class PageLayout:
 
 
 def as_superscript(text: str) -> str:
-    """Superscript text with its digits as superscript characters, so that a note's mark is no part of a word."""
+    """Return the text with its digits as superscript characters, so that a note's mark is no part of a word."""
     return text.translate(_RAISED)
 
 

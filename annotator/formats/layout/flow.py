@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine
+from annotator.formats.layout.page_turns import ends_paragraph
 from annotator.formats.layout.reading_order import arrange_page, arrange_volume, continues_word
 from annotator.formats.locations import Location, SourceMap
 from annotator.formats.roles import ASIDES, FURNITURE, Role
@@ -16,7 +17,7 @@ _PROSE = (Role.TEXT, Role.INSET)
 
 
 def transcribe_layouts(pages: Iterable[PageLayout]) -> Transcript:
-    """The text of the pages. Of several, each that has no printed number gets its place as one."""
+    """Return the reading text of the pages. If there are several, those with no printed number are counted."""
     return _Flow([_unlocated(page) for page in _arranged(pages)]).transcript
 
 
@@ -33,7 +34,7 @@ def _arranged(pages: Iterable[PageLayout]) -> Iterator[PageLayout]:
 
 
 def _unlocated(page: PageLayout) -> PageLayout:
-    """A line that can be located keeps the parsed tree of its file in memory."""
+    """Drop the `locate` of each line, which would keep the parsed tree of its file in memory."""
     for block in page.blocks:
         for line in block.lines:
             line.locate = None
@@ -41,6 +42,8 @@ def _unlocated(page: PageLayout) -> PageLayout:
 
 
 class _Flow:
+    """Writes the blocks of pages into `transcript`, and where their lines stand into `locations`."""
+
     def __init__(self, pages: Sequence[PageLayout]) -> None:
         for count, page in enumerate(pages, 1):
             # A lone page does not know its place in the volume.
@@ -61,10 +64,10 @@ class _Flow:
                 self._furniture.append(block)
                 self._turn_to(self._opened)
             else:
-                goes_on = last is not None and self._goes_on(last, block)
-                if not goes_on:
+                is_one_paragraph = last is not None and self._is_one_paragraph(last, block)
+                if not is_one_paragraph:
                     self._write_asides()
-                    self._part()
+                    self._begin_paragraph()
                 self._turn_to(block.page)
                 start, end = self._write(block)
                 if block.role is Role.HEADING:
@@ -73,23 +76,22 @@ class _Flow:
         self._write_asides()
         self._turn_to(len(pages) - 1)
 
-    def _goes_on(self, last: TextBlock, block: TextBlock) -> bool:
+    def _is_one_paragraph(self, last: TextBlock, block: TextBlock) -> bool:
         """Whether two blocks of the running text are one paragraph."""
         if last.role not in _PROSE or block.role not in _PROSE:
             is_one = last.role is block.role and (block.role is Role.HEADING or last.cell == block.cell != 0)
             return is_one and continues_word(last.lines[-1], block.lines[0])
         if last.page != block.page:
-            # Nothing tells whether a paragraph ends with the page, but a sentence that does may end one.
-            return not (last.lines[-1].text.endswith((".", "!", "?")) and block.lines[0].text.lstrip()[:1].isupper())
+            return not ends_paragraph(last.lines[-1].text, block.lines[0].text)
         return continues_word(last.lines[-1], block.lines[0])
 
-    def _part(self) -> None:
+    def _begin_paragraph(self) -> None:
         if self.transcript.length:
             self.transcript.add("\n")
 
     def _write_asides(self) -> None:
         for block in self._asides:
-            self._part()
+            self._begin_paragraph()
             self._turn_to(block.page)
             start, end = self._write(block)
             sequel = block
@@ -131,9 +133,9 @@ class _Flow:
                 self._tags.add(line, at, is_first=at == start)
             if line.locate:
                 member, scan = self._pages[block.page].member, self._scans[block.page]
-                place = line.locate(True)
+                location = line.locate(True)
                 self.locations.append(
-                    place._replace(start=at, end=at + len(line.text), member=member or place.member, page=scan)
+                    location._replace(start=at, end=at + len(line.text), member=member or location.member, page=scan)
                 )
             at += len(line.text) + len(line.end)
         self.transcript.add("".join([line.text + line.end for line in block.lines]))

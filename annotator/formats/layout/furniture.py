@@ -9,22 +9,28 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
-from annotator.formats.layout.page_turns import HEAD_LENGTH, join_broken_word
+from annotator.formats.layout.page_turns import MAX_HEAD_LENGTH, FurnitureLines, ends_paragraph, join_broken_word
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 from annotator.text.hyphens import HYPHENS
 from annotator.text.language import detect_language
 
-# A running head stands at the top of at least so many neighbouring pages.
-_REPEATS = 3
-_CATCHWORD_LENGTH = 30
+# The numbers here are set by hand. A running head stands at the top of at least so many neighbouring pages.
+_MIN_REPEATS = 3
+_MIN_HEAD_LETTERS = 4
+# Left and right pages may have heads of their own, so a page's neighbour may be the next but one.
+_NEIGHBOUR_WITHIN = 2
+# What interrupts a sentence on one in so many of its pages is a running head, whatever it looks like.
+_PAGES_PER_INTERRUPTION = 3
+# A misprinted head may differ in one of so many letters.
+_LETTERS_PER_MISPRINT = 5
+_MAX_CATCHWORD_LENGTH = 30
 
 _SIGNATURE = re.compile(r"([A-Z](?: ?[a-zſ]){0,3}?|\):?\(|\(:\))( ?[1-8]| (?:i{1,3}j?|j|iv|v))?")
 _NUMBER = re.compile(r"[(\[]?\d{1,4}[.)\]]?")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _LONE_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f])+[{HYPHENS}]?")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_SENTENCE_ENDS = ".!?"
 # What stands before the number of an entry, in the languages of most editions.
 _COUNTED = re.compile(
     r"""\b(?:n[or]?[o°º]?|num(?:ber|mer|[eé]ro)?|anno|ao|den|the|le|day|tag|jour|dag
@@ -52,20 +58,16 @@ def transcribe_pages(pages: Iterable[tuple[str, str]]) -> Transcript:
 
 
 def with_line_feeds(text: str) -> str:
+    """Return the text with each line ending in a line feed alone."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def transcribe_plain_pages(pages: Sequence[PlainPage]) -> Transcript:
+    """Return the text of the pages, with their furniture set apart."""
     heads = _running_heads(pages)
     tops = [_top(page, index, heads) for index, page in enumerate(pages)]
     texts = [text for _, text in tops]
-    with_following = list(zip(pages, texts, [*texts[1:], ""], strict=True))
-    feet = [_foot(*page, has_catchwords=False) for page in with_following]
-    if 2 * sum("catch" in dict(foot) for foot, _ in feet) > len(pages) > 2 * _REPEATS:
-        feet = [
-            known if "catch" in dict(known[0]) else _foot(*page, True)
-            for known, page in zip(feet, with_following, strict=True)
-        ]
+    feet = _feet(pages, texts)
     texts = [text for _, text in feet]
     for index in range(1, len(pages)):
         texts[index - 1], foot, top, texts[index] = join_broken_word(texts[index - 1], texts[index])
@@ -81,8 +83,7 @@ def transcribe_plain_pages(pages: Sequence[PlainPage]) -> Transcript:
         for kind, line in foot:
             transcript.add_furniture(kind, line)
         if text:
-            # Nothing tells whether a paragraph ends with the page, but a sentence that does may end one.
-            transcript.add("\n\n" if following and text[-1] in _SENTENCE_ENDS and following[0].isupper() else "\n")
+            transcript.add("\n\n" if ends_paragraph(text, following) else "\n")
     return transcript
 
 
@@ -103,31 +104,37 @@ def _head_key(line: str, index: int) -> str:
 
 
 def _running_heads(pages: Sequence[PlainPage]) -> set[str]:
+    """The `_head_key` of each running head."""
     repeats: Counter[str] = Counter()
     last_seen: dict[str, int] = {}
     lines: defaultdict[str, list[str]] = defaultdict(list)
     in_sentences: Counter[str] = Counter()
     for index, page in enumerate(pages):
-        line, rest = _first_line(page.text[: 4 * HEAD_LENGTH].lstrip())
+        line, rest = _first_line(page.text[: 4 * MAX_HEAD_LENGTH].lstrip())
         if _NUMBER.fullmatch(line):
             line, rest = _first_line(rest.lstrip())
-        if page.number is not None and len(line) <= HEAD_LENGTH and rest.strip() and len(_letters(line)) > 3:
+        if (
+            page.number is not None
+            and len(line) <= MAX_HEAD_LENGTH
+            and rest.strip()
+            and len(_letters(line)) >= _MIN_HEAD_LETTERS
+        ):
             key = _head_key(line, index)
-            # Left and right pages may have heads of their own.
-            repeats[key] += last_seen.get(key, -3) >= index - 2
+            repeats[key] += key in last_seen and index - last_seen[key] <= _NEIGHBOUR_WITHIN
             last_seen[key] = index
             lines[key].append(line)
             in_sentences[key] += rest.lstrip()[0].islower() and index > 0 and _ends_in_word(pages[index - 1].text)
-    repeated = (key for key, count in repeats.items() if count + 1 >= _REPEATS)
+    repeated = (key for key, count in repeats.items() if count + 1 >= _MIN_REPEATS)
     language = cache(lambda: detect_language(" ".join(page.text for page in pages)))
-    # Only a running head stands in the middle of a sentence on many of its pages.
     return {
-        key for key in repeated if 3 * in_sentences[key] >= len(lines[key]) or not _open_entries(lines[key], language)
+        key
+        for key in repeated
+        if _PAGES_PER_INTERRUPTION * in_sentences[key] >= len(lines[key]) or not _open_entries(lines[key], language)
     }
 
 
 def _ends_in_word(text: str) -> bool:
-    last = text[-HEAD_LENGTH:].rstrip()[-1:]
+    last = text[-MAX_HEAD_LENGTH:].rstrip()[-1:]
     return last.islower() or last in tuple(f"{HYPHENS},")
 
 
@@ -144,12 +151,13 @@ def _open_entries(lines: list[str], language: Callable[[], str]) -> bool:
     return all(find_dates(line, language()) for line in (lines[0], lines[-1]))
 
 
-def _top(page: PlainPage, index: int, heads: set[str]) -> tuple[list[tuple[str, str]], str]:
+def _top(page: PlainPage, index: int, heads: set[str]) -> tuple[FurnitureLines, str]:
+    """The furniture at the top of a page, and its text without that."""
     found: dict[str, str] = {}
     text = page.text.strip()
     while page.number is not None:
         line, rest = _first_line(text)
-        if len(line) > HEAD_LENGTH:
+        if len(line) > MAX_HEAD_LENGTH:
             break
         if "pageNum" not in found and _is_page_number(line, page):
             found["pageNum"] = line
@@ -166,18 +174,35 @@ def _is_page_number(line: str, page: PlainPage) -> bool:
 
 
 def _is_head(key: str, is_apart: bool, heads: set[str]) -> bool:
-    """A misprinted head is one only if it is set apart."""
+    """Whether a line with this key is one of `heads` or, if it is set apart, a misprint of one."""
     if key in heads or not (heads and is_apart and key.isalpha()):
         return key in heads
-    return extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // 5) is not None
+    return (
+        extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // _LETTERS_PER_MISPRINT) is not None
+    )
 
 
-def _foot(page: PlainPage, text: str, following: str, has_catchwords: bool) -> tuple[list[tuple[str, str]], str]:
+def _feet(pages: Sequence[PlainPage], texts: list[str]) -> list[tuple[FurnitureLines, str]]:
+    """The furniture at the foot of each page, and its text without that."""
+    turns = list(zip(pages, texts, [*texts[1:], ""], strict=True))
+    feet = [_foot(*turn, has_catchwords=False) for turn in turns]
+    is_caught = ["catch" in dict(lines) for lines, _ in feet]
+    # Where most pages of a book have a catchword, those of the others may be misprinted.
+    if 2 * sum(is_caught) > len(pages) > 2 * _MIN_REPEATS:
+        return [
+            foot if caught else _foot(*turn, has_catchwords=True)
+            for foot, caught, turn in zip(feet, is_caught, turns, strict=True)
+        ]
+    return feet
+
+
+def _foot(page: PlainPage, text: str, following: str, has_catchwords: bool) -> tuple[FurnitureLines, str]:
+    """The furniture at the foot of a page, and its text without that. `following` is the next page's."""
     found: dict[str, str] = {}
     while True:
         rest, _, line = text.rpartition("\n")
         line = line.strip()
-        if not rest or len(line) > _CATCHWORD_LENGTH:
+        if not rest or len(line) > _MAX_CATCHWORD_LENGTH:
             break
         is_apart = rest.endswith("\n")
         if "catch" not in found and _is_catchword(line, following, is_apart):
@@ -195,16 +220,16 @@ def _foot(page: PlainPage, text: str, following: str, has_catchwords: bool) -> t
 
 
 def _is_signature(line: str, is_apart: bool) -> bool:
-    """As in "B 2" or "Cc iij": one letter, which may be doubled, and perhaps a number."""
+    """Whether it is like "B 2" or "Cc iij": one letter, which may be doubled, and perhaps a number."""
     match = _SIGNATURE.fullmatch(line)
     return match is not None and len(set(_letters(match[1]))) <= 1 and (is_apart or bool(match[2]))
 
 
 def _is_catchword(line: str, following: str, is_apart: bool) -> bool:
-    """It repeats the start of the next page. One that is set apart may be spelt a little otherwise."""
+    """Whether it repeats the start of the next page. One that is set apart may be spelt a little otherwise."""
     if line.count(" ") > 2:
         return False
-    opening = following[: 2 * _CATCHWORD_LENGTH]
+    opening = following[: 2 * _MAX_CATCHWORD_LENGTH]
     word = line.rstrip(f"{HYPHENS}/,.:; ")
     if word and opening.startswith(word):
         return is_apart or line[-1] in HYPHENS or not opening[len(word) : len(word) + 1].isalpha()

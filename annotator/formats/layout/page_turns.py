@@ -1,4 +1,4 @@
-"""What stands between the halves of a word that the end of a page breaks. It is no running text, however it looks."""
+"""The turn from one page of plain text to the next, where furniture or footnotes may stand inside a broken word."""
 
 import re
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from annotator.text.hyphens import HYPHENS
 # A kind of furniture, and its text.
 FurnitureLines = list[tuple[str, str]]
 
-HEAD_LENGTH = 70
+# In characters, about one line of print. Set by hand.
+MAX_HEAD_LENGTH = 70
 
 _NUMBER = r"(?:[-–][ ]?|[(\[])?\d{1,4}(?:[ ]?[-–]|[.)\]])?"
 _FOOT = re.compile(
@@ -18,8 +19,8 @@ _FOOT = re.compile(
     (?:\n\s*+(?P<number>{_NUMBER}))?\Z""",
     re.VERBOSE | re.DOTALL,
 )
-# In characters, about half a page.
-_LONGEST_FOOT = 1200
+# In how many characters footnotes are looked for: about half a page. Set by hand.
+_FOOTNOTES_WITHIN = 1200
 _PAUSES = (re.compile(r"\n\s*\n"), re.compile(r"(?<=[.!?])[ \t]*\n"), re.compile(rf"(?<![{HYPHENS}\s])[ \t]*\n"))
 
 
@@ -39,7 +40,7 @@ def join_broken_word(text: str, following: str) -> PageTurn:
     """
     top, rest = _top(following)
     ends_broken = text.endswith(tuple(HYPHENS)) and text[-2:-1].isalpha()
-    foot = rest[:1].islower() and _FOOT.search(text, max(0, len(text) - (1 if ends_broken else _LONGEST_FOOT)))
+    foot = rest[:1].islower() and _FOOT.search(text, max(0, len(text) - (1 if ends_broken else _FOOTNOTES_WITHIN)))
     if not foot:
         return PageTurn(text, [], [], following)
     body = text[: foot.end("end")]
@@ -56,8 +57,13 @@ def _top(text: str) -> tuple[FurnitureLines, str]:
         line, _, rest = text.partition("\n")
         line = line.strip()
         is_head = rest.startswith("\n") or line.isupper() or line[:1].isdigit() or line[-1:].isdigit()
-        kind = "pageNum" if re.fullmatch(_NUMBER, line) else "other" if is_head and len(line) <= HEAD_LENGTH else ""
+        kind = "pageNum" if re.fullmatch(_NUMBER, line) else "other" if is_head and len(line) <= MAX_HEAD_LENGTH else ""
         if not kind or kind in found:
             break
         found[kind], text = line, rest.lstrip()
     return list(found.items()), text
+
+
+def ends_paragraph(text: str, following: str) -> bool:
+    """Whether a paragraph is taken to end between two pages. No file says so, so it is where a sentence ends."""
+    return text.endswith((".", "!", "?")) and following.lstrip()[:1].isupper()

@@ -11,14 +11,15 @@ from annotator.formats.roles import ASIDES, FURNITURE, RUNNING, Role
 from annotator.formats.transcript import Furniture
 from annotator.text.hyphens import LINE_END_HYPHEN
 
-# An untyped head or marginal note is taken to be no longer than about two lines of print.
-_SHORT = 120
+# An untyped head or marginal note is taken to be no longer than about two lines of print. Set by hand.
+_MAX_INSET_LENGTH = 120
 
 _BROKEN_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f]){LINE_END_HYPHEN}([^\W\d]{{1,2}})")
-# How many characters on either side of a line's end show a broken word.
+# How many characters on either side of a line's end show a broken word. Set by hand.
 _EDGE = 8
 _NUMBERED_HEAD = re.compile(r"\s*(?:\d{1,4}(?: \D{1,70})?|\D{1,70} \d{1,4})\s*")
-_LONGEST_MARK = 5
+# Of a line that holds only its number or the mark of a note. Set by hand.
+_MAX_MARK_LENGTH = 5
 _MARK = re.compile(r"[\s\d⁰¹²³⁴-⁹*†‡()\[\]]+")
 _ANY_REST = TextLine("rest")
 _OWN_BLOCK = ASIDES | FURNITURE | {Role.INITIAL}
@@ -38,7 +39,7 @@ def _ends_broken(block: TextBlock) -> bool:
 
 def arrange_page(page: PageLayout) -> None:
     """Give typed lines blocks of their own, initials their words, and the page the number that a block has."""
-    page.blocks = with_initials([part for block in page.blocks for part in _parts(block) if part.lines])
+    page.blocks = with_initials([part for block in page.blocks for part in _split_by_role(block) if part.lines])
     numbers = (block.text for block in page.blocks if block.role is Role.PAGE_NUMBER)
     page.number = " ".join((page.number or next(numbers, "")).split())
     # Notes that come before all the text of their page are read after its first block.
@@ -46,11 +47,12 @@ def arrange_page(page: PageLayout) -> None:
     page.blocks[: first + 1] = sorted(page.blocks[: first + 1], key=lambda block: block.role in ASIDES)
 
 
-def _parts(block: TextBlock) -> Iterator[TextBlock]:
+def _split_by_role(block: TextBlock) -> Iterator[TextBlock]:
+    """Yield a block without its empty lines, and a block for each of its lines that is no running text."""
     lines = [line for line in block.lines if line.text and not line.text.isspace()]
     for index in range(1, len(lines) - 1):
         # The number of a line, or the mark of a note.
-        if len(lines[index].text) <= _LONGEST_MARK and _MARK.fullmatch(lines[index].text):
+        if len(lines[index].text) <= _MAX_MARK_LENGTH and _MARK.fullmatch(lines[index].text):
             lines[index].role = Role.FLOAT if continues_word(lines[index - 1], lines[index + 1]) else lines[index].role
     if block.role not in RUNNING or _OWN_BLOCK.isdisjoint([line.role for line in lines]):
         block.lines = lines
@@ -80,7 +82,7 @@ def arrange_volume(pages: Sequence[PageLayout]) -> list[TextBlock]:
     if all(page.number for page in pages):
         _find_furniture(pages)
     for page, following in pairwise(pages):
-        _part_lines_between(page, following)
+        _split_off_interruptions(page, following)
     for index, page in enumerate(pages):
         for block in page.blocks:
             block.page = index
@@ -94,7 +96,7 @@ def _running(page: PageLayout) -> list[TextBlock]:
 
 
 def _find_furniture(pages: Sequence[PageLayout]) -> None:
-    """Look for the kinds that no page marks, as in plain text."""
+    """Find the kinds of furniture that no page marks, as in plain text, and give them blocks of their own."""
     unmarked = FURNITURE - {block.role for page in pages for block in page.blocks}
     plain = transcribe_pages((page.number, "\n\n".join(block.text for block in _running(page))) for page in pages)
     found: list[list[Furniture]] = []
@@ -106,15 +108,15 @@ def _find_furniture(pages: Sequence[PageLayout]) -> None:
     for page, items in zip(pages, found, strict=True):
         top: list[TextBlock] = []
         foot: list[TextBlock] = []
-        while items and (block := _take(page, 0, items[0], unmarked)):
+        while items and (block := _take_furniture(page, 0, items[0], unmarked)):
             top.append(block)
             del items[0]
-        while items and (block := _take(page, -1, items.pop(), unmarked)):
+        while items and (block := _take_furniture(page, -1, items.pop(), unmarked)):
             foot.insert(0, block)
         page.blocks = [*top, *page.blocks, *foot]
 
 
-def _take(page: PageLayout, edge: int, item: Furniture, roles: frozenset[Role]) -> TextBlock | None:
+def _take_furniture(page: PageLayout, edge: int, item: Furniture, roles: frozenset[Role]) -> TextBlock | None:
     """Take the first or last line out of the running text, if it is `item` and is not typed as a heading."""
     blocks = _running(page)
     if item.kind not in roles or not blocks or blocks[edge].role is Role.HEADING:
@@ -123,7 +125,7 @@ def _take(page: PageLayout, edge: int, item: Furniture, roles: frozenset[Role]) 
     return TextBlock([lines.pop(edge)], Role(item.kind)) if lines[edge].text.strip() == item.text else None
 
 
-def _part_lines_between(page: PageLayout, following: PageLayout) -> None:
+def _split_off_interruptions(page: PageLayout, following: PageLayout) -> None:
     """Where a word runs from page to page, untyped footnotes or a numbered head inside it get their own blocks."""
     before, after = _running(page), _running(following)
     if not before or not after:
@@ -157,11 +159,11 @@ def _set_insets_aside(running: Sequence[TextBlock]) -> None:
 def _may_interrupt(block: TextBlock) -> bool:
     if block.role is not Role.TEXT or NOTE_START.match(block.lines[0].text):
         return True
-    return len(block.text) <= _SHORT and not _ends_broken(block)
+    return len(block.text) <= _MAX_INSET_LENGTH and not _ends_broken(block)
 
 
 def _with_notes_whole(blocks: Sequence[TextBlock]) -> Iterator[TextBlock]:
-    """A note that ends in a broken word takes the next of its kind as its sequel."""
+    """Yield the blocks, but make one that completes a note's broken word the `sequel` of that note."""
     latest: dict[Role, TextBlock] = {}
     for block in blocks:
         before = latest.get(block.role)

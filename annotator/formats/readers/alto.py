@@ -30,11 +30,12 @@ _MARGINS = {"TopMargin": Role.HEADER, "BottomMargin": Role.FOOTER} | dict.fromke
     ("LeftMargin", "RightMargin", "InnerMargin", "OuterMargin"), Role.MARGINAL
 )
 _PAGE_NUMBER = re.compile(r"[-–—(\[ ]*(\d{1,4}|[ivxlc]{1,8}|[IVXLC]{2,8})[-–—.)\] ]*")
-# More lines than these in the top or bottom margin are notes, or text that the engine has misplaced.
-_FURNITURE_LINES = 2
+# More lines than these in the top or bottom margin are notes, or text that the engine has misplaced. Set by hand.
+_MAX_FURNITURE_LINES = 2
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
+    """Yield the layout of each page of an ALTO file."""
     root = parse_xml(source.name, source.data)
     reader = _AltoReader(root, source.data)
     image = root.findtext("{*}Description/{*}sourceImageInformation/{*}fileName", "").strip()
@@ -143,8 +144,8 @@ def _role_in_margin(block: TextBlock, margin: Role) -> Role:
     if _PAGE_NUMBER.fullmatch(block.text):
         return Role.PAGE_NUMBER
     if margin is Role.HEADER:
-        return Role.FLOAT if len(block.lines) > _FURNITURE_LINES else margin
-    return Role.FOOTNOTE if len(block.lines) > _FURNITURE_LINES or NOTE_START.match(block.text) else margin
+        return Role.FLOAT if len(block.lines) > _MAX_FURNITURE_LINES else margin
+    return Role.FOOTNOTE if len(block.lines) > _MAX_FURNITURE_LINES or NOTE_START.match(block.text) else margin
 
 
 def _locate(line: _Element, strings: list[_Element], text: str, with_words: bool) -> Location:

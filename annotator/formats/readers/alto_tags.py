@@ -9,10 +9,10 @@ from lxml.etree import _Element
 from annotator.formats.layout.blocks import spans_of
 from annotator.formats.readers.label_mapping import label_for, link_to
 from annotator.formats.roles import Role, role_of
+from annotator.formats.tei.elements import UNTYPED
 from annotator.formats.transcript import SourceTag
 from annotator.text import LABELS
 
-_UNTYPED = "name"
 _PUNCTUATION = ".,;:!?()[]/\"'„“”‘’«»"
 
 
@@ -24,6 +24,8 @@ class _EntityTag(NamedTuple):
 
 
 class AltoTags:
+    """The `Tags` of an ALTO file: the roles of blocks and lines, and named entities."""
+
     def __init__(self, root: _Element, has_abbreviations: bool) -> None:
         self._roles: dict[str, Role] = {}
         self._entities: dict[str, _EntityTag] = {}
@@ -62,7 +64,7 @@ class AltoTags:
         return [part for tag in tags for part in (self._narrowed(tag, text) if tag.is_name else [tag])]
 
     def _narrowed(self, tag: SourceTag, text: str) -> list[SourceTag]:
-        """A `String` holds the punctuation around a name, or a whole line. The name is what the tag gives of it."""
+        """Narrow a tag to its name, since a `String` may hold punctuation or a whole line."""
         words = self._entities[tag.chain].words
         written = text[tag.start : tag.end]
         found = re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", written) if words else ()
@@ -76,7 +78,7 @@ class AltoTags:
 
 
 def _entity(tag: _Element) -> _EntityTag:
-    """Tools put the kind of name in TYPE, in LABEL or, as in "LOC12", in the id. Else LABEL is the name itself."""
+    """Read a `NamedEntityTag`. Its kind is in TYPE, in LABEL or in an id like "LOC12". Else LABEL is the name."""
     name, kind, words = tag.get("ID", ""), tag.get("TYPE", "").strip(), tag.get("LABEL", "").strip()
     if label_for(words) in LABELS and label_for(kind) not in LABELS:
         kind, words = words, ""
@@ -89,4 +91,4 @@ def _entity(tag: _Element) -> _EntityTag:
 
 def _by_id(name: str) -> str:
     label = label_for(name.rstrip("0123456789_-"))
-    return label if label in LABELS else _UNTYPED
+    return label if label in LABELS else UNTYPED

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
-from annotator.formats.locations import Location, SourceMap, SourcePage
+from annotator.formats.locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.readers.label_mapping import label_for, link_to
 from annotator.formats.source import Source
 from annotator.formats.transcript import SourceTag, Transcript
@@ -34,14 +34,14 @@ class _TokenRows:
             position, _, kind = tag.partition("-")
             if not kind or kind in _PHRASES:
                 continue
-            open_kind, place = before.get(column, ("", 0))
+            open_kind, index = before.get(column, ("", 0))
             if position in "IEL" and kind == open_kind:
-                names[place] = names[place]._replace(end=start + len(token))
+                names[index] = names[index]._replace(end=start + len(token))
             else:
-                place = len(names)
+                index = len(names)
                 names.append(SourceTag(start, start + len(token), label_for(kind), {} if column else link))
             if position in "BI":
-                self._open[column] = kind, place
+                self._open[column] = kind, index
 
     def locate(self, token: str, number: int, line: str, first_column: int = 0) -> None:
         """Note where the token that was added last stands in the file."""
@@ -76,10 +76,11 @@ class _TokenRows:
 
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
-    return enumerate(re.split(r"\r\n?|\n", decode(source.name, source.data, source.options.encoding)), 1)
+    return enumerate(LINE_END.split(decode(source.name, source.data, source.options.encoding)), 1)
 
 
 def read_conll(source: Source) -> Transcript:
+    """Return the text and names of a file in CoNLL-2002, CoNLL-2003 or GermEval's format."""
     return _conll(source, _TokenRows()).finish()
 
 
@@ -108,6 +109,7 @@ def _is_name_tag(cell: str) -> bool:
 
 
 def read_hipe(source: Source) -> Transcript:
+    """Return the text and names of a file in HIPE's TSV, with each of its documents as a page."""
     return _hipe(source, _TokenRows()).finish()
 
 

@@ -23,8 +23,8 @@ from annotator.text import LABELS
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "\u00ad"}
 _NOTES = {"footnote": Role.FOOTNOTE, "endnote": Role.ENDNOTE}
 _MARK_STYLES = ("footnote reference", "endnote reference")
-# A longer run in the style of a note's mark is text that was typed on after one.
-_LONGEST_MARK = 4
+# A longer run in the style of a note's mark is text that was typed on after one. Set by hand.
+_MAX_NOTE_MARK_LENGTH = 4
 _PROPERTIES = ("pStyle", "rStyle", "framePr", "rPr", "vanish", "vertAlign")
 _OFF = ("0", "false", "off", "none")
 # TEI Publisher's way to tag in Word: a character style named tei:placeName, on "Ulm" or "Ulm<key=value;key=value>".
@@ -32,6 +32,7 @@ _ATTRIBUTES = re.compile(r"<([^<>]*)>(?=\s*$)")
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
+    """Yield the whole document as one page, with a block for each paragraph."""
     top = open_zip(source.name, source.data)
     parts = top.children["word"].children if "word" in top.children else {}
     main = next((name for name in parts if re.fullmatch(r"document\d*\.xml", name)), None)
@@ -125,7 +126,7 @@ class _DocxReader:
         yield from asides
 
     def _paragraphs(self, holder: _Element) -> Iterator[_Element]:
-        """Not those of text boxes, which stand inside other paragraphs."""
+        """The paragraphs of `holder`, but not those of the text boxes inside them."""
         w = self.w
         box = holder if holder.tag == w + "txbxContent" else None
         return (paragraph for paragraph in holder.iter(w + "p") if self.boxes.get(paragraph) is box)
@@ -159,7 +160,7 @@ class _DocxReader:
         return Role.CELL if paragraph in self.cells else Role.TEXT
 
     def _runs(self, holder: _Element) -> Iterator[_Element]:
-        """Not those of a text box, which has paragraphs of its own."""
+        """The runs of a paragraph, but not those of its text boxes."""
         for child in holder:
             if (tag := child.tag) == self.w + "r" and child not in self.rubies:
                 yield child
@@ -197,7 +198,7 @@ class _DocxReader:
                 elif piece := (part.text if tag == w + "t" else self._sign(part)):
                     text += "" if awaits_mark else piece
                     awaits_mark = False
-            if style in _MARK_STYLES and len(text.strip()) <= _LONGEST_MARK:
+            if style in _MARK_STYLES and len(text.strip()) <= _MAX_NOTE_MARK_LENGTH:
                 text = text[len(text.rstrip()) :]
             elif "vertAlign" in properties and properties["vertAlign"].get(w + "val") == "superscript":
                 text = as_superscript(text)

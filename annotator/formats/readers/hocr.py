@@ -37,6 +37,7 @@ _BREAK = "\u2028"
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
+    """Yield the layout of each page of an hOCR file."""
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
     root = etree.fromstring(decode(source.name, source.data, source.options.encoding).encode(), parser)
     # The parser of HTML stops at a limit in silence.
@@ -80,7 +81,7 @@ def _is_above_words(classes: str) -> bool:
 
 
 def _lines(parts: list[_Element]) -> list[_Element]:
-    """Engines disagree on what a line is called. It is whatever has only words, or what is inline, below it."""
+    """The elements that are lines. Engines name them differently, so it is those with only words below them."""
     holders = {holder for part in parts for holder in part.iterancestors()}
     named = {holder for holder in holders if _LINE.search(holder.get("class", ""))}
     # A named line that holds other lines is a paragraph.

@@ -9,7 +9,7 @@ _ADDRESS = re.compile(r"https?://(?:[\w./?=&:~+,;()!*@-]|%[0-9A-Fa-f]{2})++(?:#[
 
 
 def label_for(tag: str) -> str:
-    """LOC and loc.adm.town are "place". A tag that is none of ours becomes a label of the user's own."""
+    """Return our label for a tag, such as "place" for LOC or loc.adm.town. An unknown tag is its own label."""
     kind = tag.lower().partition(".")[0]
     return _LABELS.get(kind, kind)
 

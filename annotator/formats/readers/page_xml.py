@@ -22,6 +22,7 @@ _HOLDER_TAGS = [f"{{*}}{name}" for name in _HOLDERS]
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
+    """Yield the layout of each page of a PAGE file."""
     for index, page in enumerate(parse_xml(source.name, source.data).iterchildren("{*}Page")):
         extent = box_around(f"0 0 {page.get('imageWidth')} {page.get('imageHeight')}")
         scan = SourcePage(image=page.get("imageFilename", ""), extent=extent, rank=index)

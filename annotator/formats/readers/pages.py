@@ -32,6 +32,7 @@ class _File(NamedTuple):
 
 
 def read_pages(source: Source) -> Transcript:
+    """Return the text of the pages that `read_volume` has packed into one zip."""
     files = _files(source)
     if all(file.is_text for file in files):
         return transcribe_pages((file.number, _lines(_text(source, file))) for file in files)

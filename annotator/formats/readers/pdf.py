@@ -15,19 +15,24 @@ from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Wo
 from annotator.formats.source import Source, check_size
 from annotator.formats.transcript import Transcript
 
+# Set by hand.
 MAX_PAGES = 20_000
 
 # PDFium must not be called from two threads at once.
 _PDFIUM = threading.Lock()
 _STREAM = re.compile(rb"stream\r?\n")
-_CHUNK = 1 << 12
+# In bytes: how much of a stream is inflated between two checks, and how far before it its type is looked for.
+# Set by hand.
+_INFLATED_AT_ONCE = 1 << 12
+_SUBTYPE_WITHIN = 500
 # Digits that are stuck to a word, a sign or a year.
 _STUCK_DIGITS = re.compile(r"[0-9](?:(?<=[^\s0-9].)|(?<=[0-9]{5}))[0-9]{0,2}\b")
-# A note's mark stands higher than the letter before it by at least this share of that letter's height.
-_RISE = 0.2
+# A note's mark stands higher than the letter before it by at least this share of that letter's height. Set by hand.
+_MIN_RISE = 0.2
 
 
 def read_pdf(source: Source) -> Transcript:
+    """Return the text of a PDF. Raises `AnnotatorError` if it is damaged or locked, or has no text layer."""
     return transcribe_layouts(_layouts(source, has_boxes=False))
 
 
@@ -36,7 +41,7 @@ def map_pdf(source: Source) -> SourceMap:
 
 
 def _layouts(source: Source, has_boxes: bool) -> list[PageLayout]:
-    """Boxes can be had only while the file is open, and take several times as long as the text."""
+    """The pages. Boxes are optional, since they take several times as long as the text, and need the file open."""
     _check_streams(source)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(source.data)) as pdf:
@@ -80,7 +85,7 @@ def _with_raised_digits(layer: pypdfium2.PdfTextPage, text: str) -> str:
         if not before or not own:
             return digits[0]
         height = before.bottom - before.top
-        return as_superscript(digits[0]) if _RISE * height < before.bottom - own.bottom < height else digits[0]
+        return as_superscript(digits[0]) if _MIN_RISE * height < before.bottom - own.bottom < height else digits[0]
 
     return _STUCK_DIGITS.sub(as_printed, text)
 
@@ -106,16 +111,16 @@ def _boxes(layer: pypdfium2.PdfTextPage, text: str, x: float, y: float) -> list[
 
 
 def _check_streams(source: Source) -> None:
-    """PDFium inflates a stream whole, however large it gets. Images are spared, since it never opens them here."""
+    """Refuse a bomb, since PDFium would inflate it whole. Images are skipped, as it never opens them here."""
     data, end = source.data, 0
     while stream := _STREAM.search(data, end):
         start = end = stream.end()
-        if re.search(rb"/Subtype\s*/Image", data[max(0, start - 500) : start].rpartition(b" obj")[2]):
+        if re.search(rb"/Subtype\s*/Image", data[max(0, start - _SUBTYPE_WITHIN) : start].rpartition(b" obj")[2]):
             continue
         inflater, size = zlib.decompressobj(), 0
         with suppress(zlib.error):
             while not inflater.eof and end < len(data):
-                size += len(inflater.decompress(data[end : end + _CHUNK]))
-                end += min(_CHUNK, len(data) - end) - len(inflater.unused_data)
+                size += len(inflater.decompress(data[end : end + _INFLATED_AT_ONCE]))
+                end += min(_INFLATED_AT_ONCE, len(data) - end) - len(inflater.unused_data)
                 check_ratio(source.name, size, end - start)
                 check_size(f"A part of {source.name}", size)

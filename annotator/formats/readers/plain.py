@@ -18,18 +18,22 @@ _MARKER = re.compile(
     )[ \t]*+(?=\n)""",
     re.VERBOSE,
 )
+# Numbers in brackets that begin at this one or later are taken for years. Set by hand.
+_FIRST_YEAR = 1000
 
 
 def read_plain(source: Source) -> Transcript:
+    """Return the text of a file, with its page markers and furniture set apart."""
     return _transcribe(decode(source.name, source.data, source.options.encoding))
 
 
 def read_verbatim(source: Source) -> Transcript:
+    """Return the text that `from_text` was given."""
     return Transcript(source.data.decode("utf-8", "surrogatepass"))
 
 
 def _transcribe(text: str) -> Transcript:
-    """Pages begin at markers or, where there are none, at form feeds."""
+    """Split a text into pages at its markers or, where there are none, at form feeds."""
     text = with_line_feeds(text)
     if pages := _marked_pages(f"\n{text}\n"):
         return transcribe_plain_pages(pages)
@@ -40,8 +44,8 @@ def _transcribe(text: str) -> Transcript:
 
 def _marked_pages(text: str) -> list[PlainPage]:
     markers = list(_MARKER.finditer(text))
-    if not _count_pages([marker["bare"] for marker in markers if marker["bare"]]):
-        markers = [marker for marker in markers if not _is_doubtful(marker["bare"] or "")]
+    if not _are_page_numbers([marker["bare"] for marker in markers if marker["bare"]]):
+        markers = [marker for marker in markers if not _may_be_no_page(marker["bare"] or "")]
     if not markers:
         return []
     ends = [*(marker.start() for marker in markers[1:]), len(text)]
@@ -53,12 +57,12 @@ def _marked_pages(text: str) -> list[PlainPage]:
     ]
 
 
-def _is_doubtful(bare: str) -> bool:
+def _may_be_no_page(bare: str) -> bool:
     return bare.isdigit() and not bare.startswith("0")
 
 
-def _count_pages(bare: list[str]) -> bool:
-    """A number in brackets may be a year or a reference, unless it is one of a series that starts like pages."""
-    numbers = [int(number) for number in bare if _is_doubtful(number)]
+def _are_page_numbers(bare: list[str]) -> bool:
+    """Whether numbers in brackets count up like pages. Otherwise they may be years or references."""
+    numbers = [int(number) for number in bare if _may_be_no_page(number)]
     steps = sum(second == first + 1 for first, second in pairwise(numbers))
-    return steps >= 2 and 2 * steps >= len(numbers) and numbers[0] < 1000
+    return steps >= 2 and 2 * steps >= len(numbers) and numbers[0] < _FIRST_YEAR

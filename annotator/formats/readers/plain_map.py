@@ -5,13 +5,12 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 
 from annotator.formats.encoding import decode
-from annotator.formats.locations import Location, SourceMap, SourcePage
+from annotator.formats.locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.readers.plain import read_plain, read_verbatim
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 from annotator.text import Page
 
-_LINE_END = re.compile(r"\r\n?|\n")
 # What stands between two of the breaks that `str.splitlines` knows, without white space at its ends.
 _PIECE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -26,10 +25,10 @@ def map_verbatim(source: Source) -> SourceMap:
 
 
 def map_lines(transcript: Transcript, files: Iterable[tuple[str, str]]) -> SourceMap:
-    """`files` are each member's name and text. Lines that read alike are paired in their order."""
+    """Map each line of a transcript to the next that reads alike in `files`, each a member's name and text."""
     unpaired: defaultdict[str, deque[tuple[str, int, int]]] = defaultdict(deque)
     for member, text in files:
-        for number, line in enumerate(_LINE_END.split(text), 1):
+        for number, line in enumerate(LINE_END.split(text), 1):
             for piece in _PIECE.finditer(line):
                 unpaired[piece[0]].append((member, number, piece.start()))
     margins, locations = deque(transcript.margins), []

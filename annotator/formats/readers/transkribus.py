@@ -18,11 +18,12 @@ _ELEMENTS = {
 }
 # What Transkribus writes for a property that nobody has set.
 _UNSET = ("", "0", "0.0", "false", "null")
+# Stands in for a missing year, so that 29 February is a day.
 _LEAP_YEAR = 2000
 
 
 def _properties(body: str) -> dict[str, str]:
-    """Those that are set."""
+    """The properties in the braces of a tag that are set."""
     properties = {}
     for pair in body.split(";"):
         key, _, value = pair.partition(":")
@@ -64,7 +65,7 @@ def tags_in(custom: str, text: str) -> Iterator[SourceTag]:
 
 
 def _element_attributes(name: str, element: str, properties: dict[str, str]) -> dict[str, str]:
-    """Those that TEI has attributes for are taken out of `properties`, here and below."""
+    """Take the properties that TEI has attributes for out of `properties`, and return them as attributes."""
     if element in ("seg", "anchor"):
         return {"type": name} if name.isalnum() else {}
     taken = {"add": "place", "gap": "reason", "supplied": "reason", "unclear": "reason"}.get(element, "rend")
@@ -77,6 +78,7 @@ def _element_attributes(name: str, element: str, properties: dict[str, str]) -> 
 
 
 def _link(properties: dict[str, str]) -> dict[str, str]:
+    """Take a Wikidata id or a web address out of `properties`, and return it as `ref`."""
     for key, value in properties.items():
         if key.lower() in ("wikidata", "wikidataid", "ref") and (link := link_to(value)):
             del properties[key]
@@ -85,7 +87,7 @@ def _link(properties: dict[str, str]) -> dict[str, str]:
 
 
 def _when(properties: dict[str, str]) -> dict[str, str]:
-    """A date's year, month and day, as far as they make a day, a month or a year."""
+    """Take a date's year, month and day out of `properties`, and return them as `when` if they make a date."""
     year, month, day = (whole_number(properties.get(key, "")) for key in ("year", "month", "day"))
     day = day if month or not year else 0
     try:

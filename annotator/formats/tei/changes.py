@@ -7,7 +7,10 @@ LEFT_OUT = "left out"
 
 
 class TeiChange(NamedTuple):
-    """`line` counts in the source, and `before` and `after` are markup. Of what is `LEFT_OUT`, `after` says why."""
+    """One change to the `words` in a `line` of the source.
+
+    `before` and `after` are markup. If `action` is `LEFT_OUT`, `after` says why.
+    """
 
     line: int
     action: str
@@ -27,6 +30,7 @@ class ChangeNote(NamedTuple):
 
 
 def with_lines(text: str, notes: Iterable[ChangeNote]) -> list[TeiChange]:
+    """Return the changes in the order of `text`, with the lines in which their offsets lie."""
     changes = []
     line, counted = 1, 0
     for note in sorted(notes, key=lambda note: note.offset):

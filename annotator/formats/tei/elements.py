@@ -25,6 +25,7 @@ ALTERNATIVES = _names("app choice rdggrp subst")
 # The source's own spelling, but written out and with its slips mended.
 PREFERRED = ("lem", "expan", "ex", "corr", "orig")
 
+# What is in no layer.
 UNREAD = _names(
     """am biblfull biblstruct binaryobject certainty egxml facsimile formula fs fsddecl fw gap header idg index interp
     interpgrp listevent listnym listobject listorg listperson listplace listrelation listwit location math metamark
@@ -35,6 +36,7 @@ COMMENTARY = _names("desc figdesc listapp listbibl witdetail")
 EDITORS_DIVISIONS = ("abstract", "apparat", "bibliogra", "editor", "regest")
 EDITORS_NOTES = (*EDITORS_DIVISIONS, "annotat", "comment", "crit", "komment", "sachanm", "textcrit", "textu", "transl")
 
+# What a document keeps as its `markup`.
 MARKUP = _names("add cell emph foreign head hi item l label note q quote supplied title unclear")
 
 # What every element for names may hold, by the content models of tei_all. A name is parted at any other tag.
@@ -60,7 +62,10 @@ TOPOGRAPHIC = _names("line zone")
 # What takes no name, and fits in none.
 BARRED = _names("msname postbox postcode series")
 
+# The element that a label gets unless the user or the edition has another.
 ELEMENTS = {"place": "placeName", "person": "persName", "org": "orgName", "role": "roleName", "date": "date"}
+# The label of a name whose tag does not say what it is.
+UNTYPED = "name"
 GENERIC = _names("name rs")
 # Names of a narrower kind. They count where they are not part of a name with the same label, and set no habit.
 NARROW = {
@@ -85,4 +90,5 @@ SYNONYMS = {
     }.items()
     for word in words.split()
 }
+# The label of each element that tags a name.
 NAMED = {word: label for word, label in SYNONYMS.items() if word not in ("location", "per", "role")} | NARROW

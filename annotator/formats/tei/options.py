@@ -25,12 +25,16 @@ class VolumeDate:
 
 @dataclass(frozen=True)
 class TeiOptions:
-    """`TeiOptions(**asdict(options))` gives the same options again, also by way of JSON.
+    """The choices for a TEI export. Raises `AnnotatorError` if one of `elements` is no name of XML.
 
-    `elements` maps a label to an element; `rs` and `name` get the label as their type. `header` records the
-    program even where no pointer needs it. `stand_off` is XML without a namespace: the children of `standOff`.
-    `habits` gives the element and type that the edition's other files use for a label. Without `keep_proposals`,
-    the source's undecided proposals are taken out.
+    elements: the element for a label. `rs` and `name` get the label as their type.
+    header: whether to record the program in the header even where no pointer needs it.
+    date: the volume's date, for the header.
+    stand_off: the children of `standOff`, as XML without a namespace.
+    habits: the element and type that the edition's other files use for a label.
+    keep_proposals: whether the source's undecided proposals stay in it.
+
+    `TeiOptions(**asdict(options))` gives the same options again, also by way of JSON.
     """
 
     elements: Mapping[str, str] = field(default_factory=dict)

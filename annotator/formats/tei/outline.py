@@ -29,7 +29,10 @@ _TAG = re.compile(
 
 
 class XmlTag:
-    """One way to write a tag. `name` has no prefix and is in lower case, as TCP files shout theirs."""
+    """A start, end or empty tag as it is written. `step` is 1, -1 or 0: how it changes the depth.
+
+    `name` has no prefix and is in lower case, since TCP files write theirs in capitals.
+    """
 
     __slots__ = ("_attributes", "_entities", "element", "name", "qualified", "raw", "step")
 
@@ -66,10 +69,10 @@ class XmlTag:
 
 
 class Outline:
-    """Tags are known by their number, and an element by the number of its start tag. The root is 0.
+    """The tags and texts of a file. A tag is known by its number, and an element by its start tag's. The root is 0.
 
     `texts[n]` follows tag n, `partners[n]` is the other tag of its element (itself, if the element is empty),
-    and `holders[n]` is the element that holds `texts[n]`.
+    and `holders[n]` is the element that holds `texts[n]`. As the number of a text, n is called a slot.
     """
 
     def __init__(self, file: str, xml: str) -> None:
@@ -119,12 +122,14 @@ class Outline:
         return self.offsets[2 * number], self.offsets[2 * number + 1]
 
     def range(self, element: int) -> tuple[int, int]:
+        """Return the span of an element in the file, with its tags."""
         return self.offsets[2 * element], self.offsets[2 * self.partners[element] + 1]
 
     def markup(self, element: int) -> str:
         return self.xml[slice(*self.range(element))]
 
     def content(self, element: int) -> str:
+        """Return all the text in an element, with single spaces."""
         return " ".join(self.entities.expand("".join(self.texts[element : self.partners[element]])).split())
 
     def decoded(self, raw: str, slot: int) -> str:
@@ -144,6 +149,7 @@ class Outline:
             yield element
 
     def children(self, element: int, *names: str) -> list[int]:
+        """Return the child elements that have one of `names` or, without any, all of them."""
         found = []
         child = element + 1
         while child < self.partners[element]:
@@ -154,7 +160,7 @@ class Outline:
         return found
 
     def numbers(self, tags: set[XmlTag]) -> list[int]:
-        """Wherever one of `tags` stands."""
+        """Return the numbers at which one of `tags` stands."""
         return list(compress(range(len(self.tags)), map(tags.__contains__, self.tags))) if tags else []
 
     def find(self, *names: str) -> list[int]:
@@ -190,8 +196,8 @@ class Outline:
         prefix, colon, rest = pointer.partition(":")
         # The file's `matchPattern` is not run, since it could take for ever: all after the prefix is its first group.
         expanded = (pattern.replace("$1", rest) for pattern in self._prefixes.get(prefix, ()) if colon)
-        for place in (*expanded, pointer):
-            file, _, id = place.rpartition("#")
+        for address in (*expanded, pointer):
+            file, _, id = address.rpartition("#")
             if (not file or file == self._file_name) and id in self.ids:
                 return self.ids[id]
         return 0
@@ -210,13 +216,14 @@ class Outline:
 
 
 def source_encoding(source: Source) -> str:
-    """A byte order mark outranks the user's choice, which outranks the file's declaration."""
+    """Return the encoding by the byte order mark, else by the user's choice, else by the file's declaration."""
     own = xml_encoding(source.data)
     marked = own.startswith("utf-16") or source.data.startswith(b"\xef\xbb\xbf")
     return own if marked else source.options.encoding.lower().removesuffix("-sig").removesuffix("_sig") or own
 
 
 def outline_of(source: Source) -> Outline:
+    """Return the outline of a TEI source. Raises `AnnotatorError` if it is not well-formed, or past a limit."""
     return Outline(source.name, decode_exactly(source.name, source.data, source_encoding(source)))
 
 

@@ -24,6 +24,7 @@ def volume_date_in(source: Source) -> VolumeDate | None:
 
 
 def volume_date_of(tag: XmlTag) -> VolumeDate | None:
+    """Return the date that an `origDate` gives, or None if that is not in whole years."""
     earliest, latest = (tag.get("when") or tag.get(key) for key in ("notBefore", "notAfter"))
     if not (earliest.isdecimal() and latest.isdecimal()):
         return None

@@ -10,6 +10,7 @@ from xml.parsers import expat
 from annotator.errors import AnnotatorError
 from annotator.formats.safe_xml import malformed
 
+# The limits against bombs are set by hand. `MAX_EXPANSION` counts the characters that entities add.
 MAX_TAGS = 10_000_000
 MAX_ENTITIES = 5_000
 MAX_ENTITY_DEPTH = 16

@@ -21,12 +21,18 @@ _OTHER_KINDS = {
 
 
 class Problem(NamedTuple):
+    """What a schema objects to, and in which line of the file."""
+
     line: int
     message: str
 
 
 def validate_tei(data: bytes, schema: StrPath) -> list[Problem]:
-    """What the schema objects to. Compiling one as large as tei_all takes many seconds."""
+    """Return what the RELAX NG schema at the path `schema` objects to in the XML `data`; nothing if that is valid.
+
+    Raises `AnnotatorError` if `data` is not well-formed, or the schema is no single file in RELAX NG's XML syntax.
+    Compiling a schema as large as tei_all takes many seconds.
+    """
     document = parse_xml("The export", data)
     validator = _compile(schema)
     if validator.validate(document):

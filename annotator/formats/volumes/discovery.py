@@ -25,6 +25,8 @@ from annotator.formats.volumes.folders import folder_contents, is_companion, lis
 from annotator.formats.volumes.mets import in_mets_order, mets_of
 
 _HATHI_PAGE = re.compile(r"0000\d{4}\.txt")
+# The number that the zip format gives this system.
+_UNIX = 3
 
 
 def find_volumes(folder: StrPath) -> Iterator[Path]:
@@ -42,7 +44,7 @@ def find_volumes(folder: StrPath) -> Iterator[Path]:
 
 
 def _are_one_volume(pages: list[Node]) -> bool:
-    """The texts of a library may be numbered too, so here only HathiTrust's names make them pages."""
+    """Whether the top folder is one volume. Its texts may be numbered too, so only HathiTrust's names count."""
     names = [uncompressed_name(page.name).lower() for page in pages]
     return bool(names) and all(_HATHI_PAGE.fullmatch(name) for name in names if name.endswith(".txt"))
 
@@ -71,20 +73,20 @@ def _is_zip(path: Path) -> bool:
 def _zipped_volumes(path: Path) -> list[Path]:
     top = open_zip(str(path), path)
     with top.archive:
-        inside = [place for place, _ in _walk(top, Path())]
-    return [path / place for place in inside] if len(inside) > 1 else [path]
+        inside = [inner_path for inner_path, _ in _walk(top, Path())]
+    return [path / inner_path for inner_path in inside] if len(inside) > 1 else [path]
 
 
-def _walk(folder: Node, place: Path) -> Iterator[tuple[Path, Node | list[Node]]]:
+def _walk(folder: Node, inner_path: Path) -> Iterator[tuple[Path, Node | list[Node]]]:
     """The volumes in a zip: where each is, and its file or its pages."""
     pages, others = folder_contents(folder)
     if pages:
-        yield place, pages
+        yield inner_path, pages
     for node in others:
         if node.is_dir():
-            yield from _walk(node, place / node.name)
+            yield from _walk(node, inner_path / node.name)
         elif not is_companion(node):
-            yield place / node.name, node
+            yield inner_path / node.name, node
 
 
 def stamp(path: StrPath) -> tuple[int, int]:
@@ -125,7 +127,7 @@ def read_volume(path: StrPath) -> tuple[str, bytes]:
 
 def _read_zip(top: Member) -> tuple[str, bytes]:
     volumes = list(_walk(top, Path()))
-    paged = [(place, pages) for place, pages in volumes if isinstance(pages, list)]
+    paged = [(inner_path, pages) for inner_path, pages in volumes if isinstance(pages, list)]
     if paged and (paged[0][0] == Path() or len(volumes) == 1):
         return top.name, _pack(top.name, [(Path(), paged[0][1])])
     if paged and len(paged) == len(volumes):
@@ -149,20 +151,21 @@ def _member(path: Path) -> Member:
 
 @lru_cache(maxsize=1)
 def _shared_zip(path: Path, changed: int, process: int) -> Member:
-    """Listing a zip anew for each of its volumes would take quadratic time. Forks must not share the open file."""
+    """Open a zip once for all its volumes, to avoid quadratic time. `process` keeps forks from sharing the file."""
     return open_zip(str(path), path)
 
 
 def _pack(name: str, folders: list[tuple[Path, list[Node]]]) -> bytes:
+    """Return the pages as one uncompressed zip, in their order."""
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
         archive.comment = PAGES_MARK
-        for place, pages in folders:
+        for inner_path, pages in folders:
             for page in in_mets_order(pages):
                 data = read_content(page)
                 check_size(f"{name}, with all its pages,", packed.tell() + len(data))
-                info = ZipInfo((place / uncompressed_name(page.name)).as_posix().encode(errors="replace").decode())
+                info = ZipInfo((inner_path / uncompressed_name(page.name)).as_posix().encode(errors="replace").decode())
                 # The same pages give the same bytes on every system.
-                info.create_system = 3
+                info.create_system = _UNIX
                 archive.writestr(info, data)
     return packed.getvalue()

@@ -9,19 +9,23 @@ from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Node, explained_file_errors, read_head, uncompressed_name
-from annotator.formats.safe_xml import root_name
-from annotator.formats.signatures import is_hocr
+from annotator.formats.registry import FORMATS, Probe
 
 IMAGE_SUFFIXES = {"jpg", "jpeg", "jp2", "png", "tif", "tiff", "gif", "bmp", "webp"}
 PAGE_NUMBER = re.compile(r"\d+[rv]?")
+_PAGE_FORMATS = [known for known in FORMATS if known.is_page]
 # The richest first. Transkribus exports each kind into a subfolder of that name.
-_KINDS = ("page", "alto", "hocr", "txt")
-_ROOTS = {"PcGts": "page", "alto": "alto", "mets": "companion", "trpDoc": "companion"}
-_MARKUP_SUFFIXES = {"xml", "alto", "page", "hocr", "html", "xhtml", "htm"}
+_KINDS = (*(known.name for known in _PAGE_FORMATS), "txt")
+_COMPANION_ROOTS = ("mets", "trpDoc")
+_MARKUP_SUFFIXES = {"alto", "page", "xhtml", "htm"} | {
+    suffix[1:] for known in _PAGE_FORMATS for suffix in known.suffixes
+}
 _COMPANION_STEMS = {"metadata", "mets", "log", "readme", "license", "licence", "checksum", "volume-rights"}
 _LITTER = re.compile(r"\.|~\$|(?:__MACOSX|thumbs\.db|desktop\.ini)$", re.IGNORECASE)
-_HEAD = 8192
-_TRIED = 20
+# The numbers from here on are set by hand. How many bytes tell a file's kind:
+_KIND_WITHIN = 8192
+# How many files at each end of a folder are opened to see whether it holds pages.
+_FILES_TRIED = 20
 # A page of a broadsheet has up to about 60,000 characters.
 _MAX_PAGE_BYTES = 80_000
 # Enough of a file to find three pages in it, with a box for each word.
@@ -33,7 +37,7 @@ _YEARS = range(1000, 2100)
 
 
 class FolderContents(NamedTuple):
-    """If there are `pages`, the folder is a volume, and `others` is what does not belong to it."""
+    """The `pages` of a folder, if it is a volume, and the `others`, which do not belong to that volume."""
 
     pages: list[Node]
     others: list[Node]
@@ -57,12 +61,13 @@ def _padded(name: str) -> str:
 
 
 def folder_contents(folder: Node) -> FolderContents:
+    """Return the pages of a folder, which may stand in a subfolder such as page/, and what else it holds."""
     nodes = listing(folder)
     with explained_file_errors(folder):
         exports = {node.name.lower(): node for node in nodes if node.name.lower() in _KINDS and node.is_dir()}
         rest = [node for node in nodes if node not in exports.values()]
-        for place in (nodes, *(listing(exports[kind]) for kind in _KINDS if kind in exports)):
-            if pages := _pages(place):
+        for candidates in (nodes, *(listing(exports[kind]) for kind in _KINDS if kind in exports)):
+            if pages := _pages(candidates):
                 stems = {_split(page)[0] for page in pages}
                 return FolderContents(pages, [node for node in rest if node.is_dir() or _stands_alone(node, stems)])
     return FolderContents([], nodes)
@@ -78,7 +83,7 @@ def _may_be_page(node: Node) -> bool:
 
 def _pages(nodes: list[Node]) -> list[Node]:
     # A library of many thousand TEI files need not be opened to see that it is no volume.
-    tried = (file for order in (nodes, nodes[::-1]) for file in islice(filter(_may_be_page, order), _TRIED))
+    tried = (file for order in (nodes, nodes[::-1]) for file in islice(filter(_may_be_page, order), _FILES_TRIED))
     if not any(_kind(file) in _KINDS for file in tried):
         return []
     files = list(filter(_may_be_page, nodes))
@@ -101,7 +106,7 @@ def _pages(nodes: list[Node]) -> list[Node]:
 
 
 def _are_numbered_like_pages(files: list[Node]) -> bool:
-    """Texts are also named by their year, or by their number in a catalogue, as at Project Gutenberg."""
+    """Whether the numbers in the names are those of pages, and not years or a catalogue's, as Project Gutenberg's."""
     stems = [_split(file)[0] for file in files]
     if any(stem.startswith("0") or not stem.isdecimal() for stem in stems):
         return True
@@ -142,16 +147,17 @@ def _split_name(name: str) -> tuple[str, str]:
 
 
 def _kind(file: Node) -> str:
+    """One of `_KINDS`, or "companion", "damaged" or "other"."""
     stem, suffix = _split(file)
     if is_companion(file):
         return "companion"
     if suffix not in _MARKUP_SUFFIXES:
         return "txt" if suffix == "txt" and PAGE_NUMBER.fullmatch(stem) else "other"
     try:
-        head = read_head(file, _HEAD)
+        head = read_head(file, _KIND_WITHIN)
     except AnnotatorError:
         return "damaged"
-    root = root_name(head)
-    if is_hocr(head):
-        return "hocr"
-    return _ROOTS.get(root, "other") if root else "damaged"
+    probe = Probe(file.name, head)
+    if kind := next((known.name for known in _PAGE_FORMATS if known.recognises(probe)), None):
+        return kind
+    return "damaged" if not probe.root else "companion" if probe.root in _COMPANION_ROOTS else "other"

@@ -25,16 +25,16 @@ def mets_of(pages: list[Node]) -> Node | None:
 
 
 def in_mets_order(pages: list[Node]) -> list[Node]:
-    """A page that is not listed stays behind the one that it follows by name."""
+    """Return the pages in the order of their METS file, if any. One not listed stays behind the one before it."""
     if not (mets := mets_of(pages)):
         return pages
     ranks: dict[str, int] = {}
     for link in _links(parse_xml(str(mets), read_content(mets))):
         ranks.setdefault(page_stem(re.split(r"[/\\]", unquote(link))[-1]), len(ranks))
-    rank, places = -1, {}
+    rank, page_ranks = -1, {}
     for page in pages:
-        rank = places[page] = ranks.get(page_stem(page.name), rank)
-    return sorted(pages, key=places.__getitem__)
+        rank = page_ranks[page] = ranks.get(page_stem(page.name), rank)
+    return sorted(pages, key=page_ranks.__getitem__)
 
 
 def _links(mets: _Element) -> Iterator[str]:

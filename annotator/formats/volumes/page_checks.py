@@ -8,7 +8,7 @@ from annotator.formats.encoding import choose_encoding, encoding_warnings
 from annotator.formats.signatures import is_hocr
 from annotator.formats.source import Source
 
-# A closely printed folio page has about 12,000 characters. Only newspapers have more.
+# A closely printed folio page has about 12,000 characters. Only newspapers have more. Set by hand.
 _LONG_PAGE_BYTES = 16_000
 
 

@@ -9,7 +9,7 @@ _NO_LETTERS = re.compile(r"U\+|[\ue000-\uf8ff\U000f0000-\U0010ffff]")  # a code 
 
 
 def chosen_branch(outline: Outline, branches: list[int]) -> int:
-    """Among the children of a `choice`, `app` or `rdgGrp`; 0 if there are none."""
+    """Return the one to read among the children of a `choice`, `app` or `rdgGrp`, or 0 if there are none."""
     preferred = (branch for name in PREFERRED for branch in branches if outline.name(branch) == name)
     with_lemma = (branch for branch in branches if _holds_lemma(outline, branch))
     return next(preferred, 0) or next(with_lemma, 0) or next(iter(branches), 0)

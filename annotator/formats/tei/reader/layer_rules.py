@@ -13,7 +13,8 @@ LAYERED = COMMENTARY | {"back", "div", "div1", "div2", "front", "note", "rdg"}
 _BESIDE = ASIDES | {Role.HEADER, Role.FOOTER}
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
 _BREAK = re.compile(r"[<:]([lp])b\b", re.IGNORECASE)
-_LONGEST_LINE = 300
+# A text with a line break in so many characters, on average, has the source's lines. Set by hand.
+_MAX_LINE_LENGTH = 300
 _WEB_LINK = re.compile(r"target=.http")
 _NOTES_ARE_EDITORS = re.compile(
     r"(?:notes|anmerkungen|fu(?:ß|ss)noten|noten)\b[^.;]{0,60}\b(?:editor|herausgeber|bearbeiter|éditeur|uitgever)"
@@ -23,6 +24,7 @@ _NOTES_ARE_EDITORS = re.compile(
 
 
 def is_furniture(tag: XmlTag) -> bool:
+    """Whether an element holds a page number, a signature, a catchword or other forme work."""
     return tag.name == "fw" or _role(tag) in (Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD)
 
 
@@ -33,11 +35,13 @@ def is_beside_text(tag: XmlTag) -> bool:
 
 
 def _role(tag: XmlTag) -> Role | None:
-    """Handwriting recognition exports each region of a page with its type."""
+    """The role of a region of a page, which handwriting recognition exports as its type."""
     return role_of(tag.get("type")) if tag.name in ("ab", "zone") else None
 
 
 class LayerRules:
+    """Tells the author's notes from the editor's, by their attributes and by what the header says of the source."""
+
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self._notes: dict[str, str] = {}
@@ -66,7 +70,7 @@ class LayerRules:
     def _is_transcribed(self, element: int) -> bool:
         """Whether it has the source's pages or lines. An editor's own prose has a line break here and there."""
         breaks = [kind.lower() for kind in _BREAK.findall(self._outline.markup(element))]
-        return "p" in breaks or len(breaks) * _LONGEST_LINE >= len(self._outline.content(element))
+        return "p" in breaks or len(breaks) * _MAX_LINE_LENGTH >= len(self._outline.content(element))
 
     def _by_editor(self, responsible: str, kind: str) -> bool:
         # An early printed book may itself be a commentary or a translation.
@@ -104,7 +108,7 @@ class LayerRules:
 
     @cached_property
     def _of_manuscript(self) -> bool:
-        """What has no place, hand, page or line in the manuscript is then the editor's."""
+        """Whether the source is a manuscript. Then what has no place, hand, page or line is the editor's."""
         outline = self._outline
         described = any(
             outline.children(description, "mscontents", "physdesc") for description in outline.find("msdesc")

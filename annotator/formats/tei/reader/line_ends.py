@@ -10,13 +10,13 @@ from annotator.text.hyphens import HYPHEN_CONTEXT, breaks_word
 from annotator.text.language import code_of, detect_language
 from annotator.text.suspension import may_be_suspended
 
-# How many tags may stand between the two halves of a word.
+# How many tags may stand between the two halves of a word. Set by hand.
 _TAGS_AHEAD = 200
 _NOT_RUNNING = elements.UNREAD | elements.COMMENTARY | {"note", "rdg"}
 
 
 class LineEnds:
-    """`texts` are the outline's without indentation, and `deleted` the elements that are struck out."""
+    """Looks ahead in a file. `texts` are the outline's without indentation, and `deleted` the elements struck out."""
 
     def __init__(self, outline: Outline, texts: Sequence[str], deleted: Collection[int]) -> None:
         self._outline = outline

@@ -9,19 +9,20 @@ _RAISED = re.compile(r"sup|hoch|exposant", re.IGNORECASE)
 _OF_A_NOTE = re.compile(r"note|\bfn|\bftn", re.IGNORECASE)
 # Too long for a unit such as km².
 _WORD_END = re.compile(r"[\w\u0300-\u036f]{3}[-¬⸗.,;:!?]?\Z")
-# A mark is short, and so is its markup.
-_MOST_TAGS = 8
+# An element with more tags in it is taken for no mark. Set by hand.
+_MAX_TAGS_IN_MARK = 8
 
 
 def may_be_note_mark(tag: XmlTag) -> bool:
+    """Whether elements with this start tag need to be tried with `is_note_mark`."""
     is_marked = tag.name in ("hi", "seg", "num") and (_is_raised(tag) or bool(_OF_A_NOTE.search(tag.get("type"))))
     return tag.step > 0 and (tag.name == "ref" or is_marked)
 
 
 def is_note_mark(outline: Outline, element: int, before: str) -> bool:
-    """`before` is the text that the element is stuck to, if any."""
+    """Whether an element is the mark of a note. `before` is the text that it is stuck to, if any."""
     tag, end = outline.tags[element], outline.partners[element]
-    if end - element > _MOST_TAGS or not _MARK.fullmatch(mark := outline.content(element)):
+    if end - element > _MAX_TAGS_IN_MARK or not _MARK.fullmatch(mark := outline.content(element)):
         return False
     target = outline.target(tag.get("target"))
     if _OF_A_NOTE.search(tag.get("type")) or (target and outline.name(target) == "note"):

@@ -32,7 +32,8 @@ class RunOffsets:
         if not (found := self._irregularities.get(run)):
             found = self._irregularities[run] = self._find_irregularities(slot, words)
         if len(found) == 1:
-            return base + found[0][3] + start, base + found[0][3] + end
+            *_, indentation = found[0]
+            return base + indentation + start, base + indentation + end
         _, read_end, raw_start, raw_end = found[bisect_right(found, start, key=_READ_START) - 1]
         first = raw_start if start < read_end else raw_end + start - read_end
         _, read_end, _, raw_end = found[bisect_left(found, end, key=_READ_START) - 1]

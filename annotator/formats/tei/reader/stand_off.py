@@ -27,7 +27,7 @@ class StandOffElement(NamedTuple):
 
 
 def earlier_lists(source: Source) -> list[StandOffElement]:
-    """Each with its entries, and those with their parts."""
+    """Return the lists of an earlier export, each with its entries, and those with their parts."""
     if source.format != TEI:
         return []
     outline = outline_of(source)

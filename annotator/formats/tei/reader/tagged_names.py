@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from annotator.formats.tei.elements import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS
+from annotator.formats.tei.elements import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS, UNTYPED
 from annotator.formats.tei.outline import Outline, XmlTag
 from annotator.formats.tei.own_markup import PROGRAM
 from annotator.formats.tei.reader.reading_text import ReadingText
-
-UNTYPED = "name"
 
 _STRUCTURAL = ("xml:id", "id", "next", "prev")
 _ENTRIES = SYNONYMS | {"persongrp": "person"}
@@ -28,14 +26,19 @@ class TaggedName(NamedTuple):
     whole: int = 0
 
     @property
+    def is_confirmed(self) -> bool:
+        """Whether it counts among the names of the document."""
+        return not self.is_proposal and not self.whole
+
+    @property
     def is_proposal(self) -> bool:
-        """Its `cert` is a number. Where that is a word, the program vouches only for the day of a confirmed date."""
+        """Whether this program proposed it. A date whose `cert` is a word is confirmed, and only its day guessed."""
         is_programs = self.attributes.get("resp", "").removeprefix("#") == PROGRAM
         return is_programs and not (self.label == "date" and self.attributes.get("cert", "").isalpha())
 
 
 def find_names(reading: ReadingText) -> list[TaggedName]:
-    """In reading order, a name before those inside it."""
+    """Return the tagged names in reading order, each before those inside it."""
     outline = reading.outline
     spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
     was_exported = PROGRAM in outline.xml
@@ -67,8 +70,8 @@ def find_names(reading: ReadingText) -> list[TaggedName]:
 
 
 def _is_part(name: TaggedName, whole: TaggedName) -> bool:
-    """The words of a note inside a name are read after it, and are no part of it."""
-    return whole.label == name.label and name.end <= whole.end and not whole.is_proposal and not whole.whole
+    """Whether a narrow name is a part of `whole`. One in a note inside it is read after it, and so is not."""
+    return whole.label == name.label and name.end <= whole.end and whole.is_confirmed
 
 
 def _attributes(outline: Outline, tag: XmlTag) -> dict[str, str]:

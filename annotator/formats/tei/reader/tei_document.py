@@ -15,6 +15,7 @@ from annotator.text.spans import trimmed
 
 @uncollected()
 def read_tei(source: Source, name: str) -> Document:
+    """Return the document called `name`. Raises `AnnotatorError` if all its text stands in other files."""
     outline = outline_of(source)
     reading = read_outline(outline, source.options.layers)
     text = reading.text
@@ -27,7 +28,7 @@ def read_tei(source: Source, name: str) -> Document:
     names = [
         Annotation(Mention(name, found.start, found.end), found.label, by=Decider.SOURCE, attributes=found.attributes)
         for found in find_names(reading)
-        if not found.is_proposal and not found.whole
+        if found.is_confirmed
     ]
     pages.sort(key=lambda page: page.start)
     warnings = (warning,) if warning else ()
@@ -35,10 +36,12 @@ def read_tei(source: Source, name: str) -> Document:
 
 
 def tei_text(source: Source) -> str:
+    """Return only the reading text, which is quicker than `read_tei`."""
     return read_outline(outline_of(source), source.options.layers).text
 
 
 def tei_layers(source: Source) -> tuple[str, ...]:
+    """Return those of `LAYERS` that the file has."""
     met = read_outline(outline_of(source), LAYERS).layers_met
     return tuple(layer for layer in LAYERS if layer in met)
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
-from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Word, box_around, enclosing
+from annotator.formats.locations import LINE_END, Box, Location, SourceMap, SourcePage, Word, box_around, enclosing
 from annotator.formats.source import Source
 from annotator.formats.tei.elements import LINES, PARAGRAPHS
 from annotator.formats.tei.outline import Outline, outline_of
@@ -14,7 +14,6 @@ from annotator.formats.tei.reader.reading_text import ReadingText
 from annotator.formats.tei.reader.run_offsets import RunOffsets
 from annotator.garbage import uncollected
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _NOT_SPACE = re.compile(r"\S")
 _BLOCKS = PARAGRAPHS | LINES | {"cell", "note"}
 # Their lines and pages are not those of the text around them.
@@ -36,7 +35,7 @@ class _Mapper:
     def locations(self) -> Iterator[Location]:
         reading, outline = self._reading, self._outline
         facsimile = _Facsimile(outline)
-        line_starts = [0, *(end.end() for end in _LINE_END.finditer(outline.xml))]
+        line_starts = [0, *(end.end() for end in LINE_END.finditer(outline.xml))]
         turns = sorted(reading.page_turns, key=lambda turn: turn[0])
         for run, (at, slot) in enumerate(zip(reading.starts, reading.slots, strict=True)):
             turn = bisect_right(turns, at, key=lambda turn: turn[0])
@@ -69,7 +68,7 @@ class _Mapper:
 
 
 class _Facsimile:
-    """`around[slot]` has the elements that stand for the page, the line and the word of a text, or 0."""
+    """Finds pages and boxes. `around[slot]` has the elements for the page, the line and the word of a text, or 0."""
 
     def __init__(self, outline: Outline) -> None:
         self._outline = outline

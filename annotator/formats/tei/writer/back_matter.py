@@ -15,6 +15,8 @@ _NOT_IN_A_NAME = re.compile(r"^(?=[^A-Za-z_])|[^A-Za-z0-9À-ÖØ-öø-ÿ_.-]")
 
 
 class BackMatter:
+    """Collects the entries for the `back` of a new file, and keeps its ids apart."""
+
     def __init__(self) -> None:
         self._ids: dict[tuple[object, ...], str] = {}
         self._taken: set[str] = set()

@@ -26,7 +26,7 @@ _CHOICES = {
     "sic": ("correction", "corr"),
     "unclear": ("alternative", "unclear"),
 }
-# A name whose edges were moved is looked for among so many new ones, more than ever nest in one place.
+# A name whose edges were moved is looked for among so many new ones, more than ever nest in one place. Set by hand.
 _NEAREST = 8
 
 _LINE_END = re.compile(r"\r?\n")
@@ -53,7 +53,7 @@ def empty_tei(file: str, language: str) -> str:
 
 
 class Composition:
-    """`body` is what takes the place of `BODY`: the body, and after it what the source says of its tags."""
+    """The markup that takes the place of `BODY`, as `body`: the text, and then what the source says of its tags."""
 
     def __init__(self, transcript: Transcript, annotations: Iterable[Annotation], elements: Mapping[str, str]) -> None:
         back_matter = BackMatter()
@@ -119,8 +119,8 @@ class _MarkedUpText:
         for (start, end, label), tag in own.items():
             if not tag.properties:
                 continue
-            place = bisect_right(new, (end,))
-            near = new[max(0, place - _NEAREST) : place]
+            index = bisect_right(new, (end,))
+            near = new[max(0, index - _NEAREST) : index]
             moved = (key for key in near if key[2] == label and key[1] > start and key not in pointers)
             if key := (start, end, label) if (start, end, label) in kept else next(moved, None):
                 pointers[key] = self._back_matter.pointer(label, tag.properties, tag.attributes.get("ref", ""))

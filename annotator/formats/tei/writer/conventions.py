@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from annotator.formats.source import Source
-from annotator.formats.tei.elements import ELEMENTS, GENERIC, NARROW, NARROW_TYPES
+from annotator.formats.tei.elements import ELEMENTS, GENERIC, NARROW, NARROW_TYPES, UNTYPED
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reader.element_rules import read_outline
-from annotator.formats.tei.reader.tagged_names import UNTYPED, TaggedName, find_names
+from annotator.formats.tei.reader.tagged_names import TaggedName, find_names
 
 # What the rest of the edition does counts as so many tags of a file, so that a stray tag or two set no habit.
+# Set by hand.
 _EDITION_WEIGHT = 2.5
 
 
@@ -21,10 +22,10 @@ class Convention(NamedTuple):
     type: str = ""
 
 
-def habits(
+def file_conventions(
     outline: Outline, names: list[TaggedName], of_edition: Mapping[str, tuple[str, str]]
 ) -> dict[str, Convention]:
-    """The style for each label in this file: its commonest, unless it has too few tags to outweigh `of_edition`."""
+    """Return the commonest convention for each label in a file, unless its tags are too few against `of_edition`."""
     counts: dict[tuple[str, Convention], float] = dict(_count_conventions(outline, names))
     for label, convention in of_edition.items():
         key = label, Convention(*convention)
@@ -33,7 +34,7 @@ def habits(
 
 
 def edition_habits(sources: Iterable[Source]) -> dict[str, Convention]:
-    """The commonest style for each label in some TEI files."""
+    """Return the commonest convention for each label in some TEI files."""
     counts: Counter[tuple[str, Convention]] = Counter()
     for source in sources:
         outline = outline_of(source)
@@ -42,7 +43,7 @@ def edition_habits(sources: Iterable[Source]) -> dict[str, Convention]:
 
 
 def with_generic_labels(conventions: Mapping[str, Convention]) -> dict[str, Convention]:
-    """An edition that uses `rs` or `name` throughout gets it for new labels too, but never for dates."""
+    """Add `rs` or `name` for the missing labels, if the edition uses it throughout. Dates never get either."""
     usual = {conventions[label].element for label in ("place", "person", "org") if label in conventions}
     if len(usual) == 1 and (element := usual.pop()).lower() in GENERIC:
         conventions = {**{label: Convention(element, label) for label in ELEMENTS}, **conventions}

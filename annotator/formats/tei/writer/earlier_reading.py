@@ -9,7 +9,7 @@ from annotator.text.merging import PRESENCE, Merge, align, as_decisions, as_tagg
 
 
 class MovedAnnotations(NamedTuple):
-    """`lost` are the names, as they stood in the earlier reading, whose words the present one does not have."""
+    """The `annotations` on the present reading, and those of the earlier one that are `lost` with their words."""
 
     annotations: list[Annotation]
     lost: list[Annotation]
@@ -29,8 +29,8 @@ def on_present_reading(
     spans = carry(document.text, text, {name.mention[1:] for name in (*document.names, *annotations)})
 
     def move(names: Iterable[Annotation]) -> list[Annotation]:
-        places = ((name, spans.get(name.mention[1:])) for name in names)
-        moved = (replace(name, mention=Mention(document.name, *at)) for name, at in places if at)
+        new_spans = ((name, spans.get(name.mention[1:])) for name in names)
+        moved = (replace(name, mention=Mention(document.name, *at)) for name, at in new_spans if at)
         return list({key_of(name): name for name in moved}.values())
 
     untouched = {key_of(tag): tag for tag in document.names}

@@ -33,9 +33,9 @@ class _Written(NamedTuple):
 
 
 class TeiExport:
-    """The file, as `data`. A rejection takes out the source's own tag, and a proposal is written as the program's.
+    """An export and what it changes. It takes and raises what `export_tei` does.
 
-    `proposals` counts the source's own undecided proposals that it still has.
+    `data` is the file, and `proposals` counts the source's own undecided proposals that are still in it.
     """
 
     @uncollected()
@@ -46,7 +46,7 @@ class TeiExport:
         self.data, self._text, self._change_notes, self.proposals = write(source, document, list(annotations), options)
 
     def changes(self) -> list[TeiChange]:
-        """Where the source is not TEI, lines count in the reading text."""
+        """Return the changes in the order of the file. If the source is not TEI, lines count in the reading text."""
         return with_lines(self._text, self._change_notes)
 
     def left_out(self) -> list[TeiChange]:
@@ -57,12 +57,22 @@ class TeiExport:
 def export_tei(
     source: Source, document: Document, annotations: Iterable[Annotation], options: TeiOptions = _DEFAULTS
 ) -> bytes:
+    """Return the bytes of a TEI file with `annotations` as tags. `document` is what `read` gave for `source`.
+
+    A TEI source comes back as its own bytes with the tags spliced in, and any other as a new file. A rejected
+    annotation takes out the source's own tag, and a proposed one is marked as the program's. Raises `AnnotatorError`
+    if the source is damaged, or an annotation has an attribute whose name XML does not allow.
+    """
     return TeiExport(source, document, annotations, options).data
 
 
 def list_changes(
     source: Source, document: Document, annotations: Iterable[Annotation], options: TeiOptions = _DEFAULTS
 ) -> list[TeiChange]:
+    """Return a `TeiChange` for each thing that `export_tei` adds, changes, removes or has to leave out.
+
+    It takes and raises what `export_tei` does.
+    """
     return TeiExport(source, document, annotations, options).changes()
 
 
@@ -72,7 +82,10 @@ def takes_lists(source: Source) -> bool:
 
 
 def ids_in_use(source: Source) -> frozenset[str]:
-    """The ids that `TeiOptions.stand_off` must avoid."""
+    """Return the ids of `source` that `TeiOptions.stand_off` must avoid; none if it is not TEI.
+
+    Those of an earlier export's lists are free, since these are replaced. Raises `AnnotatorError` if it is damaged.
+    """
     if source.format != TEI:
         return frozenset()
     outline = outline_of(source)
@@ -81,6 +94,7 @@ def ids_in_use(source: Source) -> frozenset[str]:
 
 
 def _spliced(source: Source, document: Document, annotations: list[Annotation], options: TeiOptions) -> _Written:
+    """Export a TEI source, as its own text with edits."""
     outline = outline_of(source)
 
     def read(layers: Collection[str]) -> tuple[ReadingText, list[TaggedName], MovedAnnotations]:
@@ -89,7 +103,7 @@ def _spliced(source: Source, document: Document, annotations: list[Annotation], 
         tags = [
             Annotation(Mention(document.name, name.start, name.end), name.label, attributes=name.attributes)
             for name in names
-            if not name.is_proposal and not name.whole
+            if name.is_confirmed
         ]
         return reading, names, on_present_reading(document, annotations, reading.text, tags)
 
@@ -106,6 +120,7 @@ def _spliced(source: Source, document: Document, annotations: list[Annotation], 
 
 
 def _composed(source: Source, document: Document, annotations: list[Annotation], options: TeiOptions) -> _Written:
+    """Export a source of another format, as a new TEI file."""
     transcript = transcribe(source)
     transcript.language = document.language
     moved = on_present_reading(document, annotations, transcript.text, transcript.document(document.name).names)
@@ -122,6 +137,7 @@ def _composed(source: Source, document: Document, annotations: list[Annotation],
 
 
 def _notes_on(moved: MovedAnnotations, document: Document) -> list[ChangeNote]:
+    """A change note for each decision that has no place in the present reading."""
     why = "this release reads the source otherwise here; take the new reading, and decide again"
     return [
         ChangeNote(0, LEFT_OUT, document.text[name.mention.start : name.mention.end], "", why) for name in moved.lost

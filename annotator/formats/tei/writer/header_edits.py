@@ -17,12 +17,13 @@ _ELEMENT = re.compile(r"<(/?)(?=[A-Za-z])")
 
 
 def p5_header(outline: Outline) -> int | None:
+    """Return the `teiHeader`, or None if the file is P4 or its header is missing or empty."""
     headers = () if outline.is_p4 else outline.children(0, "teiheader")
     return next(filter(outline.children, headers), None)
 
 
 class HeaderEdits:
-    """`in_text` is what the export changes in the text."""
+    """The `edits` outside the text, and their `change_notes`. `in_text` is what the export changes in the text."""
 
     def __init__(self, outline: Outline, in_text: Iterable[ChangeNote], options: TeiOptions) -> None:
         self.edits: list[Edit] = []
@@ -59,7 +60,7 @@ class HeaderEdits:
             self._insert_before(header, ("revisiondesc",), f"<{part}>{markup}</{part}>")
 
     def _add_date(self, header: int, volume_date: VolumeDate) -> None:
-        """As deep in `msDesc/history/origin` as the header goes already, and beside what it says there."""
+        """Put the date into `msDesc/history/origin`, adding as much of that path as the header lacks."""
         outline = self._outline
         date = _orig_date(volume_date)
         if earlier := outline.ids.get(DATE_ID):

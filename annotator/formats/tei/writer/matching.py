@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from annotator.formats.tei.reader.tagged_names import UNTYPED, TaggedName
+from annotator.formats.tei.elements import UNTYPED
+from annotator.formats.tei.reader.tagged_names import TaggedName
 from annotator.formats.tei.writer.name_tags import SpanKey, by_span
 from annotator.text import Annotation, State
 from annotator.text.spans import snapped
@@ -29,8 +30,8 @@ class Matching:
         keyed = [((*snapped(text, name.start, name.end), name.label), name) for name in names]
         known = [(key, name) for key, name in keyed if not name.whole]
         # Where the source tags one name twice, an annotation speaks of the inner tag.
-        meant = dict(sorted(known, key=lambda item: not item[1].is_proposal))
-        self.new = {key: it for key, it in by_key.items() if it.state != State.REJECTED and key not in meant}
+        addressed = dict(sorted(known, key=lambda item: not item[1].is_proposal))
+        self.new = {key: each for key, each in by_key.items() if each.state != State.REJECTED and key not in addressed}
         self.kept: list[tuple[TaggedName, Annotation | None]] = []
         self.relabelled: list[tuple[TaggedName, Annotation]] = []
         self.moved: dict[SpanKey, TaggedName] = {}
@@ -41,22 +42,24 @@ class Matching:
         for key, name in known:
             annotation = by_key.get(key)
             is_rejected = annotation is not None and annotation.state == State.REJECTED
-            is_free = is_rejected or (name.is_proposal and annotation is None)
-            if (is_free or name.label == UNTYPED) and (other := self._on_same_span(key, name)):
+            is_unclaimed = is_rejected or (name.is_proposal and annotation is None)
+            if (is_unclaimed or name.label == UNTYPED) and (other := self._on_same_span(key, name)):
                 self.relabelled.append((name, self.new.pop(other)))
-            elif is_free and not in_address(name) and (other := self._overlapping(key, name)):
+            elif is_unclaimed and not in_address(name) and (other := self._overlapping(key, name)):
                 self.moved[other] = name
-            elif is_rejected or (is_free and not keep_proposals):
+            elif is_rejected or (is_unclaimed and not keep_proposals):
                 self.removed.append(name)
             else:
-                applies = annotation and meant[key] is name and (annotation.state == State.ACCEPTED or name.is_proposal)
+                applies = (
+                    annotation and addressed[key] is name and (annotation.state == State.ACCEPTED or name.is_proposal)
+                )
                 self.kept.append((name, annotation if applies else None))
                 if name.label == UNTYPED:
                     self._drop_proposals(key)
         self._match_parts([(key, name) for key, name in keyed if name.whole])
 
     def _match_parts(self, parts: list[tuple[SpanKey, TaggedName]]) -> None:
-        """A `surname` that its `persName` leaves behind would still say that a person is named, so it goes too."""
+        """Keep or remove parts of names. A `surname` goes with its `persName`, or it would still name a person."""
         wholes = {name.elements[0]: (name.start, name.end) for name, _ in self.kept}
         wholes |= {name.elements[0]: key[:2] for key, name in self.moved.items()}
         for key, part in parts:
@@ -91,6 +94,6 @@ class Matching:
         return None
 
     def _may_take(self, key: SpanKey, name: TaggedName) -> bool:
-        """A proposal does not inherit what an editor wrote."""
+        """Whether the new name `key` may take over the tag of `name`. A proposal takes over no editor's tag."""
         is_open = key in self.new and key not in self.moved
         return is_open and (name.is_proposal or self.new[key].state == State.ACCEPTED)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from functools import cache, cached_property, partial
 
 from annotator.formats.tei.changes import LEFT_OUT, ChangeNote
-from annotator.formats.tei.elements import GENERIC, TOPOGRAPHIC
+from annotator.formats.tei.elements import GENERIC, TOPOGRAPHIC, UNTYPED
 from annotator.formats.tei.options import TeiOptions
 from annotator.formats.tei.outline import CDATA
 from annotator.formats.tei.reader.reading_text import ReadingText
-from annotator.formats.tei.reader.tagged_names import UNTYPED, TaggedName
-from annotator.formats.tei.writer.conventions import Convention, habits
+from annotator.formats.tei.reader.tagged_names import TaggedName
+from annotator.formats.tei.writer.conventions import Convention, file_conventions
 from annotator.formats.tei.writer.matching import Matching
 from annotator.formats.tei.writer.name_tags import allows_attribute, attributes_for, convention_for, wanted_attributes
 from annotator.formats.tei.writer.placement import Piece, Placer
@@ -22,6 +22,8 @@ _IDS = ("id", "xml:id")
 
 
 class NameEdits:
+    """The `edits` to the names of a file, their `change_notes`, and the number of undecided `proposals` left in it."""
+
     def __init__(
         self, reading: ReadingText, names: list[TaggedName], annotations: Iterable[Annotation], options: TeiOptions
     ) -> None:
@@ -31,7 +33,7 @@ class NameEdits:
         self._outline = reading.outline
         self._unwrapped: set[int] = set()
         self._placer = Placer(reading, self._unwrapped)
-        usual = habits(self._outline, names, options.habits)
+        usual = file_conventions(self._outline, names, options.habits)
         self._convention = cache(partial(convention_for, chosen=options.elements, habits=usual))
         matching = Matching(reading.text, names, annotations, self._is_in_address, options.keep_proposals)
         self.proposals = sum(name.is_proposal and not annotation for name, annotation in matching.kept)
@@ -120,7 +122,7 @@ class NameEdits:
         self.change_notes.append(ChangeNote(offset, action, words, self._start_tags(name), after))
 
     def _start_tags(self, name: TaggedName) -> str:
-        """Of all its fragments, since each may have attributes of its own."""
+        """The start tags of all its fragments, since each may have attributes of its own."""
         return "…".join(self._outline.tags[element].raw for element in name.elements)
 
     def _offset_and_words(self, name: TaggedName) -> tuple[int, str]:

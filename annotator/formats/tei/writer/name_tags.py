@@ -12,10 +12,12 @@ from annotator.formats.tei.writer.splicing import attribute
 from annotator.text import Annotation, State
 from annotator.text.spans import snapped
 
+# The start, the end and the label of a name.
 SpanKey = tuple[int, int, str]
 
 # Of two names on the same words, the one with the lower number holds the other.
 _OUTERMOST = {"person": 0, "org": 1, "date": 2, "role": 3, "place": 5}
+_RANK_OF_OTHER_LABELS = 4
 _NOT_IN_A_WORD = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u00ad\u200b-\u200f]+")
 
 _OF_DATES = "calendar|atLeast|atMost|confidence|dur|extent|max|min|precision|quantity|scope|unit"
@@ -48,18 +50,19 @@ class Attributes(NamedTuple):
 
 
 def by_span(text: str, annotations: Iterable[Annotation]) -> dict[SpanKey, Annotation]:
-    """The last word on each span and label, outer names first. A proposal never overrules a decision."""
+    """Return the last annotation for each span and label, outer names first. A proposal never overrules a decision."""
     found: dict[SpanKey, Annotation] = {}
     for annotation in annotations:
         _, start, end = annotation.mention
         key = (*snapped(text, start, end), annotation.label)
         if key[0] < key[1] and (annotation.state != State.PROPOSED or key not in found):
             found[key] = annotation
-    order = sorted(found, key=lambda key: (key[0], -key[1], _OUTERMOST.get(key[2], 4), key[2]))
+    order = sorted(found, key=lambda key: (key[0], -key[1], _OUTERMOST.get(key[2], _RANK_OF_OTHER_LABELS), key[2]))
     return {key: found[key] for key in order}
 
 
 def convention_for(label: str, chosen: Mapping[str, str], habits: Mapping[str, Convention]) -> Convention:
+    """Return the element and type for a label: the user's choice, else the edition's habit, else TEI's own."""
     habit = habits.get(label)
     element = chosen.get(label) or (habit.element if habit else ELEMENTS.get(label, "rs"))
     if habit and habit.element == element:
@@ -68,19 +71,21 @@ def convention_for(label: str, chosen: Mapping[str, str], habits: Mapping[str, C
 
 
 def wanted_attributes(annotation: Annotation) -> Mapping[str, str]:
+    """Return an annotation's attributes, with `resp` and `cert` if it is a proposal."""
     if annotation.state != State.PROPOSED:
         return annotation.attributes
     return {**annotation.attributes, "resp": f"#{PROGRAM}", "cert": f"{min(max(annotation.confidence, 0), 1):.2f}"}
 
 
 def allows_attribute(element: str, key: str) -> bool:
+    """Whether TEI allows the attribute `key` on `element`, as far as this program may write it."""
     return element not in _FORBIDDEN_ATTRIBUTES or not _FORBIDDEN_ATTRIBUTES[element].fullmatch(key)
 
 
 def attributes_for(
     convention: Convention, wanted: Mapping[str, str], present: Mapping[str, str], is_p4: bool = False
 ) -> Attributes:
-    """One that is `present` and not mentioned stays, and one that is `wanted` empty goes."""
+    """Return what a tag with the attributes `present` must change to have those `wanted`. An empty value removes."""
     written, refused = {"type": convention.type} if convention.type else {}, {}
     for key, value in wanted.items():
         own = _IN_P4.get(key, key) if is_p4 and key not in present else key

@@ -27,7 +27,7 @@ class Piece(NamedTuple):
 
 
 class Placer:
-    """`dissolved` are the elements whose tags the export takes out."""
+    """Finds the ranges of a file that new tags can go around. `unwrapped` are the elements that lose their tags."""
 
     def __init__(self, reading: ReadingText, unwrapped: Collection[int]) -> None:
         self._reading = reading
@@ -36,7 +36,7 @@ class Placer:
         self._offsets = RunOffsets(reading)
 
     def place(self, start: int, end: int) -> tuple[Piece, ...]:
-        """As few pieces as the markup allows. The span neither starts nor ends with white space."""
+        """Return as few pieces as the markup allows for a span, which neither starts nor ends with white space."""
         reading, outline = self._reading, self._outline
         pieces: list[Piece] = []
         last_slot = 0
@@ -78,7 +78,7 @@ class Placer:
             yield piece.holder
 
     def fitted(self, edit: Edit) -> Edit:
-        """A new tag leaves a CDATA section, and stands in a `line` only inside a `seg`."""
+        """Return the edit so that its tag stands outside a CDATA section and, in a `line` or `zone`, inside a `seg`."""
         outline, text = self._outline, edit.text
         holder = outline.holder_at(edit.start)
         in_cdata = outline.name(holder) == CDATA

@@ -13,9 +13,9 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # The order of edits at one place.
 END_TAG, STRUCTURE, START_TAG, REPLACEMENT = range(4)
 
-_KEY = re.compile(r"(?:xml:)?[A-Za-z_][\w.-]*", re.ASCII)
+_ATTRIBUTE_NAME = re.compile(r"(?:xml:)?[A-Za-z_][\w.-]*", re.ASCII)
 _IN_ATTRIBUTE = str.maketrans({'"': "&quot;", "'": "&apos;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
-_HEAD = re.compile(r"</?[^\s/>]+")
+_TAG_NAME = re.compile(r"</?[^\s/>]+")
 
 
 class Edit(NamedTuple):
@@ -44,13 +44,14 @@ def _escaped(text: str) -> str:
 
 
 def as_content(text: str) -> str:
-    """A character that XML cannot hold is named in an empty element."""
+    """Return the text escaped for XML. A character that XML cannot hold is named in an empty `g`."""
     return _NOT_XML.sub(lambda character: f'<g n="U+{ord(character[0]):04X}"/>', _escaped(text))
 
 
 @lru_cache(maxsize=4096)
 def attribute(key: str, value: str, quote: str = '"') -> str:
-    if not _KEY.fullmatch(key):
+    """Return key="value", escaped. Raises `AnnotatorError` if `key` cannot be the name of an attribute."""
+    if not _ATTRIBUTE_NAME.fullmatch(key):
         raise AnnotatorError(f"{key!r} cannot be the name of an attribute; choose one such as ref.")
     written = _NOT_XML.sub("\ufffd", _escaped(value)).translate(_IN_ATTRIBUTE)
     written = written.replace("&apos;", "'") if quote == '"' else written.replace("&quot;", '"')
@@ -58,6 +59,7 @@ def attribute(key: str, value: str, quote: str = '"') -> str:
 
 
 def start_tag(element: str, attributes: Mapping[str, str]) -> str:
+    """Return a start tag with those of the attributes that are not empty."""
     if not attributes:
         return f"<{element}>"
     return f"<{element}{''.join(f' {attribute(key, value)}' for key, value in attributes.items() if value)}>"
@@ -74,7 +76,7 @@ def changed_tag(raw: str, element: str, changes: Mapping[str, str]) -> str:
         value = pending.pop(key)
         return match[0][: match.start(1) - match.start()] + attribute(match[1], value, match[2][0]) if value else ""
 
-    rest = ATTRIBUTE.sub(change, _HEAD.sub("", raw, count=1))
+    rest = ATTRIBUTE.sub(change, _TAG_NAME.sub("", raw, count=1))
     kept = rest[:-1].rstrip()
     added = start_tag("", pending)[1:-1]
     return f"{'</' if raw.startswith('</') else '<'}{element}{kept}{added}{rest[len(kept) :]}"

@@ -17,7 +17,7 @@ _Range = tuple[int, int, int, int]
 
 
 class NewName(NamedTuple):
-    """`tag` is its start tag, and `id` the one that this bears, if any."""
+    """A name to be tagged. `tag` is its start tag, and `id` the one that this bears, if any."""
 
     pieces: Sequence[Piece]
     element: str
@@ -26,7 +26,7 @@ class NewName(NamedTuple):
 
 
 def wrap(text: str, names: Sequence[NewName], is_taken: Callable[[str], bool], is_p4: bool = False) -> Iterator[Edit]:
-    """Of two names on the same range, the earlier goes outside."""
+    """Yield the edit for each start tag and then its end tag. Of two names on one range, the earlier goes outside."""
     unused_ids = (id for number in count(1) if not is_taken(id := f"fragment{number}"))
     for name, ranges in zip(names, _nested(text, names), strict=True):
         tags = _fragments(name, len(ranges), unused_ids, is_p4) if len(ranges) > 1 else [name.tag]
