@@ -3,11 +3,11 @@
 from annotator.lexicons import Place
 from annotator.register.entity import Entity, mention_text
 from annotator.register.events import Event, Events
-from annotator.register.export.csv_tables import entities_csv, events_csv
-from annotator.register.export.geojson import places_geojson
+from annotator.register.export.csv_export import entities_csv, events_csv
+from annotator.register.export.geojson_export import places_geojson
 from annotator.register.export.index import index_html, pages_of
 from annotator.register.export.references import with_edition_refs
-from annotator.register.export.stand_off import stand_off_lists
+from annotator.register.export.tei_lists import stand_off_lists
 from annotator.register.places.links import Linker, PlaceCandidate
 from annotator.register.places.outlines import MAP_CREDIT, MAP_LAYERS, layer_outlines
 from annotator.register.places.positions import typed_place

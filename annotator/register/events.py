@@ -15,17 +15,20 @@ from annotator.text import Change, Ledger, Mention, State
 EVENT = "event"
 
 _ROLES = ("actor", "date", "place", "origin")
-_REACH = 400
-# What a sentence's end between two names adds to their distance, in letters.
-_SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?]\s")
-_SENTENCE = 150
+# In letters, and both set by hand: how far a name may be from its date, and what a sentence's end between them adds.
+_MAX_DISTANCE = 400
+_SENTENCE_PENALTY = 150
+_QUOTED_LETTERS = 60  # of an event in the name of a step
+_LAST_WORD_LETTERS = 3  # a stop after fewer is taken for an abbreviation's
+_SENTENCE_END = re.compile(rf"[^\W\d]{{{_LAST_WORD_LETTERS}}}[.!?]\s")
 _LINE_END = re.compile(r"[^\w\n]*\n\s*")
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n")
 
 
 @dataclass(frozen=True)
 class Event:
-    """To edit one, accept a copy made with `dataclasses.replace`.
+    """An actor, a date and a place, of which any may be missing. To edit one, accept a copy made with
+    `dataclasses.replace`.
 
     `when` is a Gregorian day that the user typed. `day` is that, or else its date's: YYYY, YYYY-MM, YYYY-MM-DD or "".
     `day_is_guess` until the user confirms a reading that the program completed. `origin` is the date that it was
@@ -50,45 +53,55 @@ class Event:
 
     @property
     def mentions(self) -> list[Mention]:
-        """In reading order."""
+        """Its actor, date and place, in reading order."""
         return sorted(filter(None, (self.actor, self.date, self.place)))
 
 
 class Events:
+    """The events of a project's ledger: those proposed, accepted and rejected. Each decision is one undo step."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
     def accepted(self, document: str | None = None) -> list[Event]:
-        """By day, and those without one last."""
+        """Return the accepted events of one document or of all, by day. Those without a day come last."""
         events = (event for event in self._decided() if document in (None, event.mentions[0].document))
         return self._by_day([event for event in events if event.state == State.ACCEPTED])
 
     def rejected(self) -> list[Event]:
+        """Return the rejected events, by day."""
         return self._by_day([event for event in self._decided() if event.state == State.REJECTED])
 
     def proposals(self, document: str | None = None) -> list[Event]:
-        """One for each undecided date that has an actor and a place near it in its paragraph."""
+        """Return an event for each undecided date that has an actor and a place near it in its paragraph, by day.
+
+        Raises `AnnotatorError` if `document` is given and the project has none of that name.
+        """
         done = {mention for event in self._decided() for mention in (event.date, event.origin)}
         documents = self._ledger.documents if document is None else [document]
-        return self._by_day([event for name in documents for event in self._find(name) if event.date not in done])
+        return self._by_day([event for name in documents for event in self._propose(name) if event.date not in done])
 
     def choices(self, event: Event, role: str) -> list[Mention]:
-        """The confirmed names that could be its "actor", "date" or "place", the nearest first."""
+        """Return the confirmed names that could be its "actor", "date" or "place", the nearest first."""
         around = event.date or event.mentions[0]
         return sorted(self._names(around.document, role), key=lambda name: abs(name.start - around.start))
 
     def accept(self, *events: Event) -> None:
-        """Proposed, edited or newly made ones."""
+        """Store proposed, edited or newly made events as accepted.
+
+        Raises `AnnotatorError` if one has no actor, date or place, or if its `when` is not one day, month or year.
+        """
         for event in events:
             if not event.mentions:
                 raise AnnotatorError("The event has no actor, date or place; choose at least one.")
-        self._decide("Accept", [replace(each, when=_checked(each.when), state=State.ACCEPTED) for each in events])
+        self._decide("Accept", [replace(each, when=_checked_day(each.when), state=State.ACCEPTED) for each in events])
 
     def reject(self, *events: Event) -> None:
+        """Store the events as rejected, so that they are not proposed again."""
         self._decide("Reject", [replace(event, state=State.REJECTED) for event in events])
 
     def describe(self, event: Event) -> str:
-        """Its summary, or else its names."""
+        """Return its summary, or else its names."""
         return event.summary or ", ".join(
             mention_text(self._ledger, each) for each in (event.actor, event.place, event.date) if each
         )
@@ -97,8 +110,12 @@ class Events:
         if not events:
             return
         ids: dict[Mention | None, str] = {event.origin: event.id for event in self._decided() if event.origin}
-        records = {(EVENT, each.id or ids.get(each.origin) or secrets.token_hex(6)): _record(each) for each in events}
-        what = f"{len(events)} events" if len(events) > 1 else f"the event “{self.describe(events[0])[:60]}”"
+        records = {
+            (EVENT, each.id or ids.get(each.origin) or secrets.token_hex(6)): _record_of(each) for each in events
+        }
+        what = (
+            f"{len(events)} events" if len(events) > 1 else f"the event “{self.describe(events[0])[:_QUOTED_LETTERS]}”"
+        )
         self._ledger.commit(Change(f"{verb} {what}", records=records))
 
     def _decided(self) -> Iterator[Event]:
@@ -117,7 +134,7 @@ class Events:
         decided = self._ledger.decided_in(document)
         return sorted(name.mention for name in decided if name.label in labels and name.state == State.ACCEPTED)
 
-    def _find(self, document: str) -> Iterator[Event]:
+    def _propose(self, document: str) -> Iterator[Event]:
         text = self._ledger.document(document).text
         actors, dates, places = (self._names(document, role) for role in ("actor", "date", "place"))
         # Wertheim in "Graf Georg von Wertheim" is not where he is, and the saint of a feast day does nothing.
@@ -135,6 +152,7 @@ def _with_day(event: Event, reading: DateReading | None) -> Event:
 
 
 def _outermost(names: list[Mention]) -> Iterator[Mention]:
+    """Yield the names that lie inside no other."""
     reached = 0
     for name in sorted(names, key=lambda name: (name.start, -name.end)):
         if name.end > reached:
@@ -143,7 +161,7 @@ def _outermost(names: list[Mention]) -> Iterator[Mention]:
 
 
 def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
-    """Of the name before the date and that after it, the nearer one; one in the same sentence if there is any."""
+    """Return the nearer of the names before and after the date, or None if neither is near it in its paragraph."""
     at = bisect_left(names, date)
     # A date on a line of its own, as in a diary, heads the paragraph below it.
     heading = _LINE_END.match(text, date.end) if text[date.start - 1 : date.start] in ("", "\n") else None
@@ -151,12 +169,13 @@ def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
     for name in names[max(at - 1, 0) : at + 1]:
         start, end = min(name.end, date.end), max(name.start, date.start)
         start = heading.end() if heading and name > date else start
-        if end - start <= _REACH and not _PARAGRAPH_END.search(text, start, end):
-            distances[name] = end - start + _SENTENCE * len(_SENTENCE_END.findall(text, max(start - 3, 0), end))
+        if end - start <= _MAX_DISTANCE and not _PARAGRAPH_END.search(text, start, end):
+            sentence_ends = _SENTENCE_END.findall(text, max(start - _LAST_WORD_LETTERS, 0), end)
+            distances[name] = end - start + _SENTENCE_PENALTY * len(sentence_ends)
     return min(distances, key=distances.__getitem__, default=None)
 
 
-def _checked(when: str) -> str:
+def _checked_day(when: str) -> str:
     if not when.strip():
         return ""
     reading = typed_reading(when, Calendar.GREGORIAN)
@@ -165,6 +184,6 @@ def _checked(when: str) -> str:
     return reading.when
 
 
-def _record(event: Event) -> dict[str, Any]:
+def _record_of(event: Event) -> dict[str, Any]:
     mentions = {role: list(mention) for role in _ROLES if (mention := getattr(event, role))}
     return {"state": event.state.value, "mentions": mentions, "summary": event.summary.strip(), "when": event.when}

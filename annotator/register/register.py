@@ -157,17 +157,13 @@ class Register:
         """
         moved_mentions = self._require_confirmed([mentions] if isinstance(mentions, Mention) else mentions)
         target = replace(self._new(to, moved_mentions), mentions=()) if isinstance(to, str) else self._current(to)
-        return self._commit(
-            f"{describe(self.ledger, 'Move', moved_mentions)} to “{target.name}”",
-            [target],
-            moved_mentions=moved_mentions,
-        )
+        description = f"{describe(self.ledger, 'Move', moved_mentions)} to “{target.name}”"
+        return self._commit(description, [target], moved_mentions=moved_mentions)
 
     def reject(self, mentions: Sequence[Mention]) -> None:
         """Reject mentions that were confirmed by mistake. Raises `AnnotatorError` if one is not confirmed."""
-        rejected = [
-            decision(self.ledger, mention, self.label, State.REJECTED) for mention in self._require_confirmed(mentions)
-        ]
+        self._require_confirmed(mentions)
+        rejected = [decision(self.ledger, mention, self.label, State.REJECTED) for mention in mentions]
         revision = self.ledger.revision
         record(self.ledger, "Reject", rejected)
         self._update_groups(revision, mentions, [])
@@ -221,9 +217,8 @@ class Register:
         for entity in entities:
             id = secrets.token_hex(6) if entity.id.startswith(GUESS) else entity.id
             records[topic, id] = _record_of(entity, self._own_spellings(entity, stored), stored.get(id, {}))
-            edited.append(
-                self._with_mentions(replace(entity, id=id, guessed=frozenset()), {*entity.mentions, *moved_mentions})
-            )
+            confirmed = replace(entity, id=id, guessed=frozenset())
+            edited.append(self._with_mentions(confirmed, {*entity.mentions, *moved_mentions}))
         ids = {mention: entity.id for entity in edited for mention in entity.mentions}
         changed = {mention: id for mention, id in ids.items() if names[mention].entity != id or names[mention].pinned}
         decisions = [replace(names[mention], entity=id, pinned=False) for mention, id in changed.items()]

@@ -8,9 +8,9 @@ from functools import reduce
 from itertools import combinations
 
 from annotator.lexicons import Place, user_gazetteer
-from annotator.register.spellings.arrays import PROMINENT
 from annotator.register.spellings.inventory import SpellingInventory
 from annotator.register.spellings.likeness import LikenessModel, ScoredPair, shipped_likeness
+from annotator.register.spellings.spelling_arrays import PROMINENT
 from annotator.text import Ledger, Mention
 
 _Groups = list[list[int]]  # of indices into the inventory

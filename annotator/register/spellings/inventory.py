@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from annotator.lexicons import Place, shipped_gazetteer, user_gazetteer
-from annotator.register.spellings.arrays import SpellingArrays
-from annotator.register.spellings.forms import normal_forms
+from annotator.register.spellings.normal_forms import normal_forms
+from annotator.register.spellings.spelling_arrays import SpellingArrays
 from annotator.text import Ledger, Mention
 
 _CONTEXT_NAMES = 3  # on either side of a mention; by hand

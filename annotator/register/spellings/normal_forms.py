@@ -11,36 +11,43 @@ from annotator.calendars.sounds import sound
 from annotator.calendars.tables import LANGUAGES
 from annotator.lexicons import given_name_roots, lexicon, name_key, stop_words
 from annotator.text import fold, spelling
+from annotator.text.sound_rules import (
+    LIGATURES,
+    in_turn,
+    replacing,
+    replacing_letters,
+    without_accents,
+    without_doubles,
+)
 
 # Each table is applied in its order, to a word in which v and j still stand apart from u and i.
-_FRENCH = (
-    (r"^h|(?<=[aeiou])[sl](?=[cdfmnptv])|(?<=[aeiouy])[lsxztd]+$|(?<=[nr])[sztd]+$|(?<=i)er$", ""),
-    (r"e?au|ou", "o"),
-    (r"[ae]i?[nm](?![aeiouyn])", "en"),
-    (r"(?<!s)ch|g(?=[eiy])", "s"),
-    (r"gu(?=[aeiy])", "g"),
-    (r"w", "v"),
-    (r"[ae][iy]", "e"),
+_FRENCH = in_turn(
+    replacing(r"^h|(?<=[aeiou])[sl](?=[cdfmnptv])|(?<=[aeiouy])[lsxztd]+$|(?<=[nr])[sztd]+$|(?<=i)er$", ""),
+    replacing(r"e?au|ou", "o"),
+    replacing(r"[ae]i?[nm](?![aeiouyn])", "en"),
+    replacing(r"(?<!s)ch|g(?=[eiy])", "s"),
+    replacing(r"gu(?=[aeiy])", "g"),
+    replacing(r"w", "v"),
+    replacing(r"[ae][iy]", "e"),
 )
-_GERMANIC = (
-    (r"(.)\1+", r"\1"),
-    (r"ph|pf|^v(?=[aeiouylr])|(?<=[aeioulrnst])v(?=[aeioy])", "f"),
-    (r"t?sch|sh|c(?=[eiy])|t[sz]|c?z|x$", "s"),
-    (r"[ck]+h*|gh?|qu?", "k"),
-    (r"x", "ks"),
-    (r"(?<=[aeou])w(?![aiy])|v", "u"),
-    (r"(?<=.)h", ""),
-    (r"[jy]", "i"),
-    (r"p", "b"),
-    (r"d", "t"),
-    (r"m(?=[bf])|mb?$", "n"),
-    (r"[ae]i|ie", "i"),
-    (r"[aeo]u|u[eio]", "u"),
-    (r"(?<=[ao])e", ""),
-    (r"(.)\1+", r"\1"),
+_GERMANIC = in_turn(
+    without_doubles,
+    replacing(r"ph|pf|^v(?=[aeiouylr])|(?<=[aeioulrnst])v(?=[aeioy])", "f"),
+    replacing(r"t?sch|sh|c(?=[eiy])|t[sz]|c?z|x$", "s"),
+    replacing(r"[ck]+h*|gh?|qu?", "k"),
+    replacing(r"x", "ks"),
+    replacing(r"(?<=[aeou])w(?![aiy])|v", "u"),
+    replacing(r"(?<=.)h", ""),
+    replacing(r"[jy]", "i"),
+    replacing(r"p", "b"),
+    replacing(r"d", "t"),
+    replacing(r"m(?=[bf])|mb?$", "n"),
+    replacing(r"[ae]i|ie", "i"),
+    replacing(r"[aeo]u|u[eio]", "u"),
+    replacing(r"(?<=[ao])e", ""),
+    without_doubles,
 )
-_LIGATURES = str.maketrans({"æ": "a", "œ": "o", "ø": "o", "ꝛ": "r", "ʒ": "z"})
-_MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")
+_PLAIN_LETTERS = in_turn(without_accents, replacing_letters(LIGATURES))
 _WORD = re.compile(r"[^\W_]+|,")
 _ENDING = re.compile(r"(?<=...)(?:i?ens(?:is|en|i)|ise[nrs]?|e[nr]s|e[nrs]?|i?[aoi]|u[ns]|s)$")
 # Old weak endings, as in Hedingon and Mattan. In Stephan and Simon they are part of the name.
@@ -89,9 +96,7 @@ def sound_of(word: str, language: str) -> str:
     """Return a word's phonetic key, which is the same for Bregenz and Pregentz, or Speyr and Spir."""
     if _SAINT.fullmatch(word):
         return "st"
-    for letters, heard in _rules(language):
-        word = letters.sub(heard, word)
-    return word
+    return _GERMANIC(_FRENCH(word) if language == "fr" else word)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -99,7 +104,7 @@ def normal_forms(written: str, label: str, language: str) -> NormalForms:
     """Return the normal forms of a name as it is written in the text."""
     written = _ROMAN.sub(lambda numeral: str(read_roman(numeral[0]) or numeral[0]), written)
     letters = unicodedata.normalize("NFKD", spelling(written))
-    plain = _MARKS.sub("", letters).translate(_LIGATURES)
+    plain = _PLAIN_LETTERS(letters)
     words = _WORD.findall(plain) or [plain]
     if label == "person" and len(words) > 2 and fold(words[-2]) in _function_words():
         words[-1] = _as_digits(words[-1], language)
@@ -134,11 +139,6 @@ def _as_digits(word: str, language: str) -> str:
     """Return the digits of a number word, so that Henry the third is Henry III, and any other word as it is."""
     parts = number_parts(sound(word), language) if language in LANGUAGES else []
     return str(sum(parts)) if parts else word
-
-
-@cache
-def _rules(language: str) -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(letters), heard) for letters, heard in (_FRENCH if language == "fr" else ()) + _GERMANIC]
 
 
 @cache

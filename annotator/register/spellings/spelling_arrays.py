@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.lexicons import Place
-from annotator.register.spellings.forms import NormalForms
+from annotator.register.spellings.normal_forms import NormalForms
 
 PROMINENT = 0.6  # the prominence of a town of 10,000; by hand
 
