@@ -2,9 +2,9 @@
 
 from annotator.errors import AnnotatorError
 from annotator.formats.layout.flow import map_layouts
-from annotator.formats.locations import SourceMap
 from annotator.formats.registry import format_of, imported
 from annotator.formats.source import Source
+from annotator.formats.source_locations import SourceMap
 
 
 def source_map(source: Source) -> SourceMap:

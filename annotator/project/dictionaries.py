@@ -31,7 +31,7 @@ class Dictionaries:
         `warn` is told what was assumed or not understood in the file. Without it, that is logged.
         Raises `AnnotatorError` if the file cannot be read.
         """
-        from annotator.formats.csv_tables import log_warning
+        from annotator.formats.csv_import import log_warning
         from annotator.formats.gazetteers.name_lists import read_gazetteer
 
         entries = [

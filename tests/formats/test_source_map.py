@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from annotator.errors import AnnotatorError
 from annotator.formats import FORMATS, Source, from_bytes, from_text, load, read
-from annotator.formats.locations import Box, SourcePage
 from annotator.formats.signatures import PAGES_MARK
+from annotator.formats.source_locations import Box, SourcePage
 from annotator.formats.source_map import source_map
 from tests.formats.samples import HIPE, alto_page, docx, escaped, hocr_page, page, pdf, run, sample, volume, zipped
 

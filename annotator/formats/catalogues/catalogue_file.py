@@ -9,7 +9,7 @@ from annotator.formats.catalogues.marc_records import read_marc_records
 from annotator.formats.catalogues.records import Record
 from annotator.formats.catalogues.table_records import read_table_records
 from annotator.formats.containers import join_chunks, read_chunks, uncompressed_name
-from annotator.formats.csv_tables import Warn, log_warning, some_of, table_text
+from annotator.formats.csv_import import Warn, log_warning, some_of, table_text
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_marc
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from annotator.errors import AnnotatorError
 from annotator.formats.catalogues.records import Record, date_warning, genre_of
 from annotator.formats.catalogues.years import read_life, read_years
-from annotator.formats.csv_tables import Columns, CsvRow, CsvTable, find_table
+from annotator.formats.csv_import import Columns, CsvRow, CsvTable, find_table
 
 _DATE = "(?:years?|dates?|jahre?|datum|ann[ée]e|anno|año|jaar)"
 _PUBLICATION = "(?:publ?|imprint|print|issue|edition|édition|erschein|druck|verlag|ausgabe|parution|impress|uitgave)"

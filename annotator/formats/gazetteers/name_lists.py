@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath
-from annotator.formats.csv_tables import (
+from annotator.formats.csv_import import (
     Columns,
     CsvRow,
     CsvTable,
@@ -26,7 +26,7 @@ from annotator.formats.csv_tables import (
 )
 from annotator.formats.foreign import GAZETTEER_ADVICE, foreign_format, refuse_spreadsheet
 from annotator.formats.gazetteers.coordinates import Point
-from annotator.formats.gazetteers.geojson import read_features, read_geometry
+from annotator.formats.gazetteers.geojson_features import read_features, read_geometry
 from annotator.formats.gazetteers.position_columns import POSITION_COLUMNS, point_in, with_positions
 from annotator.formats.safe_xml import root_name
 from annotator.formats.signatures import is_pdf

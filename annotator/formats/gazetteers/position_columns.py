@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from annotator.errors import AnnotatorError
-from annotator.formats.csv_tables import Columns, CsvRow, CsvTable, heading_key
+from annotator.formats.csv_import import Columns, CsvRow, CsvTable, heading_key
 from annotator.formats.gazetteers.coordinates import Point, read_point, read_position
 
 _BEFORE = "decimal|dec|geo|geogr|geografische|geographische|gps|repr|wgs84|coord|place|point"

@@ -7,8 +7,8 @@ from functools import partial
 
 from lxml.etree import _Element
 
-from annotator.formats.locations import Box, Location, SourcePage, enclosing
 from annotator.formats.roles import Role
+from annotator.formats.source_locations import Box, Location, SourcePage, enclosing
 from annotator.formats.transcript import SourceTag
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from itertools import takewhile
 
 from annotator.formats.layout.blocks import TextBlock, TextLine
-from annotator.formats.locations import Box
 from annotator.formats.roles import RUNNING, Role
+from annotator.formats.source_locations import Box
 
 
 def with_initials(blocks: list[TextBlock]) -> list[TextBlock]:

@@ -17,11 +17,11 @@ from annotator.formats.layout.blocks import (
     spans_of,
 )
 from annotator.formats.layout.placing import with_side_notes
-from annotator.formats.locations import Box, Location, SourcePage, Word, box_around
 from annotator.formats.readers.alto_tags import AltoTags
 from annotator.formats.roles import Role, role_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
+from annotator.formats.source_locations import Box, Location, SourcePage, WordLocation, box_around
 from annotator.text.hyphens import HYPHENS
 
 _GAP_AT_PUNCTUATION = re.compile(r"\0(?=[.,;:!?)\]]+(?:\0|$)|[-¬⸗]$)|(?<=[(\[])\0")
@@ -152,7 +152,7 @@ def _locate(line: _Element, strings: list[_Element], text: str, with_words: bool
     strings = strings if with_words else []
     spans = spans_of((string.get("CONTENT", "").strip() for string in strings), text)
     words = [
-        Word(*span, _box(string), string.get("ID", ""), file_line(string))
+        WordLocation(*span, _box(string), string.get("ID", ""), file_line(string))
         for span, string in zip(spans, strings, strict=True)
     ]
     name = line.get("ID", "")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
-from annotator.formats.locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.readers.label_mapping import label_for, link_to
 from annotator.formats.source import Source
+from annotator.formats.source_locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.transcript import SourceTag, Transcript
 
 _TAG = re.compile(r"[O_]|[BIESLU]-\S+")

@@ -12,11 +12,11 @@ from lxml.etree import _Element
 from annotator.errors import AnnotatorError
 from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript
-from annotator.formats.locations import Location
 from annotator.formats.readers.label_mapping import label_for, link_to
 from annotator.formats.roles import Role
 from annotator.formats.safe_xml import parse_xml
 from annotator.formats.source import Source
+from annotator.formats.source_locations import Location
 from annotator.formats.transcript import SourceTag
 from annotator.text import LABELS
 

@@ -11,10 +11,10 @@ from lxml.etree import _Element
 from annotator.errors import AnnotatorError
 from annotator.formats.encoding import decode
 from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript, in_order, spans_of
-from annotator.formats.locations import Location, SourcePage, Word, box_around
 from annotator.formats.roles import Role
 from annotator.formats.safe_xml import MAX_DEPTH, file_line
 from annotator.formats.source import Source
+from annotator.formats.source_locations import Location, SourcePage, WordLocation, box_around
 
 _ABOVE_WORDS = re.compile(r"\bocrx?_(?!word|cinfo|glyph)")
 _LINE = re.compile(r"\bocrx?_line\b")
@@ -127,7 +127,7 @@ def _locate(line: _Element, text: str, offset: int, with_words: bool) -> Locatio
     elements = [word for word in line.iter("span") if with_words and "_word" in word.get("class", "")]
     spans = spans_of((" ".join(_text(word).split()) for word in elements), text)
     words = [
-        Word(*span, box_around(_properties(word).get("bbox", "")), word.get("id", ""), file_line(word))
+        WordLocation(*span, box_around(_properties(word).get("bbox", "")), word.get("id", ""), file_line(word))
         for span, word in zip(spans, elements, strict=True)
     ]
     box = box_around(_properties(line).get("bbox", ""))

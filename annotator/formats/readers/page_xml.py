@@ -7,11 +7,11 @@ from functools import partial
 from lxml.etree import _Element
 
 from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript, in_order, spans_of
-from annotator.formats.locations import Box, Location, SourcePage, Word, box_around
 from annotator.formats.readers.transkribus import tags_in, whole_number
 from annotator.formats.roles import Role, role_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
+from annotator.formats.source_locations import Box, Location, SourcePage, WordLocation, box_around
 
 _INDEX = re.compile(r"readingOrder\s*\{(?:[^{}]*;)?\s*index\s*:([^;{}]*)")
 _STRUCTURE = re.compile(r"structure\s*\{(?:[^{}]*;)?\s*type\s*:([^;{}]*)")
@@ -115,7 +115,7 @@ def _line(line: _Element) -> TextLine:
 def _locate(line: _Element, text: str, with_words: bool) -> Location:
     elements = list(line.iterchildren("{*}Word")) if with_words else []
     spans = spans_of(map(_text, elements), text)
-    words = [Word(*span, _box(word), word.get("id", "")) for span, word in zip(spans, elements, strict=True)]
+    words = [WordLocation(*span, _box(word), word.get("id", "")) for span, word in zip(spans, elements, strict=True)]
     return Location(file_line=_text_line(line), line_id=line.get("id", ""), line_box=_box(line), words=words)
 
 

@@ -11,10 +11,10 @@ from annotator.formats.encoding import decode
 from annotator.formats.layout.blocks import PageLayout, blocks_of
 from annotator.formats.layout.flow import map_layouts, transcribe_layouts
 from annotator.formats.layout.furniture import transcribe_pages
-from annotator.formats.locations import Location, SourceMap
 from annotator.formats.readers.plain_map import map_lines
 from annotator.formats.registry import imported, recognise
 from annotator.formats.source import Source
+from annotator.formats.source_locations import Location, SourceMap
 from annotator.formats.transcript import Transcript
 from annotator.formats.volumes.folders import PAGE_NUMBER
 

@@ -11,8 +11,8 @@ from annotator.errors import AnnotatorError
 from annotator.formats.containers import check_ratio
 from annotator.formats.layout.blocks import PageLayout, as_superscript, blocks_of
 from annotator.formats.layout.flow import map_layouts, transcribe_layouts
-from annotator.formats.locations import Box, Location, SourceMap, SourcePage, Word, enclosing
 from annotator.formats.source import Source, check_size
+from annotator.formats.source_locations import Box, Location, SourceMap, SourcePage, WordLocation, enclosing
 from annotator.formats.transcript import Transcript
 
 # Set by hand.
@@ -69,7 +69,7 @@ def _page(pdf: pypdfium2.PdfDocument, index: int, has_boxes: bool) -> PageLayout
 
     def locate(number: int, offset: int, line: str, _: bool) -> Location:
         spans = (word.span() for word in re.finditer(r"\S+", line))
-        words = [Word(start, end, enclosing(boxes[offset + start : offset + end])) for start, end in spans]
+        words = [WordLocation(start, end, enclosing(boxes[offset + start : offset + end])) for start, end in spans]
         return Location(line_id=str(number), line_box=enclosing(word.box for word in words), words=words)
 
     scan = SourcePage(extent=Box(0, 0, right - left, top - bottom), unit="point", rank=index)

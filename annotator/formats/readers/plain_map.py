@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 
 from annotator.formats.encoding import decode
-from annotator.formats.locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.readers.plain import read_plain, read_verbatim
 from annotator.formats.source import Source
+from annotator.formats.source_locations import LINE_END, Location, SourceMap, SourcePage
 from annotator.formats.transcript import Transcript
 from annotator.text import Page
 

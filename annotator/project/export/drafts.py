@@ -79,7 +79,7 @@ class Drafter:
 
     def draft(self, name: str, settings: TeiSettings, proposals: Iterable[Annotation] = ()) -> Draft:
         from annotator.calendars import with_dates
-        from annotator.formats.tei.reader.stand_off import earlier_lists
+        from annotator.formats.tei.reader.earlier_lists import earlier_lists
         from annotator.register import stand_off_lists, with_edition_refs
 
         ledger, decided = self.ledger, self.ledger.decided_in(name)

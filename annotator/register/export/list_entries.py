@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from annotator.formats.tei.elements import ELEMENTS
 from annotator.formats.tei.own_markup import PROGRAM
-from annotator.formats.tei.reader.stand_off import StandOffElement
+from annotator.formats.tei.reader.earlier_lists import StandOffElement
 from annotator.formats.tei.writer.splicing import as_content, start_tag
 from annotator.register.authorities import authority_of, is_address
 from annotator.register.entity import Entity

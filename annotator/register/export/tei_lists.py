@@ -7,7 +7,7 @@ from dataclasses import replace
 from annotator.calendars import with_dates
 from annotator.formats.tei.elements import ELEMENTS
 from annotator.formats.tei.options import XML_NAME
-from annotator.formats.tei.reader.stand_off import StandOffElement
+from annotator.formats.tei.reader.earlier_lists import StandOffElement
 from annotator.register.assignments import is_local, is_made_by_export, pointer_of, register_topic
 from annotator.register.compiling import headword
 from annotator.register.entity import Entity, by_spelling, mention_text

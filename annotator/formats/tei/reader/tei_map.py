@@ -5,8 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
-from annotator.formats.locations import LINE_END, Box, Location, SourceMap, SourcePage, Word, box_around, enclosing
 from annotator.formats.source import Source
+from annotator.formats.source_locations import (
+    LINE_END,
+    Box,
+    Location,
+    SourceMap,
+    SourcePage,
+    WordLocation,
+    box_around,
+    enclosing,
+)
 from annotator.formats.tei.elements import LINES, PARAGRAPHS
 from annotator.formats.tei.outline import Outline, outline_of
 from annotator.formats.tei.reader.element_rules import read_outline
@@ -44,7 +53,11 @@ class _Mapper:
             for start, end, first in self._pieces(run):
                 number = bisect_right(line_starts, first)
                 column = first - line_starts[number - 1]
-                words = [Word(column, column + end - start, facsimile.box(word), outline.tags[word].id)] if word else []
+                words = (
+                    [WordLocation(column, column + end - start, facsimile.box(word), outline.tags[word].id)]
+                    if word
+                    else []
+                )
                 line_id, box = (outline.tags[line].id, facsimile.box(line)) if line else ("", None)
                 yield Location(at + start, at + end, "", number, page, line_id, column, box, words)
 

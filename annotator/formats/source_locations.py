@@ -33,7 +33,7 @@ class SourcePage(NamedTuple):
     rank: int = 0
 
 
-class Word(NamedTuple):
+class WordLocation(NamedTuple):
     """A word and its box. `start` and `end` count in the word's line, as `Location.offset` does."""
 
     start: int
@@ -58,7 +58,7 @@ class Location(NamedTuple):
     line_id: str = ""
     offset: int = 0
     line_box: Box | None = None
-    words: Sequence[Word] = ()
+    words: Sequence[WordLocation] = ()
 
     @property
     def box(self) -> Box | None:

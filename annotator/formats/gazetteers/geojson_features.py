@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from annotator.formats.csv_tables import clean_cell
+from annotator.formats.csv_import import clean_cell
 from annotator.formats.gazetteers.coordinates import Point, centre, read_position
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from annotator.errors import AnnotatorError
 from annotator.formats.csv_export import csv_bytes, write_csv
-from annotator.formats.csv_tables import clean_cell, find_table
+from annotator.formats.csv_import import clean_cell, find_table
 
 
 def cells(text):
