@@ -1,4 +1,4 @@
-"""The first words of a document, without reading all of it."""
+"""The first words of a document, for the window's start-up preview, without reading all of it."""
 
 import re
 from pathlib import Path
@@ -7,12 +7,15 @@ from annotator.formats.loading import from_bytes, read
 from annotator.formats.safe_xml import root_name
 from annotator.formats.volumes.folders import is_companion, listing
 
-_HEAD = 1 << 17
+_HEAD = 1 << 17  # bytes; set by hand, to reach past a long TEI header
 _TAG = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([\w:.-]++)[^<>]*?(/?)>", re.DOTALL)
 
 
 def read_beginning(path: Path) -> str:
-    """Of a folder, that of its first file. What cannot be read in part, such as a long PDF, is refused."""
+    """Return the text at the start of a file, or of a folder's first file.
+
+    Raises `AnnotatorError` for what cannot be read in part, such as a long PDF.
+    """
     files = (path / node.name for node in listing(path) if not is_companion(node)) if path.is_dir() else iter([path])
     if not (file := next(filter(Path.is_file, files), None)):
         return ""
@@ -24,7 +27,7 @@ def read_beginning(path: Path) -> str:
 
 
 def _closed(xml: bytes) -> bytes:
-    """With an end tag for each element that is still open. Reading it will find any fault."""
+    """Return truncated XML with an end tag for each element that is still open. It is not checked here."""
     opened: list[bytes] = []
     for is_end, name, is_empty in _TAG.findall(xml):
         if is_end:

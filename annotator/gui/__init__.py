@@ -4,10 +4,9 @@
 but for `core/`, which has the services that features are given, and `controls/`, which has the widgets.
 
 Unless a comment says otherwise, the sizes, delays and thresholds in this package were set by hand; none was fitted.
-An import inside a function puts off loading numpy or Qt, which takes 0.1 to 0.3 s.
+An import inside a function puts off loading Qt, the features or a room that needs numpy; each takes 0.1 s or more.
 """
 
-import gc
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -17,8 +16,6 @@ from annotator.gui.shell import display
 def run(path: Path | None) -> int:
     """Show a file, a folder or a project, or else the last project or a sample. Returns the exit status."""
     display.require()
-    # Starting makes many objects and no garbage. `launch` turns the collector on again.
-    gc.disable()
     try:
         from annotator.gui.shell.launch import launch
     except ImportError as error:

@@ -13,6 +13,8 @@ _WILDCARD = "_"  # stands in for * while the query is cut into tokens, since it 
 
 
 class _Index:
+    """A document as an array of numbers, one for each folded spelling."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         written, self._starts, self._ends = tokenize(document.text, document.language)
@@ -35,12 +37,14 @@ class _Index:
 
 
 class Search:
+    """Searches the documents. Each is indexed when it is first searched, and again when its text is replaced."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._indexes: dict[str, _Index] = {}
 
     def find(self, query: str, document: str | None = None) -> list[Mention]:
-        """Whole words, in reading order. `*` stands for any letters."""
+        """Return the mentions of whole words, in reading order. `*` stands for any letters."""
         words = [fold(word) for word in tokenize(re.sub(r"\*+", _WILDCARD, query))[0]]
         documents = [self._ledger.document(document)] if document else list(self._ledger.documents.values())
         return [mention for each in documents for mention in self._index(each).find(words)] if words else []

@@ -185,3 +185,9 @@ def test_text_that_stands_in_other_files_is_missed_above_the_text(user, letter, 
     user.app.opener.add([letter])
     user.settle()
     assert not warning.isVisible()
+
+
+def test_quitting_closes_the_window_and_the_project(user, letter):
+    user.open(letter).press("Ctrl+Q")
+    assert not user.window.isVisible()
+    assert not user.app.switcher.has_project

@@ -124,3 +124,12 @@ def test_the_hits_of_the_last_query_cannot_be_decided_under_a_new_one(user, lett
     user.wait(lambda: search.table.rows)
     search.field.setText("fugger")
     assert search.table.rows == []
+
+
+def test_the_chosen_rows_get_another_label(user, letter):
+    search = user.open(letter).workspace.show_panel(SearchPanel)
+    user.type("fugger")
+    user.wait(lambda: search.table.rows)
+    user.press("Down")
+    user.ask("L", "2")
+    assert (user.confirmed(), user.confirmed("person")) == ([], ["Fugger"])

@@ -55,6 +55,8 @@ class Column(Generic[RowT]):
 
 
 class TableView(QTableView, Generic[RowT]):
+    """A table that can be sorted and filtered, and keeps its selection when its rows are replaced."""
+
     moved = Signal(object)  # to a row
     opened = Signal(object)  # a row, by Enter or a double click
 

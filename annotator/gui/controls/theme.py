@@ -16,6 +16,8 @@ TEXT_MARGIN = 40
 
 @dataclass(frozen=True)
 class Colours:
+    """The colours of one theme."""
+
     window: str
     paper: str
     ink: str

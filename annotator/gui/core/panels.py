@@ -11,6 +11,8 @@ from annotator.gui.core.session import Session
 
 
 class Area(Enum):
+    """The part of the workspace in which a panel stands."""
+
     SIDE = auto()  # the left column
     TEXT = auto()
     CARD = auto()  # right of the text

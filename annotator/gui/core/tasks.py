@@ -17,6 +17,8 @@ _POLL_SECONDS = 0.05  # how soon a waiting thread notices that all work is being
 
 @dataclass(eq=False)
 class Task:
+    """One piece of background work, with its progress. Cancelling it also calls `interrupt`."""
+
     title: str
     interrupt: Callable[[], None] = lambda: None
     done: int = 0

@@ -52,12 +52,5 @@ def _has_conflicts(session: Session) -> bool:
 
 
 COMMANDS = [
-    Command(
-        "conflicts",
-        "Conflicts with a new version…",
-        "Ctrl+F5",
-        Menu.DOCUMENT,
-        list_conflicts,
-        _has_conflicts,
-    ),
+    Command("conflicts", "Conflicts with a new version…", "Ctrl+F5", Menu.DOCUMENT, list_conflicts, _has_conflicts),
 ]

@@ -162,13 +162,7 @@ PANELS = [DocumentListPanel]
 COMMANDS = [
     Command("documents", "Go to the documents", "F6", Menu.DOCUMENT, showing(DocumentListPanel)),
     Command(
-        "next-document",
-        "Next document",
-        "Ctrl+PgDown",
-        Menu.DOCUMENT,
-        partial(_step, 1),
-        has_document,
-        repeats=True,
+        "next-document", "Next document", "Ctrl+PgDown", Menu.DOCUMENT, partial(_step, 1), has_document, repeats=True
     ),
     Command(
         "previous-document",

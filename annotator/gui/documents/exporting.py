@@ -68,12 +68,8 @@ class Exporter:
         def conclude(outcome: list[str] | str) -> None:
             if isinstance(outcome, str):
                 self.messages.say(outcome)
-                report_left_out(
-                    self.messages,
-                    self.dialogs,
-                    [change for changes in writer.left_out.values() for change in changes],
-                    writer.warnings,
-                )
+                left_out = [change for changes in writer.left_out.values() for change in changes]
+                report_left_out(self.messages, self.dialogs, left_out, writer.warnings)
             else:
                 anyway = partial(self.tasks.run, "Exporting", write, conclude)
                 self.rereader.offer_new_versions(outcome, "Nothing was exported. ", {"Export the old text": anyway})
@@ -89,11 +85,11 @@ def _choose_format(session: Session, dialogs: Dialogs, exporter: Exporter) -> No
     several = len(session.project.documents) > 1
     options = {}
     for format, output in OUTPUTS.items():
+        title = output.title
         if several and not output.file_name:
-            options[f"{output.title}, a file for each document"] = partial(exporter.to_folder, format)
-        options[output.title + ", this document" * (several and not output.file_name)] = partial(
-            exporter.to_file, format
-        )
+            options[f"{title}, a file for each document"] = partial(exporter.to_folder, format)
+            title += ", this document"
+        options[title] = partial(exporter.to_file, format)
     form = dialogs.form("Export", "Only what you have confirmed is exported.", "Export…")
     choice = form.add_choice("As", {title: title for title in options})
     if form.ask():
@@ -101,14 +97,7 @@ def _choose_format(session: Session, dialogs: Dialogs, exporter: Exporter) -> No
 
 
 COMMANDS = [
-    Command(
-        "export",
-        "Export this document as TEI…",
-        "Ctrl+E",
-        Menu.FILE,
-        partial(export, "tei"),
-        has_document,
-    ),
+    Command("export", "Export this document as TEI…", "Ctrl+E", Menu.FILE, partial(export, "tei"), has_document),
     Command(
         "export-as",
         "Export all documents, or in another format…",

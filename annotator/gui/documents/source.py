@@ -183,12 +183,5 @@ COMMANDS = [
     Command("encoding", "Encoding…", "Ctrl+U", Menu.DOCUMENT, _choose_encoding, has_document),
     Command("layers", "Layers to review…", "Ctrl+Shift+Y", Menu.DOCUMENT, _choose_layers, has_document),
     Command("new-version", "Take the new version of the file", "F5", Menu.DOCUMENT, _take_new_version, has_document),
-    Command(
-        "unmoved",
-        "Decisions that could not be moved…",
-        "Shift+F5",
-        Menu.DOCUMENT,
-        _list_unmoved,
-        _has_unmoved,
-    ),
+    Command("unmoved", "Decisions that could not be moved…", "Shift+F5", Menu.DOCUMENT, _list_unmoved, _has_unmoved),
 ]

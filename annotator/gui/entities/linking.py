@@ -33,6 +33,8 @@ _COLUMNS: "list[Column[PlaceCandidate]]" = [
 
 
 class LinkForm(FormDialog):
+    """Asks for the place in a gazetteer, or the position, to which an entity is to be linked."""
+
     def __init__(self, panel: EntitiesPanel, entry: RegisterEntry, linker: "Linker") -> None:
         project, entity = panel.session.project, entry.entity
         super().__init__(panel, f"Link {entity.name}", passage(project, entity.mentions[0]), "Link")

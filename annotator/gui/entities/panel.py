@@ -44,6 +44,8 @@ LOCATION: Column[RegisterEntry] = Column("Linked to", _location, keeps_end=True,
 
 
 class EntitiesPanel(BackgroundPanel[RegisterListing]):
+    """Lists the entities of `label`, which are grouped in the background."""
+
     title = "Register, Map"
     area = Area.VIEW
 

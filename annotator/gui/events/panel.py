@@ -39,6 +39,8 @@ _NONE_YET = "An event is proposed where a confirmed date has a confirmed person 
 
 
 class EventRow(NamedTuple):
+    """An event with the words of its actor, date and place, and where it stands."""
+
     event: "Event"
     words: dict[str, str]
     page: str

@@ -24,6 +24,8 @@ _BUTTONS = {"accept-rows": "Accept", "tag-rows": "Label…", "reject-rows": "Rej
 
 
 class RowsPanel(Panel, Generic[RowT]):
+    """The base of the search and the list of names. A subclass says which mentions a row stands for."""
+
     title = "Search, Names"
     area = Area.DRAWER
 

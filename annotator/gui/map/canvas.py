@@ -53,6 +53,8 @@ _DARK = MapColours("#15202a", "#2a2c30", "#3f6580", "#4a4d55", "#f0833a", "#e7e2
 
 
 class Dot(NamedTuple):
+    """A place on the map."""
+
     name: str
     at: QPointF  # longitude and latitude
     mentions: int

@@ -14,6 +14,8 @@ _UNSEEN = "\u2060"  # WORD JOINER, which has no width
 
 
 class Offsets:
+    """Converts the offsets of one text between code points and UTF-16 units."""
+
     def __init__(self, text: str) -> None:
         self._points = [found.start() for found in _BEYOND_16_BITS.finditer(text)]
         self._units = [point + before for before, point in enumerate(self._points)]

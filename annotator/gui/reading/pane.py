@@ -44,6 +44,8 @@ class _LoadedDocument:
 
 
 class TextPane(QPlainTextEdit):
+    """Shows the session's document. Its methods take and return offsets in code points."""
+
     def __init__(self, session: Session, size: int, flowing: bool) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         named(self, "Text", "text")

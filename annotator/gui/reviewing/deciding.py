@@ -93,13 +93,7 @@ COMMANDS = [
     _on_card("reject-line", "Reject only this line", "X", partial(_reject, _in_focus)),
     _on_card("skip", "Skip this card", "S", _skip),
     Command(
-        "unskip",
-        "Bring back the skipped cards",
-        "Shift+S",
-        Menu.REVIEW,
-        _unskip,
-        has_proposals,
-        within=(CardPanel,),
+        "unskip", "Bring back the skipped cards", "Shift+S", Menu.REVIEW, _unskip, has_proposals, within=(CardPanel,)
     ),
     _on_card("tick", "Tick or untick this line", "Space", partial(_toggle, _in_focus)),
     _on_card("tick-all", "Tick or untick all lines", "Shift+Space", partial(_toggle, _all)),

@@ -1,6 +1,5 @@
 """Starting Qt and the window."""
 
-import gc
 import os
 import signal
 import sys
@@ -29,8 +28,6 @@ def launch(path: Path | None) -> int:
     qt = _start_qt()
     application = start(path)
     sys.excepthook = lambda _kind, error, _traceback: application.messages.fail(error)
-    gc.freeze()
-    gc.enable()
     return qt.exec()
 
 
