@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.text.folding import fold, spelling
+from annotator.text.letter_search import find_by_letters
 from annotator.text.tokens import tokenize
 
 Span = tuple[int, int]
@@ -37,7 +38,8 @@ class Likeness(IntEnum):
 
     SAME = 0  # apart from layout and old spelling
     CORRECTED = 1
-    REPLACED = 2
+    RENUMBERED = 2  # a number differs, and nothing else
+    REPLACED = 3
 
 
 class Followed(NamedTuple):
@@ -53,7 +55,7 @@ def carry(old_text: str, new_text: str, spans: Iterable[Span]) -> dict[Span, Spa
     """
     alignment = Alignment(old_text, new_text)
     followed = {span: alignment.follow(*span) for span in spans}
-    return {span: found[:2] for span, found in followed.items() if found and found.likeness < Likeness.REPLACED}
+    return {span: found[:2] for span, found in followed.items() if found and found.likeness <= Likeness.CORRECTED}
 
 
 class Alignment:
@@ -73,6 +75,28 @@ class Alignment:
         """Where a span of the old text is in the new, or None if it has no place there."""
         if self._is_same:
             return Followed(start, end, Likeness.SAME)
+        found = self._by_words(start, end)
+        return found if found and found.likeness < Likeness.REPLACED else self._by_letters(start, end) or found
+
+    @cached_property
+    def _paired_words(self) -> Numbers:
+        return np.flatnonzero(self._paired[2].partners != _UNPAIRED)
+
+    def _by_letters(self, start: int, end: int) -> Followed | None:
+        """Look for the span's letters between its paired neighbours, where words have been parted or joined."""
+        old, new, pairing = self._paired
+        paired = self._paired_words
+        before = bisect_left(paired, bisect_right(old.ends, start)) - 1
+        after = bisect_left(paired, bisect_left(old.starts, end))
+        old_range, new_range = [0, len(self._old_text)], [0, len(self._new_text)]
+        if before >= 0:
+            old_range[0], new_range[0] = old.starts[paired[before]], new.starts[pairing.partners[paired[before]]]
+        if after < len(paired):
+            old_range[1], new_range[1] = old.ends[paired[after]], new.ends[pairing.partners[paired[after]]]
+        found = find_by_letters(self._old_text, (start, end), range(*old_range), self._new_text, range(*new_range))
+        return Followed(*found, Likeness.SAME) if found else None
+
+    def _by_words(self, start: int, end: int) -> Followed | None:
         old, new, pairing = self._paired
         first, last = bisect_right(old.ends, start), bisect_left(old.starts, end) - 1
         if first > last:
@@ -101,7 +125,10 @@ def _likeness(old: str, new: str) -> Likeness:
     old_numerals, new_numerals = (_NUMERAL.findall(spelling(words).replace("j", "i")) for words in (old, new))
     if old_numerals == new_numerals and fold(old).replace(" ", "") == fold(new).replace(" ", ""):
         return Likeness.SAME
-    return Likeness.CORRECTED if _is_correction(old, new) else Likeness.REPLACED
+    if _is_correction(old, new):
+        return Likeness.CORRECTED
+    is_renumbered = _NUMBER.sub("0", fold(old)) == _NUMBER.sub("0", fold(new))
+    return Likeness.RENUMBERED if is_renumbered else Likeness.REPLACED
 
 
 def _is_correction(old: str, new: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from heapq import nlargest
 from typing import TypeVar
 
-from annotator.text.folding import spelling
+from annotator.text.folding import fold, spelling
 
 K = TypeVar("K")
 L = TypeVar("L")
@@ -14,6 +15,10 @@ L = TypeVar("L")
 _SAME_TEXT = 0.55
 # Texts are unrelated if the shorter has less than this share of its runs in the other. Set by hand.
 _UNRELATED = 0.2
+# Charters of one formula are alike but for their names, which an edit leaves alone. So of a text's
+# capitalised words and numbers, a version may have exchanged one, or this share. Set by hand.
+_EXCHANGED = 0.03
+_MOST_ALIKE = 20  # known texts that one other is checked against, so that a formulary does not take quadratic time
 _WORD = re.compile(r"\w+")
 
 
@@ -47,7 +52,8 @@ def same_texts(known: Mapping[K, str], others: Iterable[tuple[L, str]]) -> dict[
         runs = _runs(text)
         shared = Counter(number for run in runs for number in holders.get(run, ()))
         scores = ((2 * count / (sizes[number] + len(runs)), number) for number, count in shared.items())
-        pairs += [(-score, number, place) for score, number in scores if score >= _SAME_TEXT]
+        best = nlargest(_MOST_ALIKE, (each for each in scores if each[0] >= _SAME_TEXT))
+        pairs += [(-score, number, place) for score, number in best if _has_same_names(known[keys[number]], text)]
     found: dict[K, L] = {}
     taken = set()
     for _, number, place in sorted(pairs):
@@ -55,6 +61,11 @@ def same_texts(known: Mapping[K, str], others: Iterable[tuple[L, str]]) -> dict[
             found[keys[number]] = labels[place]
             taken.add(place)
     return found
+
+
+def _has_same_names(first: str, second: str) -> bool:
+    one, other = ({fold(word) for word in _WORD.findall(text) if not word.islower()} for text in (first, second))
+    return min(len(one - other), len(other - one)) <= max(1, _EXCHANGED * min(len(one), len(other)))
 
 
 def _runs(text: str) -> set[int]:

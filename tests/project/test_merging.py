@@ -334,3 +334,38 @@ def test_new_words_but_not_corrections_end_a_documents_mark_as_reviewed(at):
     assert at.project.is_reviewed(at.name)
     at.take(edited(xml, "</p></body>", " Zuletzt sahen wir noch Bamberg.</p></body>"))
     assert not at.project.is_reviewed(at.name)
+
+
+def test_the_only_tag_of_a_later_round_is_not_put_back(at):
+    at.take(at.export())
+    at.tag("herr", label="role")
+    at.take(xml := edited(at.export(), "uns <roleName>herr</roleName>", "uns Herr"))
+    assert (at.export(), len(at.project.conflicts())) == (xml, 1)
+
+
+def test_an_exports_lists_show_that_the_file_came_from_it(desk):
+    at = desk(LETTER)
+    at.project.exports.settings = TeiSettings(stand_off=True)
+    at.tag("Coburg")
+    at.take(edited(at.export(), '<placeName ref="#place-coburg">Coburg</placeName>', "Coburg"))
+    assert (at.confirmed(), at.project.conflicts()) == ([], [])
+
+
+def test_a_day_that_was_guessed_from_a_corrected_date_follows_it(at):
+    at.take(edited(at.export(), "Juni 1750", "Juni 1751"))
+    assert 'when="1751-06-05"' in at.export() and 'when="1751-08-03"' in at.export()
+
+
+def test_a_date_that_is_in_no_file_yet_stays_when_its_number_is_corrected(at):
+    assert at.take(edited(LETTER, "5. Juni", "6. Juni")) == []
+    assert '<date when="1750-06-06">6. Juni 1750' in at.export()
+
+
+def test_keeping_mine_leaves_later_edits_of_other_attributes(desk):
+    at = desk(xml := P5.format('<p>zu <placeName key="k">Ulm</placeName></p>'))
+    at.names.relabel([at.said("Ulm")], "org")
+    at.take(xml := xml.replace("placeName", "persName"))
+    at.take(xml.replace('"k"', '"k2"'))
+    assert at.project.conflicts()[0].theirs == 'person “Ulm” key="k2"'
+    at.project.settle(at.project.conflicts(), keep_mine=True)
+    assert '<orgName key="k2">Ulm' in at.export()

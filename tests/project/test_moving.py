@@ -161,3 +161,49 @@ def test_a_transcription_that_has_grown_is_not_exchanged_for_its_backup(source):
     with Project.for_file(source) as project:
         project.sources.update("Jürgen")
         assert project.sources.path("Jürgen") == source and "geritten" in project.text("Jürgen")
+
+
+def test_another_charter_of_the_same_formula_is_another_text(tmp_path):
+    formula = "Ich {} tue kund allen die diesen brief sehen oder hören lesen dass ich mein gut "
+    formula += "zu {} verkauft habe mit allem recht das dazu gehört."
+    with Project.for_file(first := write(tmp_path / "a" / "one.txt", formula.format("Hans", "Ulm"))) as project:
+        project.names.tag(project.search("Ulm"), "place")
+    first.unlink()
+    with Project.for_file(write(tmp_path / "a" / "two.txt", formula.format("Jost", "Bern"))) as project:
+        assert (project.documents, places(project)) == (["two"], [])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_renamed_file_keeps_its_project_when_its_name_is_used_again(source, order):
+    renamed = source.rename(source.with_name("old.txt"))
+    write(source, OTHER)
+    for path, text, found in [(source, OTHER, []), (renamed, JOURNEY, ["Ulm"])][::order]:
+        with Project.for_file(path) as project:
+            assert (project.text(project.documents[0]), places(project)) == (text, found)
+
+
+def test_exports_and_removed_documents_stay_out_of_a_folder_that_is_renamed(folder, tmp_path):
+    with open_folder(folder) as project:
+        project.sources.remove("letter")
+        [export] = project.exports.to_folder("tei", folder / "export")
+    write(export, export.read_text(encoding="utf-8").replace("heute", "gestern"))
+    with open_folder(folder.rename(tmp_path / "moved")) as project:
+        assert project.documents == ["minutes"]
+
+
+def test_an_export_that_is_edited_in_the_place_of_its_text_becomes_the_source(folder):
+    with open_folder(folder) as project:
+        project.export_tei("letter", export := folder / "1600" / "letter.xml")
+    (folder / "1600" / "letter.txt").unlink()
+    write(export, export.read_text(encoding="utf-8").replace("Bamberg", "<placeName>Bamberg</placeName>"))
+    with open_folder(folder) as project:
+        project.sources.update("letter")
+        assert places(project) == ["Ulm", "Bamberg", "Basel"]
+
+
+def test_a_new_text_at_the_path_of_an_old_export_joins(folder):
+    with open_folder(folder) as project:
+        project.export_tei("letter", export := folder / "new.xml")
+    write(export, P5.format("<p>Ein neuer Brief aus Nürnberg.</p>"))
+    with open_folder(folder) as project:
+        assert project.documents == ["letter", "minutes", "new"]

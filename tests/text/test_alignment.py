@@ -76,3 +76,9 @@ def test_words_that_survive_edits_are_found_at_their_own_place(seed):
     carried = carry(" ".join(words), " ".join(words[index] for index in kept), [(5 * i, 5 * i + 4) for i in kept])
     right = sum(carried.get((5 * old, 5 * old + 4)) == (5 * new, 5 * new + 4) for new, old in enumerate(kept))
     assert right >= len(kept) - 2
+
+
+def test_a_name_is_found_where_its_neighbours_were_parted_or_joined():
+    old, new = "genUlm vndMemmingen zu", "gen Ulm vnd Memmingen zu"
+    assert carry(old, new, [(3, 6), (10, 19)]) == {(3, 6): (4, 7), (10, 19): (12, 21)}
+    assert carry("wir zogen von Ulm weiter", "wir zogen von Ulmenbach aus fort", [(14, 17)]) == {}

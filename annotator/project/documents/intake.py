@@ -13,7 +13,7 @@ from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import volumes_in
 from annotator.project.documents.sources import Sources
 from annotator.project.storage.log import Log
-from annotator.text.resemblance import words_of
+from annotator.text.resemblance import are_unrelated, words_of
 
 
 class Intake:
@@ -46,13 +46,12 @@ class Intake:
         for done, volume in enumerate(volumes):
             progress(done, len(volumes))
             try:
-                is_named = volume in self._paths
-                if (not is_named and self._is_recorded_export(volume)) or (
-                    self._is_tagged_copy(incoming := Incoming.from_file(volume, options=self._options)) and not is_named
-                ):
-                    self.exports.append(volume)
-                else:
+                if volume in self._paths:
+                    yield Incoming.from_file(volume, options=self._options)
+                elif incoming := self._read_unless_export(volume):
                     yield incoming
+                else:
+                    self.exports.append(volume)
             except AnnotatorError as error:
                 self.problems.append(str(error))
 
@@ -70,11 +69,19 @@ class Intake:
         return not self._sources.name_of(path) and (self._asked or not self._sources.was_removed(path))
 
     @cached_property
-    def _exported(self) -> set[str]:
-        return {mark for export in self._log.store.exports() for mark in (export.path, export.digest)}
+    def _exported(self) -> dict[str, str]:
+        """By the path and by the digest of each export, the document that it holds."""
+        return {mark: export.document for export in self._log.store.exports() for mark in (export.path, export.digest)}
 
-    def _is_recorded_export(self, path: Path) -> bool:
-        return bool(self._exported) and (str(path.resolve()) in self._exported or file_digest(path) in self._exported)
+    def _read_unless_export(self, path: Path) -> Incoming | None:
+        if self._exported and file_digest(path) in self._exported:
+            return None
+        held = self._exported.get(str(path.resolve()))
+        if held is not None and held not in self._documents:
+            return None  # a table or an index of the whole project
+        incoming = Incoming.from_file(path, options=self._options)
+        is_edited_export = held and not are_unrelated(self._documents[held].text, incoming.document.text)
+        return None if is_edited_export or self._is_tagged_copy(incoming) else incoming
 
     @cached_property
     def _by_words(self) -> dict[int, str]:

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from annotator import formats
 from annotator.errors import AnnotatorError
-from annotator.files import is_same_file, path_key
+from annotator.files import file_digest, is_same_file, path_key
 from annotator.home import SUFFIX, origin_of
 from annotator.project.documents.incoming import Incoming
 from annotator.project.storage.log import Log, Version
 from annotator.project.storage.schema import digest
 from annotator.project.storage.store import LogEntry, StepKind
+from annotator.project.storage.topics import REMOVED
 from annotator.text import Change
 from annotator.text.resemblance import are_unrelated, same_texts
 
@@ -64,7 +65,8 @@ class Locations:
 
     def was_removed(self, path: Path) -> bool:
         """Whether the user has taken the document at this path out of the project."""
-        return str(path.resolve()) in self._log.removed_paths
+        written = str(path.resolve())
+        return written in self._log.removed_paths or written in self._log.records(REMOVED)
 
     def former_name(self, incoming: Incoming) -> str | None:
         """The document whose file is gone, if `incoming` is that file under another path."""
@@ -80,7 +82,7 @@ class Locations:
 
     def find_moved(self, names: Iterable[str]) -> dict[str, Path]:
         """The new paths of the documents whose file is gone, or now holds another text, as after a renumbering."""
-        return self.search([name for name in names if name in self._log.documents and self._is_lost(name)])
+        return self.search([name for name in names if name in self._log.documents and self.is_lost(name)])
 
     def differs(self, name: str, path: Path) -> bool:
         """Whether the file at `path` is not the stored source of a document."""
@@ -96,8 +98,9 @@ class Locations:
         """Look for the files of documents, by their content, in the folders of the project's sources."""
         if not lost:
             return {}
-        written = {export.path for export in self._log.store.exports()}
-        kinds = {Path(self._log.version(name).path).suffix.lower() for name in lost}
+        # An export that the user has gone on editing may have become the source.
+        written = {export.digest for export in self._log.store.exports()}
+        kinds = {".xml", *(Path(self._log.version(name).path).suffix.lower() for name in lost)}
         listed = islice(self._files_around(lost), _MOST_LISTED + len(self._log.documents))
         known = {path for name in self._log.documents.keys() - lost if (path := self.path(name))}
         candidates = [
@@ -105,7 +108,7 @@ class Locations:
             for path in dict.fromkeys(listed)
             if (path.suffix.lower() in kinds or path.is_dir())
             and path not in known
-            and str(path) not in written
+            and not (self._log.store.has_exported(str(path)) and file_digest(path) in written)
             and not self.was_removed(path)
         ]
         return self.match(lost, candidates)
@@ -127,10 +130,22 @@ class Locations:
         if paths:
             self._log.write(StepKind.SET_UP, "Follow the files that were moved", entries)
 
+    def follow_folder(self, old: Path, new: Path) -> None:
+        """Note that the exports and the removed documents that lay in one folder now lie in another."""
+        removed = [
+            path
+            for path in map(Path, (*self._log.removed_paths, *self._log.records(REMOVED)))
+            if path.is_relative_to(old)
+        ]
+        change = Change("", records={(REMOVED, str(new / path.relative_to(old))): True for path in removed})
+        self._log.write(StepKind.SET_UP, "Follow the folder that was moved", lambda _: self._log.entries_of(change))
+        self._log.store.move_exports(f"{old}{os.sep}", f"{new}{os.sep}")
+
     def at(self, version: Version, path: Path | None) -> Version:
         return replace(version, path=str(path), relative_path=self._relative(path)) if path else version
 
-    def _is_lost(self, name: str) -> bool:
+    def is_lost(self, name: str) -> bool:
+        """Whether the document's file is gone, or now holds an unrelated text."""
         if not (path := self.path(name)):
             return bool(self._log.version(name).path)
         text = self._text_at(path, name) if self.differs(name, path) else None

@@ -129,7 +129,7 @@ class Sources(Locations):
         Returns the decisions that wait for their words. What both sides changed is in `Project.conflicts`.
         Raises `AnnotatorError` if the file is gone or cannot be read.
         """
-        if not incoming and self._is_lost(name):
+        if not incoming and self.is_lost(name):
             self.relocate(self.find_moved(list(self._log.documents)))
         self.update_all({name: incoming or self.reread(name)})
         return self.unmoved(name)

@@ -144,12 +144,8 @@ class Log(Ledger):
     def _releasing_days(self, change: Change) -> Change:
         """The change, with the guessed days of a document unpinned if it sets that document's year or calendar."""
         documents = {key for topic, key in change.records if topic in (CALENDAR, YEAR)}
-        dates = (name for document in documents for name in self.decided_in(document) if name.label == "date")
-        released = [
-            replace(date, pinned=False)
-            for date in dates
-            if date.pinned and ("resp" in date.own_attributes or not date.attributes)
-        ]
+        names = (name for document in documents for name in self.decided_in(document))
+        released = [new for name in names if (new := with_guess_released(name)) is not name]
         return replace(change, decide=[*released, *change.decide])
 
     def _value(self, topic: str, key: Any) -> Any:
@@ -202,6 +198,12 @@ class Log(Ledger):
 def is_users(name: Annotation) -> bool:
     """Whether the user has decided on it, or has put it into an entity."""
     return name.by != Decider.SOURCE or bool(name.entity)
+
+
+def with_guess_released(name: Annotation) -> Annotation:
+    """A date unpinned, if its day in the source is this project's guess or is missing. Other names stay as they are."""
+    is_open = name.label == "date" and name.pinned and ("resp" in name.own_attributes or not name.attributes)
+    return replace(name, pinned=False) if is_open else name
 
 
 def annotation_of(key: list[Any], value: dict[str, Any]) -> Annotation:

@@ -174,6 +174,11 @@ class Store:
     def source_digest(self, number: int) -> str:
         return self._row("SELECT digest FROM sources WHERE id = ?", number)[0]
 
+    def source_digests(self) -> set[str]:
+        """The digests of all stored versions of sources. Format 1 has none."""
+        rows = self._query("SELECT digest FROM sources") if self.format_version > 1 else []
+        return {content for (content,) in rows}
+
     def holds(self, content: str) -> bool:
         """Whether any stored version of a source has this digest."""
         return bool(self._query("SELECT 1 FROM sources WHERE digest = ? LIMIT 1", content))
@@ -187,8 +192,16 @@ class Store:
             self._db.executemany("INSERT OR REPLACE INTO exports VALUES (NULL, ?, ?, ?, ?, ?)", exports)
 
     def exports(self) -> list[Exported]:
-        """The paths and digests of all exports, without their drafts."""
-        return [Exported(*row) for row in self._query("SELECT path, digest FROM exports")]
+        """All exports, without their drafts."""
+        return [Exported(*row) for row in self._query("SELECT path, digest, document FROM exports")]
+
+    def move_exports(self, old: str, new: str) -> None:
+        """Change the beginning of the paths of exports."""
+        with self.transaction():
+            self._db.execute(
+                "UPDATE OR REPLACE exports SET path = ?2 || substr(path, length(?1) + 1) WHERE instr(path, ?1) = 1",
+                (old, new),
+            )
 
     def has_exported(self, path: str = "", content: str = "") -> bool:
         """Whether the project has written to this path, or a file with this digest."""

@@ -6,6 +6,8 @@ UNMOVED = "unmoved"
 CONFLICT = "conflict"
 EXPORT = "export"
 LAYERS = "layers"
+LIST_EDITS = "list-edits"
+REMOVED = "removed"
 
 # Their key is a document's name, so they go when it goes.
-DOCUMENT_TOPICS = (CALENDAR, REVIEWED, UNMOVED, YEAR)
+DOCUMENT_TOPICS = (CALENDAR, LIST_EDITS, REVIEWED, UNMOVED, YEAR)

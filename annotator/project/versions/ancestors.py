@@ -7,12 +7,13 @@ from functools import cached_property
 from annotator import formats
 from annotator.formats import Source
 from annotator.formats.source import TEI
+from annotator.formats.tei.reader.stand_off import earlier_lists
 from annotator.project.export.drafts import Draft, Drafter, TeiSettings
 from annotator.project.storage.log import Log
 from annotator.project.storage.schema import digest
 from annotator.project.versions.new_text import NewText
-from annotator.text import Annotation, Document
-from annotator.text.merging import Key, as_tagged, votes
+from annotator.text import Annotation, Decider, Document
+from annotator.text.merging import Key, as_tagged, key_of, votes
 
 # Of the names by which an export differs from the ancestor before it, a file must have one in this many to be taken
 # for an edit of it. Chosen by reasoning: nobody takes out more than three tags in four by hand.
@@ -45,7 +46,7 @@ class Ancestor:
         return source, formats.read(source, self.document.name)
 
 
-def nearest(last: Ancestor, exports: Iterable[Ancestor], new: NewText) -> Ancestor:
+def nearest(last: Ancestor, exports: Iterable[Ancestor], new: NewText, is_export_likely: bool = False) -> Ancestor:
     """The ancestor of a `new` version: the `last` version, or one of its `exports`, which come oldest first.
 
     A later one wins if the file agrees with it in at least half of their differences. If it agrees in fewer but not
@@ -57,7 +58,7 @@ def nearest(last: Ancestor, exports: Iterable[Ancestor], new: NewText) -> Ancest
         for_older, for_newer = votes(best_names, names, new.tags.values())
         total = len(for_older) + len(for_newer)
         # Whoever has put one export in the source's place has probably put the latest there.
-        support = len(for_newer) + (best is not last)
+        support = len(for_newer) + (is_export_likely or best is not last)
         if support and _FEWEST_ONE_IN * support >= total:
             disputed = frozenset() if 2 * len(for_newer) >= total else best.disputed.union(*for_older)
             best, best_names = replace(export, disputed=disputed), names
@@ -80,12 +81,22 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
         exports[content] = replace(origin, draft=Draft.unpacked(draft, name))
     if unedited := exports.get(digest(source.data)):
         return unedited
+    has_lists = bool(earlier_lists(source))
     if not exports and row in store.earlier_readings():
         # Format 1 kept no record of exports. One may have held the present decisions, or only some of them.
-        guess = replace(last, draft=drafter.draft(name, TeiSettings()))
+        guess = replace(last, draft=drafter.draft(name, TeiSettings(stand_off=has_lists)))
         if nearest(last, [guess], new).draft.names:
             return replace(guess, disputed=frozenset(new.find(last.document.text, guess.draft.names)))
-    return nearest(last, exports.values(), new)
+    if has_lists and not earlier_lists(last.source):
+        # Only an export can have given it those lists.
+        with_lists = [export for export in exports.values() if export.draft.options.stand_off]
+        if with_lists:
+            return nearest(with_lists[0], with_lists[1:], new, is_export_likely=True)
+    tags = set(map(key_of, last.document.names))
+    came_from_export = any(
+        each.pinned and each.by == Decider.USER and key_of(each) in tags for each in log.decided_in(name)
+    )
+    return nearest(last, exports.values(), new, came_from_export)
 
 
 def stored_version(log: Log, row: int, name: str) -> Ancestor:

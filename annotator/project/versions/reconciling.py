@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from annotator.project.export.drafts import Draft
+from annotator.project.storage.log import with_guess_released
 from annotator.project.versions.ancestors import Ancestor
 from annotator.project.versions.conflicts import Cause, conflict_record, describe_name
 from annotator.project.versions.decision_merge import Decided, DecisionMerge
@@ -40,6 +41,7 @@ class Reconciliation:
         self.kept_readings: set[Mention] = set()
         self._work, self._disputed, self._new = work, ancestor.disputed, new
         old, written = work.document, ancestor.written[1]
+        self._has_corrected_date = False  # then the days that were guessed from it no longer hold
         self._old_tags = set(map(key_of, old.names))
         self._decided = new.find(old.text, (*old.names, *work.decisions))
         self._drafted = new.find(old.text, work.draft.names)
@@ -63,6 +65,8 @@ class Reconciliation:
             elif sides.theirs:
                 self._take_addition(sides.theirs)
         self._keep_rejections()
+        if self._has_corrected_date:
+            self.decisions = [with_guess_released(name) for name in self.decisions]
 
     def _merge(self, name: Annotation, sides: Sides) -> None:
         decision, likeness = self._decided.get(key_of(name), Found(name, Likeness.SAME))
@@ -76,6 +80,7 @@ class Reconciliation:
             self.moves[decision.mention] = merged.standing.mention
         if reading and merged.keeps_reading:
             self.kept_readings.add(decision.mention)
+        self._has_corrected_date |= name.label == "date" and likeness != Likeness.SAME
         if merged.cause:
             headword = self._work.headwords.get(decision.entity)
             more = (f"in the entry “{headword}”" if headword else "", f"read as {reading['when']}" if reading else "")
@@ -84,7 +89,9 @@ class Reconciliation:
                 merged.standing or name,
                 merged.preferred,
                 reading if merged.prefers_reading else None,
-                self._shown(merged.cause, describe_name(mine, self._work.document.text, *more), merged.standing),
+                merged.cause,
+                describe_name(mine, self._work.document.text, *more),
+                is_gone=not merged.standing,
             )
 
     def _take_addition(self, tag: Annotation) -> None:
@@ -92,7 +99,7 @@ class Reconciliation:
         found, is_disputed = self._decided.get(key_of(tag)), key_of(tag) in self._disputed
         if found and found.name.state == State.REJECTED and (is_disputed or key_of(found.name) not in self._old_tags):
             cause = Cause.UNCLEAR if is_disputed else Cause.BOTH_CHANGED
-            self.conflicts |= conflict_record(tag, None, None, self._shown(cause, describe_name(None, ""), tag))
+            self.conflicts |= conflict_record(tag, None, None, cause, describe_name(None, ""))
 
     def _keep_rejections(self) -> None:
         taken = self._new.tags.keys() | map(key_of, self.decisions)
@@ -101,6 +108,3 @@ class Reconciliation:
             for key, (name, _) in self._decided.items()
             if name.state == State.REJECTED and key not in taken
         ]
-
-    def _shown(self, cause: Cause, mine: str, standing: Annotation | None) -> dict[str, str]:
-        return {"cause": cause, "mine": mine, "theirs": describe_name(standing, self._new.document.text)}

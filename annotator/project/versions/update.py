@@ -1,6 +1,7 @@
 """Taking documents into new versions of their sources, with all that the user has said of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from annotator.formats import Source
@@ -14,7 +15,7 @@ from annotator.project.versions.new_text import NewText
 from annotator.project.versions.reconciling import Reconciliation, Work
 from annotator.project.versions.unmoved import StoredValue, waiting_in
 from annotator.register.assignments import register_topic
-from annotator.text import Annotation, Change, Document, Mention
+from annotator.text import Annotation, Change, Decider, Document, Mention
 from annotator.text.ledger import READING, REVIEWED, YEAR
 from annotator.text.merging import Key, key_of
 from annotator.text.resemblance import count_new_words
@@ -35,6 +36,7 @@ class VersionUpdate:
             for label in log.labels()
             for id, record in log.records(register_topic(label)).items()
         }
+        self._of_format_1 = log.store.earlier_readings()
         self._names: dict[Key, Annotation] = {}
         self._forgotten: list[Annotation] = []
         self._records: dict[tuple[str, str], Any] = {}
@@ -61,6 +63,8 @@ class VersionUpdate:
         ancestor = find_ancestor(log, self._drafter, source, new)
         settings = TeiSettings(stand_off=bool(ancestor.draft.options.stand_off))
         draft = self._drafter.draft(name, settings) if standing or settings.stand_off else Draft()
+        if log.version(name).source in self._of_format_1:
+            draft = replace(draft, names=list(map(_with_own_attributes, draft.names)))
         waiting += self._reconcile(standing, log.document(name), draft, ancestor, new)
         self._records[UNMOVED, name] = waiting or None
         if name in log.records(REVIEWED) and count_new_words(log.document(name).text, document.text) > _FEW_WORDS:
@@ -114,3 +118,11 @@ def _names_in(group: list[StoredValue]) -> list[Annotation]:
 
 def _readings_in(group: list[StoredValue]) -> dict[Mention, Any]:
     return {mentions_in(each.value)["date"]: each.value for each in group if each.topic == READING}
+
+
+def _with_own_attributes(name: Annotation) -> Annotation:
+    """Format 1 did not note what its exports had written: the day of the user's date, or a pointer into its lists."""
+    if name.label == "date" and name.by == Decider.USER:
+        return replace(name, own_attributes=tuple(name.attributes))
+    is_listed = name.entity and name.attributes.get("ref", "").startswith(f"#{name.label}-")
+    return replace(name, own_attributes=("ref",)) if is_listed else name
