@@ -4,6 +4,7 @@ from calendar import isleap
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.documents import PROGRAM, choices, given_day, is_guessed, read_dates
@@ -21,6 +22,9 @@ TEI_CONVENTION: Convention = (
     ("datingMethod", "#julian"),
     ("calendar", "#julian"),
 )
+_SAMPLED_DOCUMENTS = 10  # those with the most dates show an edition's convention; set by hand
+# With the revision at which it was counted, since an export asks once for each document.
+_OF_EDITION: WeakKeyDictionary[Ledger, tuple[int, Counter[Convention]]] = WeakKeyDictionary()
 _DATING = ("when", "notBefore", "notAfter", "from", "to")
 _GUESS = {"evidence": "internal", "cert": "medium", "resp": PROGRAM}
 
@@ -40,7 +44,7 @@ def with_dates(ledger: Ledger, document: str, annotations: Iterable[Annotation])
     }
     if not open_dates:
         return annotations
-    readings, convention = read_dates(ledger, document, dates), convention_of(ledger.documents[document])
+    readings, convention = read_dates(ledger, document, dates), _convention_for(ledger, document)
     return [
         _with_day(one, tei_attributes(readings[one.mention], convention))
         if one.label == "date" and one.mention in open_dates and one.mention in readings
@@ -97,8 +101,18 @@ def _is_no_gregorian_day(reading: DateReading) -> bool:
     return (reading.month, reading.day) == (2, 29) and not isleap(reading.year or 0)
 
 
-def convention_of(document: Document) -> Convention:
-    """How the edition most often writes the Julian days that it has tagged."""
+def _convention_for(ledger: Ledger, document: str) -> Convention:
+    """How a document most often writes the Julian days that it has tagged, or else how the others do."""
+    if not (seen := _conventions_in(ledger.documents[document])):
+        if ledger not in _OF_EDITION or _OF_EDITION[ledger][0] != ledger.revision:
+            dated = Counter(date.mention.document for date in ledger.decisions("date").values() if given_day(date))
+            documents = (ledger.documents[name] for name, _ in dated.most_common(_SAMPLED_DOCUMENTS))
+            _OF_EDITION[ledger] = ledger.revision, sum(map(_conventions_in, documents), Counter())
+        seen = _OF_EDITION[ledger][1]
+    return seen.most_common(1)[0][0] if seen else TEI_CONVENTION
+
+
+def _conventions_in(document: Document) -> Counter[Convention]:
     seen: Counter[Convention] = Counter()
     for date in (name for name in document.names if name.label == "date"):
         given = given_day(date)
@@ -113,4 +127,4 @@ def convention_of(document: Document) -> Convention:
                 if not any("greg" in (label or "").lower() for label in labels.values()) or forms[given] == _GREGORIAN:
                     seen[tuple((name, value) for name, value in (days | labels).items() if value)] += 1
                 break
-    return seen.most_common(1)[0][0] if seen else TEI_CONVENTION
+    return seen

@@ -79,3 +79,18 @@ def test_conll_tells_which_nested_names_it_lacks(desk, tmp_path):
     at.tag("Ely")
     at.project.exports.to_folder("conll", tmp_path / "out", writer=(writer := at.project.exports.writer()))
     assert [change.words for change in writer.left_out[at.name]] == ["Ely"]
+
+
+def test_a_julian_day_is_written_as_the_editions_other_files_write_it(desk):
+    at = desk(P5.format("<p>am 4. Mai 1511</p>"))
+    other = at.path.with_name("other.xml")
+    other.write_text(P5.format('<p><date when-custom="1520-06-03" datingMethod="#j">3. Juni 1520</date></p>'))
+    at.project.add_file(other, "de")
+    at.tag("4. Mai 1511", label="date")
+    assert '<date when-custom="1511-05-04" datingMethod="#j">' in at.export()
+
+
+def test_the_table_of_mentions_gives_a_range_of_days(desk):
+    at = desk(P5.format("<p>am 3.-5. Mai 1720</p>"))
+    at.tag("3.-5. Mai 1720", label="date")
+    assert b"1720-05-03/1720-05-05" in at.project.exports.writer().mentions()

@@ -49,7 +49,7 @@ class EventRow(NamedTuple):
     @property
     def year(self) -> float | None:
         """Its place on the timeline: the year, with a fraction for the month and the day."""
-        year, month, day = (*map(int, filter(None, self.event.day.split("-"))), 0, 0, 0)[:3]
+        year, month, day = self.event.day_parts
         return year + max(month - 1, 0) / 12 + day / (12 * 31) if year else None
 
 

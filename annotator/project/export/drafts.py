@@ -120,10 +120,10 @@ class Drafter:
         return edition_habits(source for source in map(self.source_of, names) if source.format == TEI)
 
     @cached_property
-    def _readings(self) -> Mapping[Mention, list[str]]:
-        """The day that the user has chosen for a date, and its calendar."""
+    def _readings(self) -> Mapping[Mention, object]:
+        """The reading that the user has chosen for each date, without its offsets."""
         records = self.ledger.records(READING).values()
-        return {Mention(*record["mentions"]["date"]): [record["when"], record["calendar"]] for record in records}
+        return {Mention(*record["mentions"]["date"]): record | {"mentions": None} for record in records}
 
     def _grounds(self, name: Annotation) -> int:
         from annotator.register.assignments import register_topic

@@ -107,7 +107,7 @@ class Writer:
             _, start, end = each.mention
             spans = ((start, end), (max(0, start - _CONTEXT), start), (end, end + _CONTEXT))
             words = (" ".join(document.text[first:last].split()) for first, last in spans)
-            attributes = [*map(each.attributes.get, ("ref", "key", "when")), "program" * is_guessed(each)]
+            attributes = [*map(each.attributes.get, ("ref", "key")), _days_of(each), "program" * is_guessed(each)]
             yield [name, document.page_at(start), start, end, each.label, *words, each.by, *attributes]
 
     def _for_tei(self, name: str) -> tuple[Source, Document, list[Annotation], TeiOptions]:
@@ -115,6 +115,14 @@ class Writer:
         draft = self._drafts[name] = self._drafter.draft(name, self._settings, proposals)
         options = replace(draft.options, habits=self._drafter.habits) if draft.names else draft.options
         return self._drafter.source_of(name), self._ledger.document(name), list(draft.names), options
+
+
+def _days_of(date: Annotation) -> str:
+    """Its `when`, or else the ends of its range or its bounds, as an ISO 8601 interval."""
+    ranges = ([date.attributes.get(key, "") for key in keys] for keys in (("from", "to"), ("notBefore", "notAfter")))
+    return date.attributes.get("when") or next(
+        ("/".join(day or ".." for day in ends) for ends in ranges if any(ends)), ""
+    )
 
 
 @dataclass(frozen=True)

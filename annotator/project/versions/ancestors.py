@@ -86,7 +86,8 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
         # Format 1 kept no record of exports. One may have held the present decisions, or only some of them.
         guess = replace(last, draft=drafter.draft(name, TeiSettings(stand_off=has_lists)))
         if nearest(last, [guess], new).draft.names:
-            return replace(guess, disputed=frozenset(new.find(last.document.text, guess.draft.names)))
+            lacking = votes(last.sent(new), guess.sent(new), new.tags.values()).for_older
+            return replace(guess, disputed=frozenset().union(*lacking))
     if has_lists and not earlier_lists(last.source):
         # Only an export can have given it those lists.
         with_lists = [export for export in exports.values() if export.draft.options.stand_off]

@@ -56,7 +56,7 @@ class Reconciliation:
 
         sent = {key_of(name): name for name in ancestor.sent(new)}
         mine = new.move(old.text, as_tagged(old.names, work.draft.names))
-        mine = [sent.get(key_of(name), name) if is_unchanged(key_of(name)) else name for name in mine]
+        mine = [_as_sent(name, sent.get(key_of(name), name)) if is_unchanged(key_of(name)) else name for name in mine]
         touched = exported.keys() | self._drafted.keys()
         for sides in align(sent.values(), mine, new.move(written.text, written.names), new.tags.values()):
             if ours := [name for name in (sides.mine, sides.sent) if name]:
@@ -108,3 +108,8 @@ class Reconciliation:
             for key, (name, _) in self._decided.items()
             if name.state == State.REJECTED and key not in taken
         ]
+
+
+def _as_sent(name: Annotation, sent: Annotation) -> Annotation:
+    own = tuple(dict.fromkeys((*sent.own_attributes, *name.own_attributes)))
+    return sent if own == sent.own_attributes else replace(sent, own_attributes=own)

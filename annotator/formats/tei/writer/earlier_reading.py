@@ -1,5 +1,6 @@
 """Decisions on the reading text of an earlier release, moved onto the reading that the same source gives now."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,10 +24,8 @@ def on_present_reading(
     Only what they change is moved, since a tag that was read otherwise must not be written a second time.
     """
     if text == document.text and set(map(key_of, tags)) == set(map(key_of, document.names)):
-        return MovedAnnotations(list(annotations), [])  # It needs numpy, which takes 60 ms to import.
-    from annotator.text.alignment import carry
-
-    spans = carry(document.text, text, {name.mention[1:] for name in (*document.names, *annotations)})
+        return MovedAnnotations(list(annotations), [])
+    spans = _same_words(document.text, text, {name.mention[1:] for name in (*document.names, *annotations)})
 
     def move(names: Iterable[Annotation]) -> list[Annotation]:
         new_spans = ((name, spans.get(name.mention[1:])) for name in names)
@@ -43,3 +42,25 @@ def on_present_reading(
             moved += as_decisions(merge.name({PRESENCE, *merge.by_me}), merge.sides.theirs)
     lost = [name for name in decided if name.mention[1:] not in spans]
     return MovedAnnotations(moved, [name for name in lost if name.state == State.ACCEPTED or key_of(name) in untouched])
+
+
+def _same_words(old: str, new: str, spans: set[tuple[int, int]]) -> dict[tuple[int, int], tuple[int, int]]:
+    """Map spans from one reading of a source to another.
+
+    A few words that are read in another place cannot be aligned. But the source is the same, so if as many of their
+    occurrences are left over in both readings, those are paired in order.
+    """
+    from annotator.text.alignment import carry  # It needs numpy, which takes 60 ms to import.
+
+    carried = carry(old, new, spans)
+    lost = {old[start:end] for start, end in spans - carried.keys()}
+    found = {
+        words: [[each.span() for each in re.finditer(re.escape(words), text)] for text in (old, new)] for words in lost
+    }
+    others = carry(old, new, (span for in_old, _ in found.values() for span in in_old))
+    taken = set(others.values())
+    for in_old, in_new in found.values():
+        left = [span for span in in_old if span not in others], [span for span in in_new if span not in taken]
+        if len(left[0]) == len(left[1]):
+            carried |= dict(zip(*left, strict=True))
+    return carried

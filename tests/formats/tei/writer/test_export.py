@@ -5,6 +5,7 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.formats import TeiOptions, VolumeDate, export_tei, ids_in_use, list_changes, validate_tei
+from annotator.text import Annotation, Mention
 
 ULM = "<p>zu <placeName  ref='#u' rend=\"x\" >Neu <hi>Ulm</hi></placeName> hin</p>"
 PLACES = '<listPlace><place xml:id="ulm"><placeName>Ulm</placeName></place></listPlace>'
@@ -214,3 +215,10 @@ def test_every_tag_that_a_rejection_takes_out_is_listed_with_its_attributes(edit
         ("part removed", tags[1]),
         ("part removed", tags[3]),
     ]
+
+
+def test_a_name_that_an_earlier_release_read_in_deleted_text_keeps_its_tag(edition):
+    opened = edition.of('<p>Ulm, nach <delSpan spanTo="#e"/>Ulm <anchor xml:id="e"/>Basel</p>')
+    stored = edition.of("<p>Ulm, nach Ulm Basel</p>").document
+    name = Annotation(Mention(stored.name, 10, 13), "place")
+    assert b'"#e"/><placeName>Ulm</placeName> <anchor' in export_tei(opened.source, stored, [name])
