@@ -94,7 +94,7 @@ class Events:
         for event in events:
             if not event.mentions:
                 raise AnnotatorError("The event has no actor, date or place; choose at least one.")
-        self._decide("Accept", [replace(each, when=_checked_day(each.when), state=State.ACCEPTED) for each in events])
+        self._decide("Accept", [replace(each, when=checked_day(each.when), state=State.ACCEPTED) for each in events])
 
     def reject(self, *events: Event) -> None:
         """Store the events as rejected, so that they are not proposed again."""
@@ -175,7 +175,7 @@ def _nearest(text: str, names: list[Mention], date: Mention) -> Mention | None:
     return min(distances, key=distances.__getitem__, default=None)
 
 
-def _checked_day(when: str) -> str:
+def checked_day(when: str) -> str:
     if not when.strip():
         return ""
     reading = typed_reading(when, Calendar.GREGORIAN)

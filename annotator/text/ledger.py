@@ -10,6 +10,7 @@ from annotator.text.model import LABELS, Annotation, Document, Mention
 
 # Topics that several rooms read. The key of each record is a document's name.
 CALENDAR = "calendar"
+LIST_EDITS = "list-edits"
 REVIEWED = "reviewed"
 YEAR = "year"
 # The days that the user has chosen for written dates, each under a key of its own.

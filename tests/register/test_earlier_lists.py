@@ -103,3 +103,43 @@ def test_an_entry_stays_whole_in_the_new_version(opened, tmp_path):
     project.sources.update(there.document, project.sources.reread(there.document, path=path))
     assert [(len(each.mentions), each.note) for each in project.register("place")] == [(2, "On the Danube")]
     assert exported(project) == tei
+
+
+def take(project, tmp_path, tei):
+    (path := tmp_path / "new.xml").write_text(tei, "utf-8")
+    project.sources.update(name := project.documents[0], project.sources.reread(name, path=path))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("49.800000 9.900000", "49.79 9.93"),
+        ('"main">Herbipolis', '"main">Würzburg'),
+        ('"main">Bamberg', '"main">Babenberg'),
+        ("A &amp; B", "On the Main"),
+        ("The ride", "The entry"),
+        ('when="1525-05-13" when-custom="1525-05-03" datingMethod="#julian">', 'when="1525-05-14">'),
+    ],
+)
+def test_a_hand_edit_of_the_lists_stands_in_the_project_that_made_them(first, tmp_path, old, new):
+    first.export_tei(first.documents[0], tmp_path / "out.xml")
+    tei = exported(first)
+    assert old in tei
+    take(first, tmp_path, tei := tei.replace(old, new, 1))
+    assert exported(first) == tei
+
+
+def test_a_corrected_position_reaches_the_register_and_outlasts_the_users_next_edit(first, tmp_path):
+    first.export_tei(first.documents[0], tmp_path / "out.xml")
+    take(first, tmp_path, exported(first).replace("49.800000", "49.790000"))
+    assert first.register_of("place").set_note(place(first, "Wirtzburg"), "A see").place.lat == 49.79
+    assert "49.790000" in (tei := exported(first)) and "A see" in tei
+
+
+def test_a_name_that_is_pointed_at_another_entry_stays_so(opened, tmp_path):
+    project = opened("Von Ulm gen Bamberg.")
+    project.names.tag([*project.search("Ulm"), *project.search("Bamberg")], "place")
+    project.register_of("place").set_note(place(project, "Ulm"), "On the Danube")
+    project.export_tei(project.documents[0], tmp_path / "out.xml")
+    take(project, tmp_path, exported(project).replace('ref="#place-ulm"', 'ref="#place-bamberg"'))
+    assert 'ref="#place-bamberg">Ulm<' in (tei := exported(project)) and "place-ulm-" not in tei

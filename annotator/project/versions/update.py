@@ -6,6 +6,7 @@ from typing import Any
 
 from annotator.formats import Source
 from annotator.formats.tei.own_markup import volume_date_in
+from annotator.formats.tei.reader.stand_off import earlier_lists
 from annotator.project.export.drafts import Draft, Drafter, TeiSettings
 from annotator.project.naming import numbered
 from annotator.project.storage.log import NAME, Log, annotation_of, is_users, mentions_in, stored_form
@@ -15,6 +16,7 @@ from annotator.project.versions.new_text import NewText
 from annotator.project.versions.reconciling import Reconciliation, Work
 from annotator.project.versions.unmoved import StoredValue, waiting_in
 from annotator.register.assignments import register_topic
+from annotator.register.export.hand_edits import take_hand_edits
 from annotator.text import Annotation, Change, Decider, Document, Mention
 from annotator.text.ledger import READING, REVIEWED, YEAR
 from annotator.text.merging import Key, key_of
@@ -69,6 +71,9 @@ class VersionUpdate:
         self._records[UNMOVED, name] = waiting or None
         if name in log.records(REVIEWED) and count_new_words(log.document(name).text, document.text) > _FEW_WORDS:
             self._records[REVIEWED, name] = None
+        if exported := earlier_lists(ancestor.written[0]) if source.data != ancestor.written[0].data else []:
+            names = (*log.decided_in(name), *ancestor.draft.names)
+            self._records |= take_hand_edits(log, name, names, exported, earlier_lists(source), self._records)
         self._follow_year(name, ancestor.written[0], source)
 
     def _standing(self, name: str) -> Iterator[StoredValue]:

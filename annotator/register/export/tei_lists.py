@@ -13,6 +13,7 @@ from annotator.register.compiling import headword
 from annotator.register.entity import Entity, by_spelling, mention_text
 from annotator.register.events import EVENT, Event, Events
 from annotator.register.export.filing import alphabetical
+from annotator.register.export.hand_edits import with_hand_edits
 from annotator.register.export.list_entries import amended_entry, element, headword_of, holding, is_programs, new_entry
 from annotator.register.export.references import with_edition_refs
 from annotator.register.register import Register
@@ -71,6 +72,7 @@ def stand_off_lists(
         for name in names
     ]
     lists[EVENT] = old_events + _events(ledger, document, names, ids)
+    lists = {kind: with_hand_edits(ledger, document, entries, old[kind]) for kind, entries in lists.items()}
     others = [each.markup for each in earlier if each.name.removeprefix("list") not in lists]
     return "\n".join([*(_list(kind, entries) for kind, entries in lists.items() if entries), *others]), names
 
@@ -95,9 +97,7 @@ class _IdAllocator:
             if kind == "ref" and value[1:] in self._dangling:
                 self._dangling.remove(value[1:])
                 return value[1:]
-        return self.new(
-            "-".join([entity.label, *re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:_WORDS_IN_ID]])
-        )
+        return self.new(_id_from_headword(entity))
 
     def new(self, wanted: str) -> str:
         id = wanted
@@ -105,6 +105,10 @@ class _IdAllocator:
             id += f"-{len(self._taken)}"
         self._taken.add(id)
         return id
+
+
+def _id_from_headword(entity: Entity) -> str:
+    return "-".join([entity.label, *re.findall(r"[a-z\d]+", alphabetical(entity.name), re.ASCII)[:_WORDS_IN_ID]])
 
 
 def _entries(
@@ -120,7 +124,10 @@ def _entries(
     for entity, mentions in to_list:
         entity = _with_pointers_of_this_file(entity, users)
         spellings = by_spelling(register.ledger, mentions)
-        number = next((numbers[value] for _, value in entity.edition_ids if numbers.get(value) in unclaimed), None)
+        # Its own entry of an earlier export may have lost the names that pointed at it.
+        former = [] if f"ref:#{_id_from_headword(entity)}" in users else [f"#{_id_from_headword(entity)}"]
+        addresses = [*(value for _, value in entity.edition_ids), *former]
+        number = next((numbers[value] for value in addresses if numbers.get(value) in unclaimed), None)
         if number is None:
             entry = new_entry(entity, spellings, ids.for_entity(entity))
         else:

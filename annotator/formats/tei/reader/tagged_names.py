@@ -1,12 +1,14 @@
 """The names that a TEI file has tagged already."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from annotator.formats.tei.elements import GENERIC, NAMED, NARROW, NARROW_TYPES, SYNONYMS, UNTYPED
 from annotator.formats.tei.outline import Outline, XmlTag
-from annotator.formats.tei.own_markup import PROGRAM
+from annotator.formats.tei.own_markup import PROGRAM, own_lists
 from annotator.formats.tei.reader.reading_text import ReadingText
+from annotator.text import spelling
 
 _STRUCTURAL = ("xml:id", "id", "next", "prev")
 _ENTRIES = SYNONYMS | {"persongrp": "person"}
@@ -42,6 +44,7 @@ def find_names(reading: ReadingText) -> list[TaggedName]:
     outline = reading.outline
     spans = {element: reading.span(element) for element in outline.find(*NAMED, *GENERIC)}
     was_exported = PROGRAM in outline.xml
+    listed = _entries_by_spelling(outline) if was_exported else {}
     names: list[TaggedName] = []
     awaited: dict[int, int] = {}
     index_of: dict[int, int] = {}
@@ -56,7 +59,7 @@ def find_names(reading: ReadingText) -> list[TaggedName]:
             names[index] = names[index]._replace(end=end, elements=(*names[index].elements, element))
         else:
             attributes = _attributes(outline, tag)
-            if was_exported and _points_at_own_guess(outline, tag):
+            if was_exported and _points_at_own_guess(outline, tag, listed.get(spelling(reading.text[start:end]))):
                 del attributes["ref"]
             index, name = len(names), TaggedName(start, end, _label(outline, element), (element,), attributes)
             if tag.name in NARROW:
@@ -82,10 +85,24 @@ def _attributes(outline: Outline, tag: XmlTag) -> dict[str, str]:
     return attributes
 
 
-def _points_at_own_guess(outline: Outline, tag: XmlTag) -> bool:
-    """Whether `ref` leads to an entry that this program grouped, so that it is not the editor's statement."""
+def _entries_by_spelling(outline: Outline) -> dict[str, set[int]]:
+    """The entries in this program's lists that have each spelling."""
+    entries = defaultdict(set)
+    for entry in (
+        entry for lists in own_lists(outline) for each in outline.children(lists) for entry in outline.children(each)
+    ):
+        for name in outline.children(entry, *NAMED):
+            entries[spelling(outline.content(name))].add(entry)
+    return entries
+
+
+def _points_at_own_guess(outline: Outline, tag: XmlTag, listing: set[int] | None) -> bool:
+    """Whether `ref` leads to an entry that this program grouped, so that it is not the editor's statement.
+
+    An editor has changed it if only other entries are `listing` the name's spelling.
+    """
     entry = outline.target(tag.get("ref"))
-    return bool(entry) and outline.tags[entry].get("resp") == f"#{PROGRAM}"
+    return bool(entry) and outline.tags[entry].get("resp") == f"#{PROGRAM}" and (not listing or entry in listing)
 
 
 def _label(outline: Outline, element: int) -> str:

@@ -1,0 +1,107 @@
+"""What somebody has changed by hand in the lists of an export, which later exports must not undo."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.formats.gazetteers.coordinates import is_on_earth, read_angles
+from annotator.formats.tei.reader.stand_off import StandOffElement
+from annotator.register.assignments import pointer_of, register_topic
+from annotator.register.events import EVENT, checked_day
+from annotator.register.export.list_entries import headword_of, is_programs
+from annotator.text import Annotation, Ledger, State
+from annotator.text.ledger import LIST_EDITS
+
+Records = dict[tuple[str, str], Any]
+
+
+def take_hand_edits(
+    ledger: Ledger,
+    document: str,
+    names: Iterable[Annotation],
+    exported: Sequence[StandOffElement],
+    edited: Sequence[StandOffElement],
+    pending: Records,
+) -> Records:
+    """Return the records that take in the changes from the lists as `exported` with `names` to the `edited` ones.
+
+    A headword, note, position, summary or day goes into the user's entity or event, unless they have changed it too.
+    The document's record notes the edited entries, each with that entity or event. `pending` overrides the ledger.
+    """
+    owners = {f"ref:#event-{id}": (EVENT, id) for id in ledger.records(EVENT)}
+    owners |= {pointer_of(name.attributes): (register_topic(name.label), name.entity) for name in names if name.entity}
+    after, records = _by_id(edited), Records()
+    noted = dict(ledger.records(LIST_EDITS).get(document, {}))
+    for id, old in _by_id(exported).items():
+        pointers = (f"{part.attributes.get('subtype')}:{part.text}" for part in old.parts if part.type == "edition")
+        known = (owners[pointer] for pointer in (f"ref:#{id}", *pointers) if pointer in owners)
+        new, (topic, key) = after.get(id), next(known, noted.get(id, ["", ""])[:2])
+        record = pending.get((topic, key)) or ledger.records(topic).get(key)
+        if new and new.markup.split() != old.markup.split():
+            if record:
+                record = records[topic, key] = record | _changed_fields(record, old, new)
+            noted[id] = [topic, key, _without_mentions(record)]
+        elif not new and edited and record and topic == EVENT:
+            records[topic, key] = record | {"state": State.REJECTED.value}
+    return records | {(LIST_EDITS, document): noted or None}
+
+
+def with_hand_edits(
+    ledger: Ledger, document: str, entries: list[StandOffElement], earlier: Sequence[StandOffElement]
+) -> list[StandOffElement]:
+    """Return `entries`, each that was edited and that the user has not changed since as it is in `earlier`."""
+    noted = ledger.records(LIST_EDITS).get(document, {})
+    edited = {entry.id: entry for entry in earlier if entry.id in noted}
+
+    def stands(entry: StandOffElement) -> bool:
+        topic, key, record = noted[entry.id]
+        return _without_mentions(ledger.records(topic).get(key)) == record if record else is_programs(entry)
+
+    order = {entry.id: number for number, entry in enumerate(earlier)}
+    if edited and all(entry.id in order for entry in entries):  # a new headword must not move its entry
+        entries = sorted(entries, key=lambda entry: order[entry.id])
+    return [edited[entry.id] if entry.id in edited and stands(entry) else entry for entry in entries]
+
+
+def _by_id(lists: Iterable[StandOffElement]) -> dict[str, StandOffElement]:
+    return {entry.id: entry for each in lists for entry in each.parts if entry.id}
+
+
+def _without_mentions(record: Mapping[str, Any] | None) -> dict[str, Any]:
+    return {key: value for key, value in (record or {}).items() if key != "mentions"}
+
+
+def _changed_fields(record: Mapping[str, Any], old: StandOffElement, new: StandOffElement) -> dict[str, Any]:
+    before, after = _fields(old), _fields(new)
+    changed = {key: value for key, value in after.items() if value != before[key]}
+    position = changed.pop("position", None)
+    fields = {key: value for key, value in changed.items() if record.get(key) in (before[key], "", None)}
+    if (
+        position
+        and is_on_earth(*position)
+        and (place := record.get("place"))
+        and _rounded(place["lat"], place["lon"]) == before["position"]
+    ):
+        fields["place"] = place | {"lat": position[0], "lon": position[1]}
+    return fields
+
+
+def _fields(entry: StandOffElement) -> dict[str, Any]:
+    """What an entry says, under the keys of the record of its entity or event."""
+    texts = {part.name: part.text for part in reversed(entry.parts) if not part.type}
+    if entry.name == EVENT:
+        return {"summary": texts.get("label", ""), "when": _day(entry.attributes.get("when", ""))}
+    position = read_angles(texts.get("location", ""))
+    return {"name": headword_of(entry), "note": texts.get("note", ""), "position": position and _rounded(*position)}
+
+
+def _day(when: str) -> str:
+    try:
+        return checked_day(when)
+    except AnnotatorError:
+        return ""
+
+
+def _rounded(lat: float | None, lon: float | None) -> tuple[float, float]:
+    """As an export writes them."""
+    return float(f"{lat or 0:f}"), float(f"{lon or 0:f}")
