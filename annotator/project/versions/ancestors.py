@@ -7,7 +7,7 @@ from functools import cached_property
 from annotator import formats
 from annotator.formats import Source
 from annotator.formats.source import TEI
-from annotator.formats.tei.reader.stand_off import earlier_lists
+from annotator.formats.tei.reader.earlier_lists import earlier_lists
 from annotator.project.export.drafts import Draft, Drafter, TeiSettings
 from annotator.project.storage.log import Log
 from annotator.project.storage.schema import digest

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.formats import Source
 from annotator.formats.tei.own_markup import volume_date_in
-from annotator.formats.tei.reader.stand_off import earlier_lists
+from annotator.formats.tei.reader.earlier_lists import earlier_lists
 from annotator.project.export.drafts import Draft, Drafter, TeiSettings
 from annotator.project.naming import numbered
 from annotator.project.storage.log import NAME, Log, annotation_of, is_users, mentions_in, stored_form

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.formats.gazetteers.coordinates import is_on_earth, read_angles
-from annotator.formats.tei.reader.stand_off import StandOffElement
+from annotator.formats.tei.reader.earlier_lists import StandOffElement
 from annotator.register.assignments import pointer_of, register_topic
 from annotator.register.events import EVENT, checked_day
 from annotator.register.export.list_entries import headword_of, is_programs
