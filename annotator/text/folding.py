@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from annotator.text.hyphens import HYPHEN_CONTEXT, LINE_END_HYPHEN, NOTE_DIGITS, is_own_hyphen
+from annotator.text.sound_rules import LIGATURES, replacing, replacing_clusters, without_accents
 from annotator.text.suspension import is_suspended
 
 # A raised number, but not that of m² or 8⁰, or a raised a, b or c after what is too long to be an abbreviation.
@@ -15,15 +16,12 @@ NOTE_MARK = (
 
 _LINE_END = re.compile(rf"(?<=[\w\u0300-\u036f]){LINE_END_HYPHEN}(?=\w)")
 _NOTE_MARK = re.compile(NOTE_MARK)
-_MARKS = re.compile(r"[\u0300-\u036f\u1dc0-\u1dff]")
 _LETTERS = str.maketrans(
-    {"v": "u", "j": "i", "y": "i", "ꝛ": "r", "ʒ": "z", "æ": "a", "œ": "o", "ø": "o", "ł": "l", "ı": "i"}
-    | dict.fromkeys("-⸗\u2e40\u2010", " ")
-    | {"’": "'"}
+    LIGATURES | {"v": "u", "j": "i", "y": "i", "ł": "l", "ı": "i"} | dict.fromkeys("-⸗\u2e40\u2010", " ") | {"’": "'"}
 )
 _CLUSTERS = {"ae": "a", "oe": "o", "ue": "u", "tz": "z", "cz": "z", "ck": "k", "gk": "g", "dt": "t", "th": "t"}
-_CLUSTER = re.compile("|".join(_CLUSTERS))
-_DOUBLED = re.compile(r"(\D)\1+")
+_without_clusters = replacing_clusters(_CLUSTERS)
+_without_double_letters = replacing(r"(\D)\1+", r"\1")
 
 
 def spelling(written: str) -> str:
@@ -52,5 +50,5 @@ def _without_break(found: re.Match[str]) -> str:
 @lru_cache(maxsize=1 << 17)
 def fold(written: str) -> str:
     """Return the spelling without what early printers varied freely: Wuͤrtzburgk and Würzburg fold alike."""
-    plain = _MARKS.sub("", unicodedata.normalize("NFKD", spelling(written))).translate(_LETTERS)
-    return _DOUBLED.sub(r"\1", _CLUSTER.sub(lambda cluster: _CLUSTERS[cluster[0]], plain))
+    plain = without_accents(unicodedata.normalize("NFKD", spelling(written))).translate(_LETTERS)
+    return _without_double_letters(_without_clusters(plain))
