@@ -30,7 +30,7 @@ _MAX_COMPARISONS = 25_000_000
 _REACH = 3
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 8  # letters in a name
 _NUMBER = re.compile(r"\b\d+\b")
-_NUMERAL = re.compile(r"\b[ivxlcdm]+(?=[oº°]?\b)")
+_NUMERAL = re.compile(r"\b(?=\w*(\w)\1)([ivxlcdm]+)(?=[oº°]?\b)")  # with a doubled letter, which folding drops
 
 
 class Likeness(IntEnum):

@@ -182,8 +182,9 @@ def test_a_link_goes_for_review_when_its_words_change(at, stand_off, words, corr
 
 def test_a_link_stays_when_only_the_spelling_is_evened_out(at):
     link(at, "Hamburg")
-    at.take(edited(at.export(), "Hamburg", "Hamburgk"))
-    assert entity(at, "Hamburgk").place and not at.project.conflicts()
+    link(at, "Ulm")
+    at.take(edited(edited(at.export(), "Hamburg", "Hamburgk"), "Ulm", "Vlm"))
+    assert entity(at, "Hamburgk").place and entity(at, "Vlm").place and not at.project.conflicts()
 
 
 def test_a_correction_never_costs_a_pointer_that_somebody_else_wrote(at):

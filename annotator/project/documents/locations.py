@@ -70,12 +70,12 @@ class Locations:
 
     def former_name(self, incoming: Incoming) -> str | None:
         """The document whose file is gone, if `incoming` is that file under another path."""
-        text, file = incoming.document.text, incoming.source.name
+        text, stem = incoming.document.text, f"{os.sep}{Path(incoming.source.name).stem}."
         head, tail = text[:_END], text[-_END:]
         alike = (
             name
             for name, each in self._log.documents.items()
-            if each.text.startswith(head) or each.text.endswith(tail) or self._log.versions[name].path.endswith(file)
+            if each.text.startswith(head) or each.text.endswith(tail) or stem in self._log.versions[name].path
         )
         lost = {name: self._log.documents[name].text for name in self.missing(alike)}
         return next(iter(same_texts(lost, [(None, text)])), None) if lost else None
