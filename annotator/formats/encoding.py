@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-import charset_normalizer
-
 from annotator.errors import AnnotatorError
 from annotator.formats.safe_xml import root_name
 
@@ -48,6 +46,9 @@ def _likeliest(name: str, data: bytes) -> str:
     if root_name(data) and not data.startswith(b"\xef") and (declared := _DECLARED.search(data[:_DECLARATION_WITHIN])):
         # HTML defines these labels as names of Windows-1252.
         return re.sub(r"^(?:iso-8859-1|latin-?1|(?:us-)?ascii)$", "cp1252", declared[1].decode().lower())
+    # Most files are UTF-8, and the window's first paint would wait 11 ms for this.
+    import charset_normalizer
+
     best = charset_normalizer.from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
     if best is None:
         raise AnnotatorError(

@@ -52,6 +52,9 @@ _ROLES = {
     for word in words.split()
 }
 
+# How a footnote begins: 1 Ibid., 2) See, ³, *), †, (a).
+NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²³⁴-⁹]|[a-z][)\]]))")
+
 
 @lru_cache(maxsize=256)
 def role_of(kind: str) -> Role | None:

@@ -1,6 +1,5 @@
 """Pages, blocks and lines as a reader finds them, and what their types mean."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,9 +11,6 @@ from annotator.formats.source_locations import Box, Location, SourcePage, enclos
 from annotator.formats.transcript import SourceTag
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-# How a footnote begins: 1 Ibid., 2) See, ³, *), †, (a).
-NOTE_START = re.compile(r"\s*(?:[(\[]?(?:\d{1,3}(?:[)\].]|\s|$)|[*†‡⁰¹²³⁴-⁹]|[a-z][)\]]))")
 
 
 @dataclass(slots=True)

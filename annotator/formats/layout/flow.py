@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine
-from annotator.formats.layout.page_turns import ends_paragraph
 from annotator.formats.layout.reading_order import arrange_page, arrange_volume, continues_word
+from annotator.formats.plain_pages.page_turns import ends_paragraph
 from annotator.formats.roles import ASIDES, FURNITURE, Role
 from annotator.formats.source_locations import Location, SourceMap
 from annotator.formats.transcript import Aside, SourceTag, Transcript

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from annotator.formats.layout.blocks import NOTE_START, PageLayout, TextBlock, TextLine
-from annotator.formats.layout.furniture import transcribe_pages
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine
 from annotator.formats.layout.placing import with_initials
-from annotator.formats.roles import ASIDES, FURNITURE, RUNNING, Role
+from annotator.formats.plain_pages.furniture import transcribe_pages
+from annotator.formats.roles import ASIDES, FURNITURE, NOTE_START, RUNNING, Role
 from annotator.formats.transcript import Furniture
 from annotator.text.hyphens import LINE_END_HYPHEN
 

@@ -7,18 +7,10 @@ from itertools import groupby
 
 from lxml.etree import _Element
 
-from annotator.formats.layout.blocks import (
-    NOTE_START,
-    PageLayout,
-    TextBlock,
-    TextLine,
-    as_superscript,
-    in_order,
-    spans_of,
-)
+from annotator.formats.layout.blocks import PageLayout, TextBlock, TextLine, as_superscript, in_order, spans_of
 from annotator.formats.layout.placing import with_side_notes
 from annotator.formats.readers.alto_tags import AltoTags
-from annotator.formats.roles import Role, role_of
+from annotator.formats.roles import NOTE_START, Role, role_of
 from annotator.formats.safe_xml import file_line, parse_xml
 from annotator.formats.source import Source
 from annotator.formats.source_locations import Box, Location, SourcePage, WordLocation, box_around

@@ -119,7 +119,10 @@ class _DocxReader:
                 if lines:
                     lines[-1].end = ""
                 continue
-            yield _block(lines, role or self._role(paragraph, name, frame is not None), self.cells.get(paragraph, 0))
+            if lines:
+                yield _block(
+                    lines, role or self._role(paragraph, name, frame is not None), self.cells.get(paragraph, 0)
+                )
             yield from asides
             lines, asides = [], []
         yield _block(lines, role or Role.TEXT, 0)

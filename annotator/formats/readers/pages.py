@@ -10,7 +10,7 @@ from annotator.formats.containers import Member, open_zip, read_content
 from annotator.formats.encoding import decode
 from annotator.formats.layout.blocks import PageLayout, blocks_of
 from annotator.formats.layout.flow import map_layouts, transcribe_layouts
-from annotator.formats.layout.furniture import transcribe_pages
+from annotator.formats.plain_pages.furniture import transcribe_pages
 from annotator.formats.readers.plain_map import map_lines
 from annotator.formats.registry import imported, recognise
 from annotator.formats.source import Source

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from annotator.formats.encoding import decode
-from annotator.formats.layout.furniture import PlainPage, transcribe_pages, transcribe_plain_pages, with_line_feeds
+from annotator.formats.plain_pages.furniture import PlainPage, transcribe_pages, transcribe_plain_pages, with_line_feeds
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 

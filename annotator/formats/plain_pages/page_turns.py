@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from annotator.formats.layout.blocks import NOTE_START
+from annotator.formats.roles import NOTE_START
 from annotator.text.hyphens import HYPHENS
 
 # A kind of furniture, and its text.

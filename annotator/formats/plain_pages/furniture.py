@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import extractOne
-
-from annotator.formats.layout.page_turns import MAX_HEAD_LENGTH, FurnitureLines, ends_paragraph, join_broken_word
+from annotator.formats.plain_pages.page_turns import MAX_HEAD_LENGTH, FurnitureLines, ends_paragraph, join_broken_word
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 from annotator.text.hyphens import HYPHENS
@@ -177,6 +174,10 @@ def _is_head(key: str, is_apart: bool, heads: set[str]) -> bool:
     """Whether a line with this key is one of `heads` or, if it is set apart, a misprint of one."""
     if key in heads or not (heads and is_apart and key.isalpha()):
         return key in heads
+    # Few texts come this far, and the window's first paint would wait 12 ms for these.
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import extractOne
+
     return (
         extractOne(key, heads, scorer=Levenshtein.distance, score_cutoff=len(key) // _LETTERS_PER_MISPRINT) is not None
     )
