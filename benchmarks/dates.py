@@ -1,7 +1,6 @@
 """How well and how fast the dates of whole documents are read in order: python benchmarks/dates.py CORPORA"""
 
 import json
-import lzma
 import re
 import sys
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from annotator.calendars import DateReading, find_dates, read_date, read_dates
+from annotator.experiments.labelled import numbered_lines
 from annotator.text import Annotation, Change, Document, Ledger, Mention
 
 # What the reader is told beside the editors' spans. "first day" is that and the year.
@@ -29,9 +29,8 @@ DAY = re.compile(rf"{YEAR.pattern}-\d\d-\d\d")
 
 def readings(corpus: Path, given: Given) -> Iterator[tuple[str, DateReading | None, str]]:
     """For each date to which the editors gave a year: their `when`, the program's reading, and the words."""
-    with lzma.open(corpus, "rt", encoding="utf-8") as lines:
-        for document in map(json.loads, lines):
-            yield from _in_document(document, given)
+    for _, line in numbered_lines(corpus):
+        yield from _in_document(json.loads(line), given)
 
 
 def _in_document(document: dict[str, Any], given: Given) -> Iterator[tuple[str, DateReading | None, str]]:

@@ -18,6 +18,7 @@ from annotator.calendars.settings import reckoning_of
 from annotator.calendars.year_context import YearContext
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
+from annotator.text.decisions import and_more
 from annotator.text.ledger import READING, YEAR
 
 PROGRAM = "#chronicle-annotator"
@@ -153,7 +154,7 @@ def choose_reading(ledger: Ledger, mention: Mention, reading: DateReading | None
 def confirm_readings(ledger: Ledger, readings: Mapping[Mention, DateReading]) -> None:
     """Make the program's readings the user's own, in one step."""
     if readings:
-        more = f" and {len(readings) - 1} more" if len(readings) > 1 else ""
+        more = and_more(len(readings) - 1)
         _choose(ledger, f"Confirm the reading of “{ledger.written(min(readings))}”{more}", readings)
 
 

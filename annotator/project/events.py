@@ -14,7 +14,7 @@ class ProjectEvents(Events):
     def listed(self) -> list[Event]:
         """Return the accepted, proposed and rejected events by day, and those without a day last."""
         events = (event for event in (*self.accepted(), *self.proposals(), *self.rejected()) if event.mentions)
-        return sorted(events, key=lambda event: (not event.day, event.day, event.mentions))
+        return sorted(events, key=lambda event: (not event.day, event.day_parts, event.mentions))
 
     def decide_many(self, events: Sequence[Event], state: State) -> int:
         """Accept or reject events as one undo step, and return how many were spared.

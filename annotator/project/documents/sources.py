@@ -17,6 +17,7 @@ from annotator.project.storage.store import LogEntry, StepKind
 from annotator.project.storage.topics import DOCUMENT_TOPICS, LAYERS, UNMOVED
 from annotator.project.versions.unmoved import Unmoved, unmoved_in
 from annotator.text import Change
+from annotator.text.decisions import and_more
 from annotator.text.language import checked_code
 
 
@@ -193,4 +194,4 @@ def _as_read_now(stored: Source) -> Source:
 
 
 def _listed(names: tuple[str, ...]) -> str:
-    return names[0] + f" and {len(names) - 1:,} more" * (len(names) > 1)
+    return names[0] + and_more(len(names) - 1)

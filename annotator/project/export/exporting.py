@@ -20,6 +20,7 @@ from annotator.project.storage.store import Exported
 from annotator.project.storage.topics import EXPORT
 from annotator.project.versions.conflicts import conflicts_in
 from annotator.text import Annotation, Change
+from annotator.text.decisions import and_more
 
 
 class Exports:
@@ -135,7 +136,7 @@ class Exports:
     def _warnings(self, names: list[str], writer: Writer) -> Iterator[str]:
         missing = self._sources.missing(names)
         if gone := sorted(set(missing) - self._sources.search(missing).keys()):
-            others = f" and of {len(gone) - 1:,} more" * (len(gone) > 1)
+            others = and_more(len(gone) - 1)
             yield (
                 f"The file of {gone[0]}{others} is no longer at {self._log.version(gone[0]).path}, so the stored text "
                 "was exported; if it has moved, open it where it is now."
