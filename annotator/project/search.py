@@ -12,7 +12,7 @@ from annotator.text.tokens import tokenize
 _WILDCARD = "_"  # stands in for * while the query is cut into tokens, since it counts as a letter
 
 
-class _Index:
+class _WordIndex:
     """A document as an array of numbers, one for each folded spelling."""
 
     def __init__(self, document: Document) -> None:
@@ -41,7 +41,7 @@ class Search:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._indexes: dict[str, _Index] = {}
+        self._indexes: dict[str, _WordIndex] = {}
 
     def find(self, query: str, document: str | None = None) -> list[Mention]:
         """Return the mentions of whole words, in reading order. `*` stands for any letters."""
@@ -49,8 +49,8 @@ class Search:
         documents = [self._ledger.document(document)] if document else list(self._ledger.documents.values())
         return [mention for each in documents for mention in self._index(each).find(words)] if words else []
 
-    def _index(self, document: Document) -> _Index:
+    def _index(self, document: Document) -> _WordIndex:
         index = self._indexes.get(document.name)
         if not index or index.document is not document:
-            index = self._indexes[document.name] = _Index(document)
+            index = self._indexes[document.name] = _WordIndex(document)
         return index

@@ -42,7 +42,7 @@ class DocumentListPanel(Panel):
         self._layers = commands.link("layers", "Choose the layers…")
         self._counting: Task | None = None
         self.shares = _Shares(self.session)
-        self.list.setItemDelegate(_Delegate(self))
+        self.list.setItemDelegate(_DocumentDelegate(self))
         self.list.addActions([commands[command] for command in _MENU])
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.selectionModel().currentChanged.connect(self._choose)
@@ -102,7 +102,7 @@ class _Shares(dict[str, float | None]):
         return self[name]
 
 
-class _Delegate(QStyledItemDelegate):
+class _DocumentDelegate(QStyledItemDelegate):
     def __init__(self, panel: DocumentListPanel) -> None:
         super().__init__(panel)
         self._panel = panel

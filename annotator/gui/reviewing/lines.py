@@ -29,9 +29,9 @@ class LineList(QListView):
         named(self, "Mentions on the card", "lines")
         self.texts = texts
         self.card_state: CardState | None = None
-        self._model = _Model(self)
+        self._model = _LineModel(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_LineDelegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.set_size(size)
 
@@ -92,7 +92,7 @@ class LineList(QListView):
         self.mousePressEvent(event)
 
 
-class _Model(QAbstractListModel):
+class _LineModel(QAbstractListModel):
     def __init__(self, view: LineList) -> None:
         super().__init__(view)
         self._texts = view.texts
@@ -113,7 +113,7 @@ class _Model(QAbstractListModel):
         return ("Ticked: " if line.ticked else "Not ticked: ") + "".join(in_context(self._texts, line.mention))
 
 
-class _Delegate(QStyledItemDelegate):
+class _LineDelegate(QStyledItemDelegate):
     def __init__(self, view: LineList) -> None:
         super().__init__(view)
         self._view = view
