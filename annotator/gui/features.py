@@ -5,7 +5,7 @@ from annotator.gui.core.panels import Panel
 from annotator.gui.dates import panel as written_dates
 from annotator.gui.dating import library, training
 from annotator.gui.dating import panel as printing_date
-from annotator.gui.documents import backups, conflicts, document_list, exporting, opening, source, tei
+from annotator.gui.documents import backups, conflicts, document_list, exporting, opening, rereading, tei
 from annotator.gui.entities import linking
 from annotator.gui.events import panel as events
 from annotator.gui.general import appearance, help_menu
@@ -22,7 +22,7 @@ FEATURES = (
     tei,
     backups,
     document_list,
-    source,
+    rereading,
     conflicts,
     history,
     tagging,
@@ -50,7 +50,7 @@ FEATURES = (
 
 # The features' own services. Each is made from those before it, once for the window or once for each project.
 WINDOW_SERVICES: list[type] = [opening.Opener, library.Library]
-PROJECT_SERVICES: list[type] = [source.Rereader, exporting.Exporter, library.FolderDater]
+PROJECT_SERVICES: list[type] = [rereading.Rereader, exporting.Exporter, library.FolderDater]
 
 COMMAND_GROUPS: list[list[Command]] = [feature.COMMANDS for feature in FEATURES]
 PANELS: list[type[Panel]] = [panel for feature in FEATURES for panel in getattr(feature, "PANELS", ())]

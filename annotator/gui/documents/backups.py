@@ -14,7 +14,7 @@ from annotator.gui.core.session import Session
 from annotator.gui.core.switcher import ProjectSwitcher
 from annotator.gui.core.tasks import Tasks
 from annotator.gui.documents.opening import Opener
-from annotator.gui.documents.source import Rereader
+from annotator.gui.documents.rereading import Rereader
 from annotator.project import SUFFIX
 
 _BACKUP_SECONDS = 600

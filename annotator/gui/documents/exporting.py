@@ -10,7 +10,7 @@ from annotator.gui.core.dialogs import Dialogs
 from annotator.gui.core.messages import Messages
 from annotator.gui.core.session import Session
 from annotator.gui.core.tasks import Tasks
-from annotator.gui.documents.source import Rereader
+from annotator.gui.documents.rereading import Rereader
 from annotator.gui.documents.tei import report_left_out
 from annotator.progress import Progress
 from annotator.project import OUTPUTS, Writer

@@ -18,7 +18,7 @@ from annotator.gui.core.messages import Messages
 from annotator.gui.core.preferences import Preferences
 from annotator.gui.core.switcher import ProjectSwitcher
 from annotator.gui.core.tasks import Tasks
-from annotator.gui.documents.source import ask_encoding
+from annotator.gui.documents.rereading import ask_encoding
 from annotator.home import project_for
 from annotator.progress import Progress
 from annotator.project import SUFFIX, Project, list_backups, restore

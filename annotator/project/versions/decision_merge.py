@@ -27,7 +27,8 @@ class Decided(NamedTuple):
 class DecisionMerge:
     """`standing` is the decision to store, or None for no name. In a conflict, `cause` is set.
 
-    `preferred` is then the user's version, and `prefers_reading` says whether their chosen day belongs to it.
+    `preferred` is then the user's version, and `preferred_tag` that as an export would write it.
+    `prefers_reading` says whether their chosen day belongs to it.
     A name that is `disputed` may have been changed by the file only in appearance.
     """
 
@@ -46,6 +47,7 @@ class DecisionMerge:
             contested, self.cause = self._their_changes, Cause.UNCLEAR
 
         self.standing, self.preferred = self._decision(won), self._decision(won | contested)
+        self.preferred_tag = merge.name(won | contested)
         self.keeps_reading = bool(self.standing) and DAY not in self._their_changes
         self.prefers_reading = bool(contested & {DAY, PRESENCE})
         if decided.likeness != Likeness.SAME:

@@ -84,7 +84,7 @@ class Reconciliation:
         if merged.cause:
             headword = self._work.headwords.get(decision.entity)
             more = (f"in the entry “{headword}”" if headword else "", f"read as {reading['when']}" if reading else "")
-            mine = sides.mine and replace(sides.mine, mention=decision.mention)
+            mine = merged.preferred_tag and replace(merged.preferred_tag, mention=decision.mention)
             self.conflicts |= conflict_record(
                 merged.standing or name,
                 merged.preferred,
