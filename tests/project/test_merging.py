@@ -370,3 +370,14 @@ def test_keeping_mine_leaves_later_edits_of_other_attributes(desk):
     assert at.project.conflicts()[0].theirs == 'person “Ulm” key="k2"'
     at.project.settle(at.project.conflicts(), keep_mine=True)
     assert '<orgName key="k2">Ulm' in at.export()
+
+
+@pytest.mark.parametrize("words", ["gen Coburg", "nach Coburg"])
+def test_the_only_tag_of_an_export_that_was_edited_where_it_lay_is_not_put_back(desk, words):
+    at = desk(LETTER)
+    at.tag("Coburg")
+    at.out.write_text(xml := edited(at.export(), "nach <placeName>Coburg</placeName>", words), encoding="utf-8")
+    at.path.write_text(xml, encoding="utf-8")
+    assert at.project.sources.has_changed(at.name)
+    at.take(xml)
+    assert (at.export(), len(at.project.conflicts())) == (xml, 1)

@@ -46,11 +46,8 @@ class Sources(Locations):
         for done, name in enumerate(names):
             if done:
                 progress(done, len(names))
-            if (
-                name in self._log.documents
-                and (path := moved.get(name) or self.path(name))
-                and self.differs(name, path)
-            ):
+            path = name in self._log.documents and (moved.get(name) or self.path(name))
+            if path and (self.differs(name, path) or self._is_export_edited_back(name)):
                 changed.append(name)
         return changed
 
@@ -160,6 +157,11 @@ class Sources(Locations):
         records = {(UNMOVED, name): None for name in counts}
         self._log.commit(Change("Give up the decisions that could not be moved", records=records))
         return sum(counts.values())
+
+    def _is_export_edited_back(self, name: str) -> bool:
+        """Whether all that an export added was taken out of it by hand, so that it equals the source again."""
+        store, row = self._log.store, self._log.version(name).source
+        return bool(store.export_edited_into(name, row, store.source_digest(row)))
 
     def _whereabouts(self, name: str) -> Path | None:
         return self.path(name) or self.search(self.missing([name])).get(name)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from annotator.errors import AnnotatorError
-from annotator.files import replacing
+from annotator.files import file_digest, replacing
 from annotator.formats.source import READERS_VERSION, ReadOptions, Source
 from annotator.project.storage.schema import APPLICATION_ID, FORMAT_VERSION, checksum, create_tables, digest, migrate
 from annotator.text import Annotation, Decider, Document, Markup, Mention, Page
@@ -206,6 +206,16 @@ class Store:
     def has_exported(self, path: str = "", content: str = "") -> bool:
         """Whether the project has written to this path, or a file with this digest."""
         return bool(self._query("SELECT 1 FROM exports WHERE path = ? OR digest = ? LIMIT 1", path, content))
+
+    def export_edited_into(self, document: str, source: int, content: str) -> bytes | None:
+        """The draft of the latest TEI export of the row `source` whose file has since been edited to this digest."""
+        rows = self._query(
+            "SELECT path, digest, draft FROM exports WHERE document = ? AND source = ? ORDER BY id", document, source
+        )
+        if content in {written for _, written, _ in rows}:
+            return None
+        latest = {path: draft for path, _, draft in rows}
+        return next((draft for path, draft in reversed(latest.items()) if file_digest(Path(path)) == content), None)
 
     def tei_exports(self, document: str, source: int) -> list[tuple[str, int, bytes]]:
         """The digest, source and draft of each TEI export from the same bytes as the row `source`, oldest first."""

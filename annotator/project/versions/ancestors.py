@@ -72,13 +72,17 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
     store, name = log.store, new.document.name
     row = log.version(name).source
     last = Ancestor(store.source(row), log.document(name))
-    if source.data == last.source.data or source.format != TEI:
+    if source.format != TEI:
+        return last
+    if draft := store.export_edited_into(name, row, digest(source.data)):
+        return _with_disputes(replace(last, draft=Draft.unpacked(draft, name)), last, new, if_outvoted=True)
+    if source.data == last.source.data:
         return last
     exports: dict[str, Ancestor] = {}
-    for content, exported_row, draft in store.tei_exports(name, row):
+    for content, exported_row, packed in store.tei_exports(name, row):
         origin = last if exported_row == row else stored_version(log, exported_row, name)
         exports.pop(content, None)  # so that an export that was repeated counts at its latest time
-        exports[content] = replace(origin, draft=Draft.unpacked(draft, name))
+        exports[content] = replace(origin, draft=Draft.unpacked(packed, name))
     if unedited := exports.get(digest(source.data)):
         return unedited
     has_lists = bool(earlier_lists(source))
@@ -86,8 +90,7 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
         # Format 1 kept no record of exports. One may have held the present decisions, or only some of them.
         guess = replace(last, draft=drafter.draft(name, TeiSettings(stand_off=has_lists)))
         if nearest(last, [guess], new).draft.names:
-            lacking = votes(last.sent(new), guess.sent(new), new.tags.values()).for_older
-            return replace(guess, disputed=frozenset().union(*lacking))
+            return _with_disputes(guess, last, new)
     if has_lists and not earlier_lists(last.source):
         # Only an export can have given it those lists.
         with_lists = [export for export in exports.values() if export.draft.options.stand_off]
@@ -98,6 +101,12 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
         each.pinned and each.by == Decider.USER and key_of(each) in tags for each in log.decided_in(name)
     )
     return nearest(last, exports.values(), new, came_from_export)
+
+
+def _with_disputes(export: Ancestor, last: Ancestor, new: NewText, if_outvoted: bool = False) -> Ancestor:
+    """The export, with each of its changes that the new version lacks disputed; `if_outvoted`, only if it has none."""
+    for_older, for_newer = votes(last.sent(new), export.sent(new), new.tags.values())
+    return export if if_outvoted and for_newer else replace(export, disputed=frozenset().union(*for_older))
 
 
 def stored_version(log: Log, row: int, name: str) -> Ancestor:
