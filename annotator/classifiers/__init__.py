@@ -1,7 +1,7 @@
 """The scorers (the shipped prior, context vectors, the CRF), their weighted compound, and the ranker that corrects it.
 
 Unless a comment says otherwise, the tuned numbers in this package were set by hand, with the scores of the editions
-in docs/proposals.md in view. None was fitted.
+in docs/benchmarks.md in view. None was fitted.
 """
 
 from annotator.classifiers.registry import DEFAULT_CLASSIFIERS, classifier_titles, scorers

@@ -1,6 +1,6 @@
 """Contexters and feature modules, each registered by name.
 
-The weights of the traits and the other tuned numbers were set by hand; docs/evaluating.md has what each module adds.
+The weights of the traits and the other tuned numbers were set by hand; docs/benchmarks.md has what each module adds.
 """
 
 from annotator.features.contexters import CONTEXTERS, SIDES, Contexter, Neighbour

@@ -1,7 +1,7 @@
 """From decisions to cards: the learning cycle, and what the user is asked next.
 
 Unless a comment says otherwise, the tuned numbers in this package were set by hand, with the scores of the editions
-in docs/proposals.md in view. None was fitted.
+in docs/benchmarks.md in view. None was fitted.
 """
 
 from annotator.review.card_state import CardLine, CardState

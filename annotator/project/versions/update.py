@@ -20,10 +20,7 @@ from annotator.register.export.hand_edits import take_hand_edits
 from annotator.text import Annotation, Change, Decider, Document, Mention
 from annotator.text.ledger import READING, REVIEWED, YEAR
 from annotator.text.merging import Key, key_of
-from annotator.text.resemblance import count_new_words
-
-# With more new words than this, a text is not only corrected, and no longer counts as reviewed. Set by hand.
-_FEW_WORDS = 4
+from annotator.text.resemblance import has_new_words
 
 
 class VersionUpdate:
@@ -69,7 +66,7 @@ class VersionUpdate:
             draft = replace(draft, names=list(map(_with_own_attributes, draft.names)))
         waiting += self._reconcile(standing, log.document(name), draft, ancestor, new)
         self._records[UNMOVED, name] = waiting or None
-        if name in log.records(REVIEWED) and count_new_words(log.document(name).text, document.text) > _FEW_WORDS:
+        if name in log.records(REVIEWED) and has_new_words(log.document(name).text, document.text):
             self._records[REVIEWED, name] = None
         if exported := earlier_lists(ancestor.written[0]) if source.data != ancestor.written[0].data else []:
             names = (*log.decided_in(name), *ancestor.draft.names)
