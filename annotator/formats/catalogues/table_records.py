@@ -29,6 +29,7 @@ _COLUMNS: Columns = {
     ),
     "start": (_START,),
     "end": (_END,),
+    "second": (re.compile(f"{_DATE}2"),),
     "title": ("title", "titel", "titre"),
     "genre": ("genre", "gattung"),
     "author": ("author", "creator", "autor", "verfasser", "auteur"),
@@ -86,6 +87,11 @@ def _records(name: str, table: CsvTable) -> Iterator[Record]:
 def _written_year(table: CsvTable, row: CsvRow) -> str:
     """The year or, where the table has its ends in two columns, the range."""
     year = table.value(row, "year")
+    # As in MARC, a second date that is no later is that of the original or of the copyright.
+    if (second := table.value(row, "second")) and 0 < (read_years(year).earliest or 0) < (
+        read_years(second).latest or 0
+    ):
+        return f"{year}-{second}"
     if not table.columns["end"] or table.columns["end"][0] == table.columns["year"][0]:
         return year
     start, end = table.value(row, "start"), table.value(row, "end")

@@ -203,3 +203,8 @@ def test_a_record_may_be_called_total(read):
     assert [each.year for each in read(b"title,file,year\nTotal,a,1702\n")] == [1702]
     assert [each.year for each in read(b"file,year\na,1702\nb,1703\nTotal,1704\n")] == [1702, 1703, 1704]
     assert [each.year for each in read(b"file,year\na,1702\nb,1703\nSumme,3405\n")] == [1702, 1703]
+
+
+def test_a_second_date_ends_a_range_only_if_it_is_later(read):
+    records = read(b"file,date1,date2\na,1702,1722\nb,1702,\nc,1702,1650\n")
+    assert [(each.earliest, each.latest) for each in records] == [(1702, 1722), (1702, 1702), (1702, 1702)]

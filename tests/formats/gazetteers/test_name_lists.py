@@ -184,3 +184,24 @@ def test_degrees_are_refused_alike_in_two_cells_and_in_one(lat, lon):
     assert read_angles(f"{lat}; {lon}") is None
     with pytest.raises(AnnotatorError, match="is no l"):
         read_point("", lat, lon)
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "position"),
+    [
+        ("lat,N/S,lon,E/W", "12.5,S,77.25,W", (-12.5, -77.25)),
+        ("lat_deg,lat_min,lat_dir,lon_deg,lon_min,lon_dir", "12,30,S,77,15,W", (-12.5, -77.25)),
+        ("LatD,LatM,LatS,LonD,LonM,LonS", "12,29,24,77,14,24", (12.49, 77.24)),
+        ("lat,lon,lat_min,lat_max", "12,77,11,13", (12, 77)),
+        ("lat,NS,lon,EW", ",S,,W", (None, None)),
+    ],
+)
+def test_an_angle_in_several_columns(read, headings, cells, position):
+    [entry] = read("a.csv", f"name,{headings}\nLima,{cells}\n")
+    assert (entry.lat, entry.lon) == position
+
+
+def test_a_column_with_the_longitude_first_is_reported(read):
+    said = []
+    read("a.csv", "name;lonlat\nLima;-77.2,-12.5\n", warn=said.append)
+    assert "'lonlat'" in said[0]
