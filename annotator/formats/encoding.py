@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from annotator.errors import AnnotatorError
-from annotator.formats.safe_xml import root_name
+from annotator.formats.safe_xml import root_name, xml_encoding
 
 # Bytes that are a sign in UTF-8 and nonsense such as "Ã¼" in 8 bits. Those that may also be a word's last letter and a
 # quotation mark, as in PÅ” and está…», are left out.
@@ -20,6 +20,7 @@ UTF8_SIGN = re.compile(
 _DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*?\sencoding|meta[^>]*?\bcharset)\s*=\s*["']?(?!utf)([\w.-]+)""")
 # In how many bytes the declared encoding is looked for. Set by hand.
 _DECLARATION_WITHIN = 4096
+_EIGHT_BITS = re.compile(r"(?i)(?:iso-8859-(?:[1-9]|1[013-6])|latin-?1|(?:windows-|cp)125[0-8])$")
 _WORD_TO_CHECK = re.compile(r"[a-zA-Z]{1,20}[^\0-\x7f]+[a-zA-Z][^\s\0-@]{0,20}")
 _ANY_WORD_TO_CHECK = re.compile(r"[a-zA-Z]{0,20}[^\0-\x7f][^\s\0-@]{0,20}")
 
@@ -71,16 +72,25 @@ def _last_line(text: str) -> int:
 
 
 def encoding_warnings(name: str, data: bytes, encoding: str, remedy: str = "name its encoding") -> tuple[str, ...]:
-    """If `encoding` was assumed, a sentence that says so, with a word to check it by."""
-    if not isinstance(encoding, AssumedEncoding):
-        return ()
-    text = data.decode(encoding)
+    """A sentence with a word to check, if `encoding` was assumed, or if none is given and XML's own is doubtful."""
+    if isinstance(encoding, AssumedEncoding):
+        return (
+            f"{name} is not UTF-8, so Windows-1252 was assumed. If {_to_check(data, encoding)} is wrong, {remedy}.",
+        )
+    if not encoding and _EIGHT_BITS.match(declared := xml_encoding(data)) and UTF8_SIGN.search(data):
+        return (
+            f"{name} is read as {declared}, as it declares, but looks like UTF-8. "
+            f"If {_to_check(data, declared)} is wrong, change the declaration to UTF-8.",
+        )
+    return ()
+
+
+def _to_check(data: bytes, encoding: str) -> str:
+    """A word that is not ASCII, and its line."""
+    text = data.decode(encoding, "replace")
     word = _WORD_TO_CHECK.search(text) or _ANY_WORD_TO_CHECK.search(text)
     assert word, "ASCII is read as UTF-8"
-    return (
-        f"{name} is not UTF-8, so Windows-1252 was assumed. "
-        f"If “{word[0]}” in line {_last_line(text[: word.start()])} is wrong, {remedy}.",
-    )
+    return f"“{word[0]}” in line {_last_line(text[: word.start()])}"
 
 
 def decode(name: str, data: bytes, encoding: str = "") -> str:

@@ -82,3 +82,17 @@ def test_an_assumed_encoding_is_said_with_a_word_to_check(tmp_path, encoding, wo
     assert all("Windows-1252" in each and f"“{shown}” in line 2" in each for each in said)
     for named in (encoding, "cp1252"):
         assert not read(load(path, ReadOptions(named)), "a").warnings
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        "<TEI><text><body><p>{}</p></body></text></TEI>",
+        "<PcGts><Page><TextRegion><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextRegion></Page></PcGts>",
+    ],
+)
+def test_utf8_under_another_declaration_is_said(xml):
+    text = '<?xml version="1.0" encoding="ISO-8859-1"?>\n' + xml.format("Görlitz")
+    [warning] = read(from_bytes("a.xml", text.encode()), "a").warnings
+    assert "“GÃ¶rlitz” in line 2" in warning
+    assert not read(from_bytes("a.xml", text.encode("latin-1")), "a").warnings

@@ -21,8 +21,8 @@ def check_pages(source: Source) -> tuple[str, ...]:
         name, data = f"{source.name}/{info.filename}", archive.read(info)
         if is_text := name.lower().endswith(".txt"):
             sizes.append(len(data))
-        if not source.options.encoding and not data.isascii() and (is_text or is_hocr(data)):
-            encoding = choose_encoding(name, data)
+        if not source.options.encoding and not data.isascii():
+            encoding = choose_encoding(name, data) if is_text or is_hocr(data) else ""
             warnings = warnings or encoding_warnings(name, data, encoding)
     if len(sizes) > 1 and median(sizes) > _LONG_PAGE_BYTES:
         warnings += (
