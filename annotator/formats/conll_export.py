@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from annotator.formats.transcript import SourceTag
 from annotator.text import Annotation, Document, State
-from annotator.text.hyphens import LINE_END_HYPHEN
-from annotator.text.tokens import tokenize
+from annotator.text.tokens import BREAK_IN_WORD, tokenize
 
 _WRITTEN = {"place": "LOC", "person": "PER"}
-_BREAK_IN_WORD = re.compile(rf"{LINE_END_HYPHEN}|\u00ad")
+_BREAK_IN_WORD = re.compile(BREAK_IN_WORD)
 # A full stop after a word of no more letters is taken for that of an abbreviation. Set by hand.
 _MAX_ABBREVIATION_LENGTH = 3
 

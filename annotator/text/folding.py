@@ -4,7 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from annotator.text.hyphens import HYPHEN_CONTEXT, LINE_END_HYPHEN, NOTE_DIGITS, is_own_hyphen
+from annotator.text.hyphens import (
+    HYPHEN_CONTEXT,
+    INSIDE_WORD,
+    LINE_END_HYPHEN,
+    NOTE_DIGITS,
+    SPACE_BEFORE_HYPHEN,
+    is_own_hyphen,
+)
 from annotator.text.sound_rules import LIGATURES, replacing, replacing_clusters, without_accents
 from annotator.text.suspension import is_suspended
 
@@ -14,7 +21,8 @@ NOTE_MARK = (
     rf"(?:(?<![ᵃᵇᶜ])[{NOTE_DIGITS}ᵃᵇᶜ]*+|(?<=[^\W\dʰ-˿ᴬ-ᶿ]{{3}}.)(?!\w))⁾?"
 )
 
-_LINE_END = re.compile(rf"(?<=[\w\u0300-\u036f]){LINE_END_HYPHEN}(?=\w)")
+_LINE_END = re.compile(rf"(?<=[\w\u0300-\u036f]){SPACE_BEFORE_HYPHEN}{LINE_END_HYPHEN}(?=\w)")
+_INSIDE_WORD = re.compile(INSIDE_WORD)
 _NOTE_MARK = re.compile(NOTE_MARK)
 _LETTERS = str.maketrans(
     LIGATURES | {"v": "u", "j": "i", "y": "i", "ł": "l", "ı": "i"} | dict.fromkeys("-⸗\u2e40\u2010", " ") | {"’": "'"}
@@ -35,16 +43,17 @@ def one_line(text: str) -> str:
     """The text with single spaces, and with each word that is broken at a line's end whole again."""
     if "\n" in text:
         text = _LINE_END.sub(_without_break, text)
-    return " ".join(text.replace("\u00ad", "").split())
+    if "[" in text or not text.isprintable():
+        text = _INSIDE_WORD.sub("", text)
+    return " ".join(text.split())
 
 
 def _without_break(found: re.Match[str]) -> str:
-    text, (start, end), hyphen = found.string, found.span(), found[0][0]
-    if is_own_hyphen(text[start - 1], hyphen, text[end]):
+    text, (start, end), hyphen = found.string, found.span(), found[0].lstrip()[0]
+    before, following = text[max(0, start - HYPHEN_CONTEXT) : start], text[end : end + HYPHEN_CONTEXT]
+    if is_own_hyphen(before[-1], hyphen, following):
         return hyphen
-    return (
-        found[0] if is_suspended(text[max(0, start - HYPHEN_CONTEXT) : start], text[end : end + HYPHEN_CONTEXT]) else ""
-    )
+    return found[0] if is_suspended(before, following) else ""
 
 
 @lru_cache(maxsize=1 << 17)

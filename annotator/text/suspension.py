@@ -10,6 +10,7 @@ class _Conjunctions(NamedTuple):
     seldom: str = ""
     at_times: str = ""  # these count between two capitalised words
     mostly: str = ""  # these count only before a compound that has a hyphen
+    often: str = ""  # these count before a word that is long enough to be a compound
 
 
 _CONJUNCTIONS = {
@@ -22,7 +23,7 @@ _CONJUNCTIONS = {
     "fr": _Conjunctions(mostly="et ou"),
     "hu": _Conjunctions("és vagy"),
     "it": _Conjunctions(mostly="e ed o"),
-    "nl": _Conjunctions("en ende of off ofte", "als noch tot"),
+    "nl": _Conjunctions("of off ofte", "als noch tot", often="en ende"),
     "pl": _Conjunctions("lub albo oraz", mostly="i"),
     "pt": _Conjunctions(mostly="e ou"),
     "ru": _Conjunctions("или", mostly="и"),
@@ -35,9 +36,11 @@ _ALL = {word for kinds in _CONJUNCTIONS.values() for word in " ".join(kinds).spl
 _WHOLE_WORDS = {"burgund", "dennoch", "indien", "into", "italien", "onto", "oostende", "sigmund", "thereto", "unto"}
 # English writes their compounds without a hyphen too: "over- and underpaid".
 _PREFIXES = {"east", "in", "inter", "north", "out", "over", "post", "pre", "south", "under", "up", "west"}
+# As in "aan- en afvoer". Set by hand.
+_MIN_COMPOUND_LENGTH = 6
 
 _LAST_WORD = re.compile(r"[\w\u0300-\u036f]*\Z")
-_NEXT_WORDS = re.compile(r"(?P<conjunction>\w{1,5}\.?)\s+(?P<initial>\w)[\w\u0300-\u036f]*+(?P<hyphen>[-\u2010⸗=]\w)?")
+_NEXT_WORDS = re.compile(r"(?P<conjunction>\w{1,5}\.?)\s+(?P<next>\w[\w\u0300-\u036f]*+)(?P<hyphen>[-\u2010⸗=]\w)?")
 
 
 def may_be_suspended(following: str) -> bool:
@@ -57,5 +60,7 @@ def is_suspended(before: str, following: str, language: str = "") -> bool:
         return not is_word and (bool(words["hyphen"]) or (language == "en" and first.lower() in _PREFIXES))
     if conjunction in own.seldom.split():
         return bool(words["hyphen"]) or not is_word
-    is_parallel = first[:1].isupper() and words["initial"].isupper() and not is_word
+    if conjunction in own.often.split():
+        return bool(words["hyphen"]) or (len(words["next"]) >= _MIN_COMPOUND_LENGTH and not is_word)
+    is_parallel = first[:1].isupper() and words["next"][0].isupper() and not is_word
     return conjunction in own.at_times.split() and (is_parallel or bool(words["hyphen"]))

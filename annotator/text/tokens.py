@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.text.folding import NOTE_MARK
-from annotator.text.hyphens import HYPHEN_CONTEXT, LINE_END_HYPHEN, is_own_hyphen
+from annotator.text.hyphens import HYPHEN_CONTEXT, INSIDE_WORD, LINE_END_HYPHEN, SPACE_BEFORE_HYPHEN, is_own_hyphen
 from annotator.text.language import detect_language
 from annotator.text.suspension import is_suspended, may_be_suspended
 
@@ -15,7 +15,9 @@ Tokens = tuple[list[str], NDArray[np.int64], NDArray[np.int64]]
 
 _ACCENTS = r"\u0300-\u036f\u1dc0-\u1dff"
 _LETTERS = rf"[\w{_ACCENTS}]++"
-_TOKEN = re.compile(rf"({_LETTERS}(?:(?:{LINE_END_HYPHEN}|\u00ad)(?=\w){_LETTERS})*+|\S[{_ACCENTS}]*+)")
+BREAK_IN_WORD = rf"{SPACE_BEFORE_HYPHEN}{LINE_END_HYPHEN}|{INSIDE_WORD}"
+# Most words end at a space, which is quicker to rule out first.
+_TOKEN = re.compile(rf"({_LETTERS}(?:(?! \w)(?:{BREAK_IN_WORD})(?=\w){_LETTERS})*+|\S[{_ACCENTS}]*+)")
 _LINE_END = re.compile(rf"{LINE_END_HYPHEN}(?=\w)")
 _NOTE_MARK = re.compile(NOTE_MARK)
 _GOES_ON = re.compile(rf"(?:{LINE_END_HYPHEN})?(\w)")
@@ -49,7 +51,7 @@ def _with_words_parted(text: str, language: str) -> str:
         nonlocal language
         start, end = found.span()
         before, following = text[max(0, start - HYPHEN_CONTEXT) : start], text[end : end + HYPHEN_CONTEXT]
-        is_apart = is_own_hyphen(before[-1:], text[start], following[0])
+        is_apart = is_own_hyphen(before[-1:], text[start], following)
         if not is_apart and may_be_suspended(following):
             language = language or detect_language(text)
             is_apart = is_suspended(before, following, language)

@@ -35,6 +35,15 @@ def test_the_ways_to_break_a_word(mark):
     assert spellings(f"naer Middel{mark}burg toe") == "naer middelburg toe"
 
 
+@pytest.mark.parametrize("mark", [" ¬\n", " ⸗\n", "-\xa0\n", "\u200c", "\u2060", "[17]", "-[S. 17]", "[fol. 3v]"])
+def test_a_space_a_joiner_or_a_page_number_splits_no_word(mark):
+    assert spellings(f"naer Middel{mark}burg toe") == "naer middelburg toe"
+
+
+def test_a_number_in_brackets_between_words_is_its_own_token():
+    assert spellings("Gent[2] en Delft[3]Leiden [16]50") == "gent [ 2 ] en delft [ 3 ] leiden [ 16 ] 50"
+
+
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [
@@ -45,6 +54,10 @@ def test_the_ways_to_break_a_word(mark):
         ("nl", "Oost-\nende West-Indien, Oost-\nende viel", "oost - ende west - indien , oostende viel"),
         ("en", "two-\nor three-masted, over-\nand underpaid", "two - or three - masted , over - and underpaid"),
         ("en", "Edm-\nund the May-\nor there-\nof spoke", "edmund the mayor thereof spoke"),
+        ("nl", "Vlissing-\nen aan, schutt-\nende wel", "vlissingen aan , schuttende wel"),
+        ("fr", "Bourg-\nen-Bresse, Pont-\nsur-\nYonne", "bourg - en - bresse , pont - sur - yonne"),
+        ("de", "Frau-\nen-Kirche, Bel-\nle-Isle, Vil-\nla-Real", "frauen - kirche , belle - isle , villa - real"),
+        ("en", "Kingston-\nupon-Hull, Lo-\nndon -\nso", "kingston - upon - hull , london - so"),
         ("sv", "järn-\noch stålverk", "järn - och stålverk"),
         ("", "het schip met in-\nen uitvoer van de stad", "het schip met in - en uitvoer van de stad"),
         ("de", "Neu-\nUlm 1618-\n1648 LON-\nDON, so:\nda,\nwo", "neu - ulm 1618 - 1648 london , so : da , wo"),

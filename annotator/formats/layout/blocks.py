@@ -11,6 +11,8 @@ from annotator.formats.source_locations import Box, Location, SourcePage, enclos
 from annotator.formats.transcript import SourceTag
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# The letters that `folding.NOTE_MARK` knows. Others that are raised mostly end an abbreviation.
+_RAISED_MARKS = _RAISED | str.maketrans("abc", "ᵃᵇᶜ")
 
 
 @dataclass(slots=True)
@@ -65,15 +67,15 @@ class PageLayout:
 
 
 def as_superscript(text: str) -> str:
-    """Return the text with its digits as superscript characters, so that a note's mark is no part of a word."""
-    return text.translate(_RAISED)
+    """Return the text with its digits, or a lone a, b or c, raised, so that a note's mark is no part of a word."""
+    return text.translate(_RAISED_MARKS if len(text.strip(" ()")) == 1 else _RAISED)
 
 
 def spans_of(words: Iterable[str], line: str) -> Iterator[tuple[int, int]]:
     """Where each word stands in its line. The span is empty for one that the line lacks."""
-    line, end = as_superscript(line), 0
+    line, end = line.translate(_RAISED_MARKS), 0
     for word in words:
-        start = line.find(as_superscript(word), end)
+        start = line.find(word.translate(_RAISED_MARKS), end)
         start, end = (end, end) if start < 0 else (start, start + len(word))
         yield start, end
 

@@ -9,12 +9,12 @@ from annotator.formats.layout.placing import with_initials
 from annotator.formats.plain_pages.furniture import transcribe_pages
 from annotator.formats.roles import ASIDES, FURNITURE, NOTE_START, RUNNING, Role
 from annotator.formats.transcript import Furniture
-from annotator.text.hyphens import LINE_END_HYPHEN
+from annotator.text.hyphens import LINE_END_HYPHEN, SPACE_BEFORE_HYPHEN
 
 # An untyped head or marginal note is taken to be no longer than about two lines of print. Set by hand.
 _MAX_INSET_LENGTH = 120
 
-_BROKEN_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f]){LINE_END_HYPHEN}([^\W\d]{{1,2}})")
+_BROKEN_WORD = re.compile(rf"(?:[^\W\d]|[\u0300-\u036f]){SPACE_BEFORE_HYPHEN}{LINE_END_HYPHEN}([^\W\d]{{1,2}})")
 # How many characters on either side of a line's end show a broken word. Set by hand.
 _EDGE = 8
 _NUMBERED_HEAD = re.compile(r"\s*(?:\d{1,4}(?: \D{1,70})?|\D{1,70} \d{1,4})\s*")

@@ -6,7 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from annotator.formats.plain_pages.page_turns import MAX_HEAD_LENGTH, FurnitureLines, ends_paragraph, join_broken_word
+from annotator.formats.plain_pages.page_turns import (
+    MAX_HEAD_LENGTH,
+    FurnitureLines,
+    ends_paragraph,
+    join_broken_word,
+    with_words_whole,
+)
 from annotator.formats.transcript import Transcript
 from annotator.text import fold
 from annotator.text.hyphens import HYPHENS
@@ -76,7 +82,7 @@ def transcribe_plain_pages(pages: Sequence[PlainPage]) -> Transcript:
             transcript.add_page(page.number)
         for kind, line in [("scan", page.scan), *top] if page.scan else top:
             transcript.add_furniture(kind, line)
-        transcript.add(text)
+        transcript.add(with_words_whole(text))
         for kind, line in foot:
             transcript.add_furniture(kind, line)
         if text:

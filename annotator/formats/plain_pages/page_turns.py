@@ -22,6 +22,8 @@ _FOOT = re.compile(
 # In how many characters footnotes are looked for: about half a page. Set by hand.
 _FOOTNOTES_WITHIN = 1200
 _PAUSES = (re.compile(r"\n\s*\n"), re.compile(r"(?<=[.!?])[ \t]*\n"), re.compile(rf"(?<![{HYPHENS}\s])[ \t]*\n"))
+# It begins with the line feeds, since a search for those is quick.
+_EMPTY_LINES_IN_WORD = re.compile(rf"\n\n(?<=[^\W\d][{HYPHENS}]\n\n)\n*+(?=[a-zß-ÿſ])")
 
 
 class PageTurn(NamedTuple):
@@ -48,6 +50,11 @@ def join_broken_word(text: str, following: str) -> PageTurn:
         start, end = next((found[-1].span() for pause in _PAUSES if (found := [*pause.finditer(body)])), (0, 0))
         body = f"{body[:start]}\n\n{notes}\n\n{body[end:]}".lstrip()
     return PageTurn(body, [("pageNum", foot["number"])] if foot["number"] else [], top, rest)
+
+
+def with_words_whole(text: str) -> str:
+    """Return the text without the empty lines between the halves of a broken word, as at the end of a column."""
+    return _EMPTY_LINES_IN_WORD.sub("\n", text)
 
 
 def _top(text: str) -> tuple[FurnitureLines, str]:

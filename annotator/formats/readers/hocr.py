@@ -33,17 +33,22 @@ _ROLES = {
 # Tesseract calls the lines of a paragraph so where it guesses at a heading, a pull-out or a caption.
 _GUESSES = {"ocr_header", "ocr_textfloat", "ocr_caption"}
 _TYPED = re.compile(rf"\b(?:{'|'.join(_ROLES)})\b")
+# How the ids begin under which Tesseract lists, inside a word, the letters that it chose from.
+_CHOICES = ("lstm_choices_", "timestep", "symbol_")
 _BREAK = "\u2028"
 
 
 def layouts(source: Source) -> Iterator[PageLayout]:
     """Yield the layout of each page of an hOCR file."""
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
-    root = etree.fromstring(decode(source.name, source.data, source.options.encoding).encode(), parser)
+    html = decode(source.name, source.data, source.options.encoding).encode()
+    root = etree.fromstring(html, parser)
     # The parser of HTML stops at a limit in silence.
     if root is None or parser.error_log.filter_from_fatals():
         raise AnnotatorError(f"{source.name} is damaged, or nests deeper than {MAX_DEPTH} elements; run the OCR again.")
     # These hold the readings that the engine thought less likely, and glosses above the line.
+    for span in root.iter("span") if b"choice_" in html else ():
+        span.tag = "del" if span.get("id", "").startswith(_CHOICES) else span.tag
     etree.strip_elements(root, "del", "rt", "rp", with_tail=False)
     for element in root.iter("br", "sup"):
         if element.tag == "br":
@@ -102,7 +107,8 @@ def _role(element: _Element) -> Role | None:
 
 def _line(line: _Element) -> Iterator[TextLine]:
     """The line or, where `br` elements part it, its lines."""
-    for word in line.iter("span"):
+    # A list, since the loop removes elements that an iterator would stop at.
+    for word in list(line.iter("span")):
         kind = word.get("class", "")
         if "_word" in kind:
             if len(word):

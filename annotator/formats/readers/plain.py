@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from annotator.formats.encoding import decode
 from annotator.formats.plain_pages.furniture import PlainPage, transcribe_pages, transcribe_plain_pages, with_line_feeds
+from annotator.formats.plain_pages.page_turns import with_words_whole
 from annotator.formats.source import Source
 from annotator.formats.transcript import Transcript
 
@@ -39,7 +40,7 @@ def _transcribe(text: str) -> Transcript:
         return transcribe_plain_pages(pages)
     if "\f" in text:
         return transcribe_pages((str(number), page) for number, page in enumerate(text.rstrip().split("\f"), 1))
-    return Transcript(text)
+    return Transcript(with_words_whole(text))
 
 
 def _marked_pages(text: str) -> list[PlainPage]:

@@ -236,6 +236,35 @@ def test_raised_digits_stay_raised(data):
     assert paragraphs(data) == ["Gent¹²"]
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        page(region(line("Gentb Capt", "textStyle {offset:4; length:1; superscript:true;}"))),
+        hocr_page(hocr_block("<span class='ocrx_word'>Gent<sup>b</sup></span> Cap<sup>t</sup>")),
+        docx(f"<p>{run('Gent')}{RAISED.replace('12', 'b')}{run(' Cap')}{RAISED.replace('12', 't')}</p>"),
+    ],
+    ids=["page", "hocr", "docx"],
+)
+def test_a_raised_letter_that_marks_a_note_stays_raised(data):
+    assert paragraphs(data) == ["Gentᵇ Capt"]
+
+
+def test_tesseracts_letters_and_choices_make_whole_words():
+    def word(inner):
+        return f"<span class='ocrx_word'>{inner}</span>"
+
+    spelt = [
+        word("".join(f" <span class='ocrx_cinfo'>{letter}</span>" for letter in each)) for each in ("naer", "Gent")
+    ]
+    choices = "<span class='ocrx_cinfo' id='lstm_choices_1_3_1'><span class='ocrx_cinfo' id='choice_1'>c</span></span>"
+    assert paragraphs(hocr_page(hocr_block("".join([*spelt, word(f"toe{choices}")])))) == ["naer Gent toe"]
+
+
+def test_a_space_before_the_hyphen_keeps_a_note_out_of_the_word():
+    data = page(region(line("Mid ¬")) + region(line("Nota"), 'type="marginalia"') + region(line("delburg")))
+    assert paragraphs(data) == ["Mid ¬\ndelburg", "Nota"]
+
+
 def test_a_pdf_has_only_those_digits_raised_that_stand_higher():
     data = pdf("A4 and 125000 in 1650) Tj /F 7 Tf 5 Ts (3")
     assert paragraphs(data) == ["A4 and 125000 in 1650³"]

@@ -192,3 +192,9 @@ def test_pages_with_no_broken_word_stay(pages):
 def test_the_export_judges_a_hyphen_by_the_language(language, text, is_broken):
     source, document = opened(text)
     assert ('break="no"' in body(source, replace(document, language=language))[1]) == is_broken
+
+
+@pytest.mark.parametrize("top", ["", "[p. 1]\n"])
+def test_empty_lines_split_no_word(top):
+    source = from_bytes("a.txt", f"{top}naer Middel-\n\n\nburg toe -\n\nen Oost-\n\nNota".encode())
+    assert read(source, "a").text.strip() == "naer Middel-\nburg toe -\n\nen Oost-\n\nNota"

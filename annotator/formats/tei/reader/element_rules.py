@@ -65,6 +65,8 @@ class _ElementRules:
         if tag.step >= 0:
             if name == "gap" and _WIDE_GAP.search(tag.get("extent") + tag.get("unit")):
                 return partial(self._skip_for, SPACE)
+            if name in ("g", "metamark") and "hyphen" in (tag.get("ref") + tag.get("function")).lower():
+                return partial(self._skip_for, JOIN)
             if is_furniture(tag):
                 return self._interrupt
             if is_beside_text(tag):
@@ -77,8 +79,6 @@ class _ElementRules:
                 return self._builder.break_line
             if name in elements.ALTERNATIVES:
                 return self._choose
-            if name == "g" and "hyphen" in tag.get("ref").lower():
-                return partial(self._skip_for, JOIN)
             if name == "g" and tag.get("ref"):
                 return self._glyph
             if name in ("num", "w"):

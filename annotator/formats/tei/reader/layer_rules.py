@@ -11,6 +11,7 @@ LAYERED = COMMENTARY | {"back", "div", "div1", "div2", "front", "note", "rdg"}
 
 # An editor may call a letterhead a header, so it is read.
 _BESIDE = ASIDES | {Role.HEADER, Role.FOOTER}
+_MARGINAL = {"margin", "marginal", "marginalia"}
 _AUTHOR = re.compile(r"(?:^|[#\s])(?:auth?(?:or|eur|orial)?|orig(?:inal)?|scribe|source)\b", re.IGNORECASE)
 _BREAK = re.compile(r"[<:]([lp])b\b", re.IGNORECASE)
 # A text with a line break in so many characters, on average, has the source's lines. Set by hand.
@@ -30,7 +31,9 @@ def is_furniture(tag: XmlTag) -> bool:
 
 def is_beside_text(tag: XmlTag) -> bool:
     """Whether an element is in the layer around it, but no part of its running text."""
-    is_marginal = tag.name == "label" and "margin" in tag.get("place")
+    is_marginal = (tag.name in ("head", "label", "stage") and "margin" in tag.get("place")) or (
+        tag.name in ("p", "seg") and not _MARGINAL.isdisjoint((tag.get("type"), tag.get("rend")))
+    )
     return is_marginal or tag.name in ("figure", "rt") or _role(tag) in _BESIDE
 
 

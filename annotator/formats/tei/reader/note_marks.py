@@ -29,8 +29,11 @@ def is_note_mark(outline: Outline, element: int, before: str) -> bool:
         return True
     if tag.name == "ref":
         return bool(before) and before[-1] not in "([" and (bool(tag.get("target")) or not mark.isalpha())
-    if mark.isalpha():  # as in Mr and ye, unless it is the number of the note that follows
-        return outline.name(end + 1) == "note" and outline.tags[end + 1].get("n").strip("()") == mark
+    if mark.isalpha():  # as in Mr and ye, unless it can be the number of the note that follows
+        if outline.name(end + 1) != "note":
+            return False
+        number = outline.tags[end + 1].get("n").strip("()")
+        return number == mark if number else mark in "abc" and bool(_WORD_END.search(before))
     return bool(_WORD_END.search(before))
 
 

@@ -142,7 +142,7 @@ class TextBuilder:
         before, following = self.tail(), self._line_ends.words_from(slot, self.end)
         rest_of_word = without_repeated_hyphen(following)
         if self.separator == JOIN:
-            if is_own_hyphen(before[-2:-1], before[-1], rest_of_word[:1]):
+            if is_own_hyphen(before[-2:-1], before[-1], rest_of_word):
                 return run
         elif not self._line_ends.breaks_word(before[:-1], following, slot):
             return run
