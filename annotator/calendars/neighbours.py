@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.vocabulary import Script, Term, WordKind, listed, meaning, saint
-from annotator.calendars.words import Word, is_sure, terms
+from annotator.calendars.words import DateWord, is_sure, terms
 from annotator.text import spelling
 
 # Any other slash is a virgule.
@@ -15,7 +15,7 @@ _FALSE_FRIENDS = ("I", "my", "My", "mix", "did", "Mayor", "mayor", "Maior", "mai
 _ENDINGS = ("th", "st", "nd", "rd", "h", "te", "ten", "ter", "sten", "isten", "er", "ème")
 _BEFORE_A_DAY = re.compile(r"\.?,?\s*(?:(?:den|dem|d\.|the|le)\s+)?(?:\d|[ivxIVX]+\b)")
 _SIGN_OF_A_COUNT = re.compile(r"(?:[£$€§#]|[nN][°º]) ?$|\d,$")
-_NOTHING = Word("", 0, 0)
+_NOTHING = DateWord("", 0, 0)
 
 
 @cache
@@ -56,7 +56,7 @@ def _joining_kind(word: str, language: str) -> WordKind | None:
 class Neighbours:
     """A word of a text with the one before it and those after it."""
 
-    def __init__(self, text: str, language: str, words: list[Word], index: int, last: Term) -> None:
+    def __init__(self, text: str, language: str, words: list[DateWord], index: int, last: Term) -> None:
         self._text, self._language, self._last = text, language, last
         self._word, self._later = words[index], words[index + 1 : index + 4]
         self._before = words[index - 1] if index else _NOTHING

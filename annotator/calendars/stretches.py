@@ -9,7 +9,7 @@ from annotator.calendars import tables
 from annotator.calendars.neighbours import is_known_beside_numbers, short_weekdays
 from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
 from annotator.calendars.vocabulary import WordKind, listed, meaning
-from annotator.calendars.words import PLAIN_WORD, Word, phrase_of, terms, words_of
+from annotator.calendars.words import PLAIN_WORD, DateWord, phrase_of, terms, words_of
 
 _WORDS_AND_GAPS = re.compile(f"({PLAIN_WORD.pattern})")
 _IN_ABBREVIATIONS = ("Chr", "BC", "AD", "av", "ap", "apr")
@@ -87,7 +87,7 @@ def _is_worth_a_look(word: str, language: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _may_belong_alone(word: str, language: str) -> bool:
     """Whether a word may be part of a date, as any single letter may of an abbreviation."""
-    return len(word) == 1 or word in _IN_ABBREVIATIONS or _may_belong(Word(word, 0, 0), language)
+    return len(word) == 1 or word in _IN_ABBREVIATIONS or _may_belong(DateWord(word, 0, 0), language)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,7 +106,7 @@ def _english_rulers() -> set[str]:
     return {reign.name for reign in tables.reigns() if reign.language == "en"}
 
 
-def _runs(text: str, words: list[Word], language: str) -> Iterator[tuple[int, int]]:
+def _runs(text: str, words: list[DateWord], language: str) -> Iterator[tuple[int, int]]:
     def continues(index: int, gap: int) -> bool:
         before, after = words[gap : gap + 2]
         is_abbreviated = before.kind or (text.startswith(". ", before.end) and _is_short_month(before.text, language))
@@ -131,7 +131,7 @@ def _runs(text: str, words: list[Word], language: str) -> Iterator[tuple[int, in
                 yield words[first].start, words[last].end
 
 
-def _is_month_after_a_day(words: list[Word], index: int, language: str) -> bool:
+def _is_month_after_a_day(words: list[DateWord], index: int, language: str) -> bool:
     """Whether this is a month in a spelling that is not listed: "1. Octobrs"."""
     day, word = words[index - 1].text, words[index].text
     if not (index and day[0].isdigit() and len(word) > 4):
@@ -146,7 +146,7 @@ def _is_short_month(word: str, language: str) -> bool:
     return bool(term and term.kind is WordKind.MONTH and word.endswith(("br", "mb", "mr", "ar")))
 
 
-def _may_belong(word: Word, language: str) -> bool:
+def _may_belong(word: DateWord, language: str) -> bool:
     found = terms(word, language)
     if not found:
         return is_known_beside_numbers(word.text, language)

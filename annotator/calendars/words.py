@@ -20,7 +20,7 @@ _GLUED = r"[^\W\d_]{3,}(?=\d{1,4}(?![a-gi-qu-z]))(?<![IVXLC])|(?:\d\d?(?:st|nd|r
 _SIGNS = "/,;"
 
 
-class Word(NamedTuple):
+class DateWord(NamedTuple):
     """`kind` is given only for an abbreviation, whose meaning depends on the words around it."""
 
     text: str
@@ -44,27 +44,29 @@ def _abbreviation_kinds(language: str) -> list[WordKind]:
     return [WordKind.FILLER, *(kind for kind, _ in abbreviations(language))]
 
 
-def words_of(text: str, language: str, start: int, end: int) -> Iterator[Word]:
+def words_of(text: str, language: str, start: int, end: int) -> Iterator[DateWord]:
     done = start
     for found in _word_pattern(language).finditer(text, start, end):
         first, last = found.span(1)
         if last <= done:
             continue
         if any(abbreviated := found.groups()[1:]):
-            word = Word(found[1], first, last, _abbreviation_kinds(language)[abbreviated.index(found[1])])
+            word = DateWord(found[1], first, last, _abbreviation_kinds(language)[abbreviated.index(found[1])])
         else:
-            word = (begins_a_phrase(found[1]) and _phrase_at(text, language, first, end)) or Word(found[1], first, last)
+            word = (begins_a_phrase(found[1]) and _phrase_at(text, language, first, end)) or DateWord(
+                found[1], first, last
+            )
         done = word.end
         yield word
 
 
-def _phrase_at(text: str, language: str, start: int, end: int) -> Word | None:
+def _phrase_at(text: str, language: str, start: int, end: int) -> DateWord | None:
     found = list(islice(_word_pattern(language).finditer(text, start, end), longest_phrase() + 1))
     words = [word[1] for word in found]
     for count in range(len(words), 1, -1):
         if phrase_name(words[:count]) and not _calls_a_saint(words, count, language):
             stop = found[count - 1].end(1)
-            return Word(text[start:stop], start, stop)
+            return DateWord(text[start:stop], start, stop)
     return None
 
 
@@ -83,7 +85,7 @@ def phrase_of(written: str) -> str:
     return "" if written.isalpha() else phrase_name(word[1] for word in _word_pattern("la").finditer(written))
 
 
-def terms(word: Word, language: str) -> tuple[Term, ...]:
+def terms(word: DateWord, language: str) -> tuple[Term, ...]:
     """What a word means by itself; nothing if it is not of a date."""
     if word.kind:
         return (Term(word.kind),)
