@@ -5,16 +5,18 @@ import re
 from annotator.calendars import tables
 from annotator.calendars.parts import DateParts, TokenMatcher
 from annotator.calendars.scanning import Token
+from annotator.calendars.unknown_words import may_change_the_day, stands_outside
 from annotator.calendars.vocabulary import Script, WordKind
 
 ROUGHLY = "The text gives the date only roughly."
 
-# Left over, these would change the day: a number, a month, the Kalends, another era.
-_CHANGES_THE_DAY = re.compile("[NHZ?MUrKOIebLX]")
+# Left over, these would change the day: a number, a month, the Kalends, another era, a fortnight.
+_CHANGES_THE_DAY = re.compile("[NHZ?MUrKOIebLXz]")
 # The "fourth" of a Sunday after Easter that is named beside its day of the month.
 _OF_A_FEAST = re.compile("N(?=W[AB]F)")
+# A feast by the old calendar, the last Sunday after Trinity or in Lent, and the eve (or evening?) of Palm Sunday.
+_MOVES_A_FEAST = "oF|[lp]W_?F|(?<=W)[lp]_?F|(?<=FW)E"
 _SEASONS = ("Herbst", "Winter")
-_WIDEST_GAP = len(" de ")
 
 
 def account_for(tokens: list[Token], words: TokenMatcher, parts: DateParts) -> None:
@@ -23,15 +25,18 @@ def account_for(tokens: list[Token], words: TokenMatcher, parts: DateParts) -> N
         return
     parts.unread = _left_over(words, parts)
     unknown = [token for token in tokens if token.kind is WordKind.UNKNOWN]
-    parts.unread += [token for token in unknown if _may_be_a_part(token, parts)]
-    unknown += [
+    names = [
         token
         for token, kind in zip(words.tokens, words.kinds, strict=True)
         if kind == "F" and _is_unused_name(token, parts)
     ]
+    # A word in lower case that is only like a saint's name is as good as unknown.
+    unsure = [*unknown, *(name for name in names if name.guessed and name.written.islower() and not parts.feast)]
+    parts.unread += [token for token in unsure if may_change_the_day(token, tokens, words, parts)]
+    unknown += names
     aside = [token for token in parts.unread if _stands_aside(token, unknown, parts)]
     parts.unread = [token for token in parts.unread if token not in aside]
-    if inside := [*(token for token in unknown if _may_bear_on(token, parts)), *aside]:
+    if inside := [*(token for token in unknown if not stands_outside(token, parts)), *aside]:
         parts.doubt = f"“{inside[0].written}” is not understood."
     elif words.find("aY?S*[F_y]"):
         parts.doubt = ROUGHLY
@@ -56,8 +61,10 @@ def _left_over(words: TokenMatcher, parts: DateParts) -> list[Token]:
     date = "S*F" if parts.feast else "_"
     if relation := words.find(f"^(?:.*y)?[^_F]*?([AB]){date}" if parts.has_day or parts.month else "^([AB])Y?y"):
         left.append(words.tokens[relation.start(1)])
-    if parts.weekday is None and (parts.day is None or words.find("_k")):  # "3. Septemberwoche"
+    if (parts.weekday is None and parts.day is None) or (parts.day and words.find("_y?k|^k_")):  # "3. Septemberwoche"
         left += [token for token in words.left() if token.kind is WordKind.WEEK]
+    if parts.feast and parts.weeks >= 0 and (other := words.find(_MOVES_A_FEAST)):
+        left.append(words.tokens[other.start()])
     return left
 
 
@@ -92,33 +99,3 @@ def _stands_aside(number: Token, unknown: list[Token], parts: DateParts) -> bool
     is_whole = parts.has_day and (parts.year or 0) > 1000 and (parts.year or 0) % 100 != 0
     is_small = number.kind is WordKind.NUMBER and number.value < 100
     return is_whole and is_small and any(end <= word.start < number.start for word in unknown)
-
-
-def _may_be_a_part(unknown: Token, parts: DateParts) -> bool:
-    """Whether an unknown word has figures in it, or stands where the month or the rest of a number would."""
-    if any(map(str.isdigit, unknown.written)):
-        return True
-    if _is_in_the_year(unknown, parts):
-        return True
-    beside = [
-        token for token in parts.tokens if max(token.start - unknown.end, unknown.start - token.end) <= _WIDEST_GAP
-    ]
-    lacks_month = parts.day is not None and parts.month is None and not parts.marked and parts.weekday is None
-    return lacks_month and any(token.kind is WordKind.NUMBER and token.script is not Script.WORDS for token in beside)
-
-
-def _is_in_the_year(unknown: Token, parts: DateParts) -> bool:
-    """Whether an unknown word follows the hundreds of a year in words that has no tens, and so may be them."""
-    hundreds = next((token for token in parts.tokens if token.value >= 1000 and token.script is Script.WORDS), None)
-    if not (hundreds and parts.year and parts.year % 100 < 10 and len(unknown.written) > 5):
-        return False
-    last = max(token.end for token in parts.tokens if token.kind in "NY")
-    return hundreds.end <= unknown.start <= last + len(" und in dem ")
-
-
-def _may_bear_on(unknown: Token, parts: DateParts) -> bool:
-    """Whether a word may change the date. Any may, but for a place beside a whole one: "Bath, 3 May 1798"."""
-    first, last = parts.tokens[0], parts.tokens[-1]
-    is_whole = parts.day and parts.month and last.script is Script.ARABIC and last.value > 1000
-    is_set_off = unknown.written.istitle() and first.start - unknown.end >= len(", ")
-    return not (is_whole and (unknown.start >= last.end or is_set_off))

@@ -56,7 +56,7 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
 
     readings, context = {}, YearContext(source.text, year, period)
     for mention in sorted(dated, key=lambda mention: (mention.start, -mention.end)):
-        reading = context.read(partial(read, ledger.written(mention)), mention.start)
+        reading = context.read(partial(read, ledger.written(mention)), mention.start, mention.end)
         if mention in wanted:
             settled = chosen.get(mention) or _as_edited(wanted[mention], reading)
             if shown := settled or checked_against(period, reading):

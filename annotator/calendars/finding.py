@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotator.calendars import tables
-from annotator.calendars.headings import heads_a_line
+from annotator.calendars.headings import heads_a_line, heads_a_sentence
 from annotator.calendars.parts import DateParts, letter_of
 from annotator.calendars.ranges import parse_date
 from annotator.calendars.scanning import Token, scan
@@ -19,6 +19,7 @@ _DURATION = re.compile(r" (?:Jahren?|jaren)\b(?! v)")
 _LEAST_SHORT_YEAR = 400  # for 1400
 _BETWEEN_MEASURES = re.compile(r"\d,\d|[′″°]")
 _NEW_SENTENCE = re.compile(r"\.\s+[A-Z][a-z]+ (?:[a-z]+ )?|\.[ \t\r]*\n\s*")
+_FULL_STOP = re.compile(r"\.\s+[A-Z]")
 _FIGURE = re.compile(r"[.,]? (?:the )?\d")
 _YEARS = range(1005, 2000)
 
@@ -101,7 +102,9 @@ def _one_date_each(tokens: list[Token], text: str) -> Iterator[list[Token]]:
 
 def _ends_a_sentence_with_a_year(earlier: list[Token], token: Token, text: str) -> bool:
     """Whether the year before `token` is rather the last word of a sentence: "Altenburg 1695. Den 7. Mai"."""
-    if not _NEW_SENTENCE.fullmatch(text, earlier[-1].end, token.start):
+    year = earlier[-1]
+    is_bare = len(earlier) == 1 and token.kind not in "YbC" and not heads_a_sentence(text, year.start)
+    if not (_NEW_SENTENCE.fullmatch(text, year.end, token.start) or (is_bare and _FULL_STOP.match(text, year.end))):
         return False
     return bool(re.fullmatch("Y?ZY?", "".join(map(letter_of, earlier)))) and not heads_a_line(text, earlier[0].start)
 

@@ -9,9 +9,9 @@ from annotator.calendars.feasts import named_feast
 from annotator.calendars.parts import LAST_YEAR, DateParts, TokenMatcher, letter_of
 from annotator.calendars.reigns import read_reign
 from annotator.calendars.scanning import Token, join
-from annotator.calendars.vocabulary import Script, WordKind
+from annotator.calendars.vocabulary import DITTO, Script, WordKind
 
-_FROM_THE_END = {WordKind.LAST: -1, WordKind.PENULTIMATE: -2}
+_FROM_THE_END = {WordKind.LAST: -1, WordKind.LAST_MONTH: -1, WordKind.PENULTIMATE: -2}  # "ultimo Junii"
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
 # Both ends were counted: the eighth day is a week later.
 _COUNTED_DAYS = {8: 7, 15: 14}
@@ -20,8 +20,10 @@ _HIGH_FEASTS = {"Ostern", "Pfingsten", "Weihnachten"}
 # They name a day only together with a weekday or a count of days.
 _FASTS = ({"Karwoche"}, {"Fasten"})
 _DECADE = re.compile(r"1\d\d0(?:s|er)")
+_OF = re.compile(r"^\s+(?:of|d[eiuo]|del|dell|des)\b")
 _ADVENT = ["Sun>11-26"]
-_COUNTED_SUNDAYS = (["E+56"], _ADVENT)
+_TRINITY = ["E+56"]
+_COUNTED_SUNDAYS = (_TRINITY, _ADVENT)
 _LAST_REPUBLICAN_YEAR = 14
 _OF_THE_ERA = ("Christi", "Nativitas", "Geburt")
 
@@ -41,8 +43,7 @@ def parse(tokens: list[Token], language: str, in_prose: bool = False) -> DatePar
         _feast(words, parts, language)
     elif parts.month:
         _days_from_a_day(words, parts)
-        if language in ("en", "fr") and words.take("(E)_"):  # a German "Abend" is the day's own evening
-            parts.shift = -1
+        _eve_or_morrow(words, parts, language)
     _weekday(words, parts)
     if not parts.has_day:
         _day_alone(words, parts)
@@ -100,7 +101,8 @@ def _republican(words: TokenMatcher, parts: DateParts) -> None:
 def _day_of_month(words: TokenMatcher, parts: DateParts) -> None:
     if taken := words.take("(?:([NE])D?B?)?([KOI])(M)"):
         *count, mark, month = taken
-        words.take("(B)D?_", "_D?(B)_")
+        if count:
+            words.take("(B)D?_", "_D?(B)_")
         parts.roman_day, parts.month = mark.kind, month.value
         parts.day = (count[0].value or 2) if count else 1
         parts.shift = len(words.take("(T)_"))  # "postridie Kalendas"
@@ -125,7 +127,7 @@ def _day_of_month(words: TokenMatcher, parts: DateParts) -> None:
         nth, month = words.take("([Nl])W(M)")
         parts.month, parts.weeks = month.value, 1 if nth.value else -1
         parts.day, parts.shift = (7 * nth.value - 6, -1) if nth.value else (-1, 1)
-    elif taken := words.take("([Nlp])D?W?d*(M)"):
+    elif taken := words.take("([Nlp])D?W?d*(M)", "^(L)D?(M)"):
         parts.day, parts.month = _FROM_THE_END.get(taken[0].kind, taken[0].value), taken[1].value
     elif taken := words.take("(M)W?D?([Nlp])(?!Y(?![NHZ]))"):
         parts.day, parts.month = _FROM_THE_END.get(taken[1].kind, taken[1].value), taken[0].value
@@ -165,6 +167,8 @@ def _in_figures(words: TokenMatcher, parts: DateParts) -> None:
         day, month = [month], day[0]
     elif month.value > 12:
         return
+    elif day and "(" in month.gap:  # New England's "24 (8) 1683"
+        parts.numbered_month = True
     else:
         parts.in_either_order = is_turnable
     parts.day, parts.month = day[0].value if day else None, month.value
@@ -188,6 +192,17 @@ def _days_from_a_day(words: TokenMatcher, parts: DateParts) -> None:
         count = words.use(found.start(1)).value if found[1] else 1
         words.use(found.start(2))
         parts.shift = direction * (7 * count if found[2] == "k" else _COUNTED_DAYS.get(count, count))
+
+
+def _eve_or_morrow(words: TokenMatcher, parts: DateParts, language: str) -> None:
+    """Reads "the morrow of 5 May". Without "of", as in "le lendemain 5 mai", the day is the one that is named."""
+    found = words.find("([ET])D?(_)")
+    if not found or not _OF.search(words.tokens[found.start(2)].gap):
+        return
+    word = words.tokens[found.start()]
+    # A German "Abend" or a Dutch "avond" is the day's own evening, and their words for the morrow are adverbs.
+    if language not in ("de", "nl") or word.written.lower().startswith("vor"):
+        parts.shift = -1 if words.use(found.start()).kind is WordKind.EVE else 1
 
 
 def _feast(words: TokenMatcher, parts: DateParts, language: str) -> None:
@@ -248,11 +263,12 @@ def _direction(token: Token) -> int:
 def _weekday(words: TokenMatcher, parts: DateParts) -> None:
     if parts.weekday is not None:
         return
-    if words.find("^NA?F") and parts.feast in _COUNTED_SUNDAYS and ("A" in words.kinds or parts.feast == _ADVENT):
-        parts.weekday, count = SUNDAY, words.use(0).value  # "XXIII p. Trin.", "3. Advent"
+    sunday = words.find("(?<![^HZ])NA?F")  # at the start, or after the year
+    if sunday and parts.feast in _COUNTED_SUNDAYS and ("A" in words.kinds or parts.feast == _ADVENT):
+        parts.weekday, count = SUNDAY, words.use(sunday.start()).value  # "XXIII p. Trin.", "3. Advent"
         parts.weeks, parts.shift = (count, 0) if words.take("(A)") else (0, 7 * (count - 1))
         return
-    counted = ["(f)(N)", "(N)(f)", *(["^(N)(?=[ABw][SW]*F)"] if parts.feast else [])]
+    counted = ["(f)(N)", "(N)(f)", *(["(?<![^HZ])(N)(?=[ABw][SW]*F)"] if parts.feast else [])]
     if found := next(filter(None, map(words.find, counted)), None):
         place = found.start(0) + found[0].index("N")
         if words.tokens[place].value <= 7:
@@ -265,7 +281,8 @@ def _weekday(words: TokenMatcher, parts: DateParts) -> None:
         nth = words.take("(?<![YZ])(N)W", "W(N)_")
         parts.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
     elif nth := words.take("(?<![YZ])(N)WF", "W(N)F"):
-        parts.shift = 7 * (nth[0].value - 1)
+        # The Sundays of Trinity were counted from the one after it.
+        parts.shift = 7 * (nth[0].value - (parts.feast != _TRINITY))
 
 
 def _day_alone(words: TokenMatcher, parts: DateParts) -> None:
@@ -280,7 +297,7 @@ def _day_alone(words: TokenMatcher, parts: DateParts) -> None:
     elif taken := words.take("([Nl])D?W?[d=]", "([Nl])D", "(?<!Y)(N)W", "W(N)(?!Y)", "D(N)(?!Y)", "^(N)[Ec]?$"):
         parts.day = _FROM_THE_END.get(taken[0].kind, taken[0].value)
         parts.marked = bool(words.take("_D?(d)"))
-    elif words.find("=D|^[=d]$|^T|TD"):
+    elif words.find("=D|^=$|^T|TD") or (words.kinds == "d" and DITTO.match(words.tokens[0].written)):
         parts.same_day, parts.shift = True, int("T" in words.kinds)
 
 

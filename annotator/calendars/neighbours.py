@@ -15,6 +15,7 @@ _FALSE_FRIENDS = ("I", "my", "My", "mix", "did", "Mayor", "mayor", "Maior", "mai
 _ENDINGS = ("th", "st", "nd", "rd", "h", "te", "ten", "ter", "sten", "isten", "er", "ème")
 _BEFORE_A_DAY = re.compile(r"\.?,?\s*(?:(?:den|dem|d\.|the|le)\s+)?(?:\d|[ivxIVX]+\b)")
 _SIGN_OF_A_COUNT = re.compile(r"(?:[£$€§#]|[nN][°º]) ?$|\d,$")
+_AFTER_THE_LAST = re.compile(r" of| da| \w+day (?:in|of) ")
 _NOTHING = DateWord("", 0, 0)
 
 
@@ -166,7 +167,9 @@ class Neighbours:
         word, last, text = self._word.text, self._last, self._text
         if word == "I" and last.kind is WordKind.NAME and last.name in tables.rulers():
             return found if text[self._before.end : self._word.start] in (" ", ". ", ".") else ()
-        if word == "last" and not text.startswith((" of", " da"), self._word.end):
+        if word == "Will" and last.kind is WordKind.NUMBER and self._next.text in ("III", "IV", "3", "4"):
+            return (Term(WordKind.NAME, name="William"),)
+        if word == "last" and not _AFTER_THE_LAST.match(text, self._word.end):
             return (Term(WordKind.FILLER),)
         is_dated = last.script is not Script.WORDS or text.endswith("of ", 0, self._word.start)
         return () if word in _FALSE_FRIENDS or (word in ("may", "march", "jun") and not is_dated) else found

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar
+from annotator.calendars.languages import likeliest_language
 from annotator.calendars.parts import DateParts
 from annotator.calendars.ranges import parse_date
 from annotator.calendars.reading import DateReading, doubted
 from annotator.calendars.resolving import DateContext
 from annotator.calendars.scanning import scan
 from annotator.calendars.settings import NewYear, Reckoning
-from annotator.calendars.words import likeliest_language
 from annotator.errors import AnnotatorError
 
 LONGEST_DATE = 1000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from annotator.calendars import tables
 from annotator.calendars.neighbours import Neighbours
@@ -27,6 +28,7 @@ class Token:
     start: int
     end: int
     written: str
+    gap: str = ""  # the fillers and the punctuation since the token before
 
 
 def scan(text: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:
@@ -53,7 +55,8 @@ def scan(text: str, language: str, start: int = 0, end: int | None = None) -> li
         elif token.kind not in (WordKind.FILLER, WordKind.MONTH_WORD):
             tokens.append(token)
         joinable = is_number and not _numbers_a_ruler(tokens)
-    return list(_credible(tokens))
+    tokens = list(_credible(tokens))
+    return [*tokens[:1], *(replace(token, gap=text[last.end : token.start]) for last, token in pairwise(tokens))]
 
 
 def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[Token]:
@@ -65,6 +68,8 @@ def _word_by_word(text: str, language: str, start: int, end: int) -> Iterator[To
         found = mended or neighbours.terms() or (Term(WordKind.UNKNOWN),)
         if index and _is_a_range_dash(text[words[index - 1].end : first], last, found[0]):
             yield Token(*Term(WordKind.UNTIL), words[index - 1].end, first, "-")
+        elif last.script is found[0].script is Script.ARABIC and text[words[index - 1].end : first] == " & ":
+            yield Token(*Term(WordKind.OR), first - len("& "), first - 1, "&")
         index += 2 if mended else 1
         stop = words[index - 1].end
         for last in found:
@@ -121,9 +126,20 @@ def _credible(tokens: list[Token]) -> Iterator[Token]:
             ):
                 continue
             is_guessed_name = token.kind is WordKind.NAME and token.guessed
-            if is_guessed_name and before and before.kind not in _BEFORE_A_NAME and not (after and after.kind in "DE"):
+            is_stray_name = (
+                is_guessed_name and before and before.kind not in _BEFORE_A_NAME and not (after and after.kind in "DE")
+            )
+            if is_stray_name or (token.guessed and _only_resembles(before, token, after, known)):
                 token = replace(token, kind=WordKind.UNKNOWN, name="")
         yield token
+
+
+def _only_resembles(before: Token | None, word: Token, after: Token | None, known: list[Token]) -> bool:
+    """Whether what is like a month or a weekday is rather another word, as the date has a month or is over."""
+    if word.kind is WordKind.MONTH:
+        return any(token.kind is WordKind.REPUBLICAN_MONTH and not token.guessed for token in known)
+    is_over = bool(before and before.value > 1000 and not (after and after.kind in "NABFSw"))
+    return word.kind is WordKind.WEEKDAY and is_over and word.written.islower()
 
 
 def _is_abbreviation(before: Token | None, numeral: Token, after: Token | None) -> bool:

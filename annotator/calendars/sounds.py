@@ -11,7 +11,7 @@ _BEFORE_FOLDING = re.compile(r"ä|a\u0364|ae|æ|^u(?=[aeiyr])|(?<![aeiouqz])v(?=
 _SOUNDS = {"chr": "kr", "ch": "h", "gh": "k", "ph": "f", "ce": "se", "ci": "si", "ai": "ei", "ie": "i", "uo": "u"}
 _ALIKE = {"p": "b", "c": "k", "t": "d", "g": "k", "q": "k", "w": "u", "z": "s"}
 _AFTER_FOLDING = in_turn(replacing_clusters(_SOUNDS), replacing_letters(_ALIKE), without_doubles)
-_ENDING = re.compile(r"(?<=...)(?:ens|is|e[snm]|u[sm]|am|[aeios])$")
+_ENDING = re.compile(r"(?<=...)(?:ens|orum|is|e[snm]|u[sm]|am|[aeios])$")
 
 
 @lru_cache(maxsize=1 << 16)

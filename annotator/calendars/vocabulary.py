@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -47,6 +48,7 @@ class WordKind(StrEnum):
     OLD = "o"
     NEW = "n"
     WEEK = "k"
+    SPAN = "z"  # a time to or from the day, which is not counted out: "Monday se'nnight"
     MONTH_WORD = "u"
     NUMBERED_MONTH = "U"  # "4th month"
     LAST_MONTH = "L"
@@ -85,8 +87,11 @@ class Term(NamedTuple):
 
 
 STYLE = r"(?i:[sſ]t(?:[iy]lo?)?\.? ?[nv]|[sſ]\. ?[nv]|[noa]\. ?[sſ]t?)\b(?!\.? [A-Z])"
+# These repeat the date before. Not so "inst." and "huius", which are the month of writing.
+DITTO = re.compile(r"dit+o\b|e[ij]usd|detto\b", re.IGNORECASE)
 _SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)(?:m?b(?:ris|re|er|r|ri)?)")
 _ARABIC = re.compile(r"(\d{1,4})(\D*)")
+_YEAR_WITH_A_FRACTION = re.compile(r"1\d\d[½⅔¾⅘⅚⅞]")  # a double year as it was printed: 168¾
 _ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|me|i?es?me|er")
 _INNER_ENDING = re.compile("(?<=^m)o(?=ccc)|(?<=ccc)o(?=[lxvi])")  # MoCCCCoLXo
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
@@ -129,7 +134,7 @@ class _Index:
             self.folded.setdefault(fold(form), term)
             if len(form) > 3:
                 self.sounded.setdefault(sound(form), term)
-                if term.kind in (WordKind.MONTH, WordKind.WEEKDAY, WordKind.NAME, WordKind.FILLER):
+                if term.kind in "MWFS.":
                     self.stemmed.setdefault(stem(sound(form)), term)
         self.ends = {
             sound(form): term for form, term in entries if term.kind in "DEWYk" or (term.kind == "." and len(form) > 4)
@@ -150,13 +155,23 @@ class _Index:
         found = process.extractOne(sounded, self.long_sounds, scorer=OSA.distance, score_cutoff=limit)
         return self.sounded[found[0]]._replace(guessed=True, misspelt=True) if found else None
 
+    def two_fillers(self, word: str) -> Term | None:
+        """A filler, if the word is two of them that were written as one: "onthe"."""
+        for cut in range(2, len(word) - 1):
+            halves = (self.folded.get(fold(half)) for half in (word[:cut], word[cut:]))
+            if all(term and term.kind is WordKind.FILLER for term in halves):
+                return Term(WordKind.FILLER, guessed=True)
+        return None
+
     def compound(self, sounded: str) -> tuple[Term, ...]:
         """The two terms of Ostermontag, Jacobstag or Pfingstwoche."""
         for cut in range(len(sounded) - 3, 2, -1):
             if end := self.ends.get(sounded[cut:]):
                 head = self.inflected(sounded[:cut]) or self.inflected(sounded[: cut + 1])
-                if head and head.kind in (WordKind.NAME, WordKind.MONTH, WordKind.WEEKDAY):
+                if head and head.kind in "FMW":
                     return head, end
+                if head and head.kind is WordKind.MONTH_WORD and end.kind is WordKind.DAY:  # "Monatstag"
+                    return (end,)
         return ()
 
 
@@ -218,6 +233,9 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
         return Term(WordKind.STYLE), Term(WordKind.NEW if "n" in bare else WordKind.OLD)
     if found := _SPELT_MONTH.fullmatch(bare):
         return (Term(WordKind.MONTH, (read_roman(found[1]) or int(found[1])) + 2),)
+    if found := _YEAR_WITH_A_FRACTION.fullmatch(bare):
+        first, second = normalize("NFKC", found[0]).split("\u2044")
+        return (*meaning(first, language), Term(WordKind.SLASH), *meaning(second, language))
     if (found := _ARABIC.fullmatch(bare)) and (int(found[1]) or not found[2]):  # "0ct" is a misread word
         rest = meaning(found[2], language) if len(found[2]) > 2 or found[2] in ("da", "mo") else ()
         return (Term(WordKind.NUMBER, int(found[1]), script=Script.ARABIC), *(t for t in rest if t.kind in "MDYu"))
@@ -232,11 +250,13 @@ def meaning(written: str, language: str) -> tuple[Term, ...]:
         return (term,)
     if term := index.inflected(sounded):
         return (term._replace(guessed=True),)
+    if (term := index.sounded.get(sounded.removesuffix("s").removesuffix("e"))) and term.kind in "DYu":  # a genitive
+        return (term._replace(guessed=True),)
     if terms := index.compound(sounded):
         return terms
     if terms := _in_words(sounded, language, misspelt=True):
         return tuple(term._replace(guessed=True, misspelt=True) for term in terms)
-    return (term,) if (term := index.similar(sounded)) else ()
+    return (term,) if (term := index.similar(sounded) or index.two_fillers(word)) else ()
 
 
 def _is_number(term: Term, bare: str, sounded: str, language: str) -> bool:

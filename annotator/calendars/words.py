@@ -17,6 +17,7 @@ _SUPPLIED = r"(?:\[\w+\]|(?<=\w)\]|\(\d\d?\)|(?<=\d)\)(?=\d)|⟨\w+⟩|(?<=\w)�
 PLAIN_WORD = re.compile(rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*|{_SUPPLIED}{_LETTER}+|\[\w+\])*")
 _TIME = r"\d\d?(?::\d\d\b|(?:[.:]\d\d)? ?(?:[ap]\. ?m|[AP]\.? ?M|[ap]m|o['’ ]?clock)\b|\.\d\d(?= Uhr)|h\d\d\b)"
 _GLUED = r"[^\W\d_]{3,}(?=\d{1,4}(?![a-gi-qu-z]))(?<![IVXLC])|(?:\d\d?(?:st|nd|rd|t)|\d?\d?t?h)(?=\d{4})"
+_ENDS_A_PHRASE = re.compile(r"\n\s*\n|[.!?:]\s+\w+(?:day|tag|dag)")  # "All is good. Friday 15th"
 _SIGNS = "/,;"
 
 
@@ -66,7 +67,7 @@ def _phrase_at(text: str, language: str, start: int, end: int) -> DateWord | Non
     for count in range(len(words), 1, -1):
         if phrase_name(words[:count]) and not _calls_a_saint(words, count, language):
             stop = found[count - 1].end(1)
-            return DateWord(text[start:stop], start, stop)
+            return None if _ENDS_A_PHRASE.search(text, start, stop) else DateWord(text[start:stop], start, stop)
     return None
 
 
@@ -96,21 +97,3 @@ def terms(word: DateWord, language: str) -> tuple[Term, ...]:
 
 def is_sure(found: tuple[Term, ...]) -> bool:
     return bool(found) and not found[0].guessed
-
-
-def likeliest_language(text: str, hint: str | None) -> str:
-    """The language that knows most of the words. Minutes in French may have a heading in German."""
-
-    def meanings(language: str) -> list[tuple[Term, ...]]:
-        return [terms(word, language) for word in words_of(text, language, 0, len(text))]
-
-    def fit(language: str) -> tuple[int, bool, int]:
-        words = [(word, terms(word, language)) for word in words_of(text, language, 0, len(text))]
-        known = [(word, found[0].kind) for word, found in words if is_sure(found)]
-        # An abbreviation stands for several words, which another language may seem to know one by one.
-        count = sum(len(word.text) if word.kind else 1 for word, _ in known)
-        return count, language == hint, sum(kind not in ".&" for _, kind in known)
-
-    if hint in tables.LANGUAGES and all(map(is_sure, meanings(hint))):
-        return hint
-    return max(tables.LANGUAGES, key=fit)

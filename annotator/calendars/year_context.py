@@ -10,6 +10,7 @@ from functools import reduce
 from annotator.calendars.headings import heads_a_line, heads_a_sentence, is_a_line
 from annotator.calendars.reader import FAR_YEARS
 from annotator.calendars.reading import DateReading
+from annotator.calendars.vocabulary import DITTO
 
 ReadAfter = Callable[[DateReading | None], DateReading | None]
 
@@ -34,15 +35,15 @@ class YearContext:
         self._is_headed = False  # the latest date is a year on a line of its own
         self._run = 0  # how many dates in a row have gone on from the one before
 
-    def read(self, read_after: ReadAfter, start: int) -> DateReading | None:
-        """The reading of the date at `start`. If it may belong to either of two stories, it has those of both."""
+    def read(self, read_after: ReadAfter, start: int, end: int) -> DateReading | None:
+        """The reading of the date between these offsets. If it may belong to two stories, it has those of both."""
         if not self._lasts:
             return read_after(None)
         stories: list[tuple[DateReading, DateReading]] = []
         is_near = start - self._end <= _NEAR_LETTERS
         if not is_near:  # a far year that was told in passing is over
             self._lasts[1:] = [last for last in self._lasts[1:] if not self._is_far(last)]
-        for last in self._lasts:
+        for last in self._open_to(start, end):
             if reading := _going_on(last, read_after):
                 if not reading.carried and not stories:
                     return reading
@@ -78,6 +79,13 @@ class YearContext:
         lasts = [*others[:1], reading, *others[1:]] if is_aside else [reading, *others]
         self._is_headed = not reading.month and is_a_line(self._text, start, end)
         self._lasts, self._latest, self._end = lasts[:_MOST_STORIES], reading, end
+
+    def _open_to(self, start: int, end: int) -> list[DateReading]:
+        """The stories that a date may go on with. "Dito" does not go back to an earlier month of the year."""
+        latest = self._latest
+        if not (latest and latest.month and latest in self._lasts and DITTO.search(self._text, start, end)):
+            return self._lasts
+        return [last for last in self._lasts if last.year != latest.year or last.order >= latest.order]
 
     def _is_far(self, reading: DateReading) -> bool:
         """Whether a date is far from both the document's time and its main story."""

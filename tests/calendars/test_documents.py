@@ -177,3 +177,10 @@ def test_a_typed_range_goes_forward():
     assert typed_reading("-0431/-0404", Calendar.JULIAN).in_words == "431 BC to 404 BC"
     with pytest.raises(AnnotatorError):
         typed_reading("1648/1618", Calendar.GREGORIAN)
+
+
+def test_dito_is_the_month_that_was_named_last(project):
+    text = "Den 2. Junij 1720 kam er, den 3. Junij ging er. Den 1. Novembr. Regen, den 4. dito Schnee."
+    name = project.add_text("diary", text, "de")
+    (ditto,) = confirm(project, name, "4. dito")
+    assert [one.when for one in read_dates(project.ledger, name)[ditto].readings] == ["1720-11-04"]

@@ -36,7 +36,7 @@ def test_roman_numerals(letters, value):
         ("de", "im Weinmonat 1631", "1631-10"),
         ("de", "12.5.1650", "1650-05-12"),
         ("de", "6./16. Novembris 1632", "1632-11-06"),
-        ("de", "Martini haben wir", "1525-11-11"),
+        ("de", "Sankt Martini, haben wir", "1525-11-11"),
         ("en", "the xxvth daye of Iune 1576", "1576-06-25"),
         ("en", "May the 3d, 1790", "1790-05-03"),
         ("en", "25 Ianuarie 1553/4", "1554-01-25"),

@@ -144,6 +144,7 @@ READ = [
     ("la", "Dom. XII p. Trin. 1760", "1760-08-24"),
     ("de", "Dom. 2. post Epiph. 1760", "1760-01-20"),
     ("de", "12. p. Trin. 1760", "1760-08-24"),
+    ("de", "Dom. XII. Trin. 1760", "1760-08-24"),
     ("de", "3. Advent 1760", "1760-12-14"),
     ("en", "12 June [16]44", "1644-06-12"),
     ("en", "1[2] Ju[ne] 1[644]", "1644-06-12"),
@@ -156,6 +157,34 @@ READ = [
     ("en", "the second Sunday in June 1790", "1790-06-13"),
     ("de", "am letzten Montag im Juni 1790", "1790-06-28"),
     ("fr", "la veille du 14 juillet 1790", "1790-07-13"),
+    ("en", "the morrow of the 8th of June 1790", "1790-06-09"),
+    ("en", "the day preceding 8 June 1790", "1790-06-07"),
+    ("en", "the day following the 8th of June 1790", "1790-06-09"),
+    ("en", "the Friday following Michaelmas 1790", "1790-10-01"),
+    ("en", "Tuesday Eve June 8 1790", "1790-06-08"),
+    ("de", "am Vorabend des 8. Juni 1790", "1790-06-07"),
+    ("de", "am Abend des 8. Juni 1790", "1790-06-08"),
+    ("fr", "le lendemain du 8 juin 1790", "1790-06-09"),
+    ("fr", "le lendemain 8 juin 1790", "1790-06-08"),
+    ("fr", "le lundi suivant Pâques 1790", "1790-04-05"),
+    ("es", "víspera del 8 de junio de 1790", "1790-06-07"),
+    # Days counted from the end of the month
+    ("en", "the last day but one of June 1790", "1790-06-29"),
+    ("en", "the last Monday in June 1790", "1790-06-28"),
+    ("en", "ultimo Junij 1790", "1790-06-30"),
+    ("de", "am vorletzten Juni 1790", "1790-06-29"),
+    ("fr", "l'avant-dernier jour de juin 1790", "1790-06-29"),
+    # Words that are like a number or a month, in this language or another
+    ("de", "Ende Juni 1790", "1790-06"),
+    ("en", "29 Dec. 1789 to 3 Jan. 1790", "1789-12-29/1790-01-03"),
+    ("fr", "Mar. 8 juin 1790", "1790-06-08"),
+    ("fr", "quintidi 15 floréal an VI", "1798-05-04"),
+    # English usages
+    ("en", "Good Friday 1790", "1790-04-02"),
+    ("en", "Old Michaelmas Day 1790", "1790-10-10 1790-10-11"),
+    ("en", "Feb. 9 169⅔", "1693-02-09"),
+    ("en", "4 July 3 W. & M.", "1691-07-04"),
+    ("en", "8th & 10th June 1790", "1790-06-08 1790-06-10"),
     # The Protestants' Easter
     ("de", "Ostern 1724", "1724-04-16 1724-04-09"),
     ("de", "Pfingstmontag 1744", "1744-05-25 1744-05-18"),
@@ -205,6 +234,32 @@ def test_it_is_found_whole_in_prose(language, text, expected):
         ("de", "3. Mai siebzehnhundert und quurbzig und zwei"),
         ("fr", "31 nivôse an IX"),
         ("la", "3 Maii anno mundi 1790"),
+        # An unknown word that may be a part of the date, or count from it
+        ("en", "the last but two of June 1790"),
+        ("en", "thurty first May 1790"),
+        ("en", "3 May plugh 1790"),
+        ("en", "3 May 1790 plugh"),
+        ("en", "St Thomas of Hereford 1790"),
+        ("en", "the Christmas holidays 1790"),
+        ("en", "the Sunday nearest Michaelmas 1790"),
+        ("en", "3 May in the fourteenth year of Independence"),
+        ("de", "unweit des 3. Mai 1790"),
+        ("la", "die 3 exeunte Maio 1790"),
+        ("la", "perendie S. Laurentii 1790"),
+        ("la", "biduo ante Kalendas Maias 1790"),
+        # A known one that does so
+        ("en", "Monday 3 May 1790 se'nnight"),
+        ("en", "a week from 3 May 1790"),
+        ("en", "a month from 3 May 1790"),
+        ("en", "Lady Day quarter 1790"),
+        ("la", "ante Kalendas Maias 1790"),
+        ("en", "Old Lammas 1790"),
+        ("en", "the last days of May 1790"),
+        ("de", "in den ersten Tagen des Mai 1790"),
+        ("de", "letzter Sonntag nach Trinitatis 1790"),
+        ("de", "Ende dieses Monats"),
+        ("fr", "les premiers jours de mai 1790"),
+        ("es", "a últimos de mayo de 1790"),
     ],
 )
 def test_what_is_not_understood_whole_gets_no_day(language, text):
@@ -218,7 +273,7 @@ def test_what_is_not_understood_whole_gets_no_day(language, text):
         ("en", "3 May 1590"),
         ("en", "about 3 May 1790"),
         ("en", "3 May [1790?]"),
-        ("en", "St Thomas of Hereford 1790"),
+        ("en", "St Thomas's day, the glorious, 1790"),
         ("de", "um 1790"),
         ("de", "Mitte Mai 1790"),
         ("de", "3. Mai 1090"),
@@ -226,6 +281,32 @@ def test_what_is_not_understood_whole_gets_no_day(language, text):
 )
 def test_what_may_be_wrong_has_a_doubt(language, text):
     assert all(one.doubt for one in read_date(text, language, 1790).readings)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "Camp near Albany 3 May 1790", "1790-05-03"),
+        ("en", "3 May 1790, aboard the sloop", "1790-05-03"),
+        ("fr", "Fait à Lyon le troisiesme may 1790", "1790-05-03"),
+        ("de", "Montag nach Sankt Gallen Tag, des würdigen Abts, 1790", "1790-10-18"),
+    ],
+)
+def test_words_that_cannot_change_the_day_leave_it(language, text, expected):
+    assert read_date(text, language).when == expected
+
+
+def test_a_count_after_the_year_is_of_weekdays_or_of_the_sundays_after_trinity():
+    assert read_date("anno 1760, tertia post Laurentii", "la").when == "1760-08-12"
+    assert read_date("1760, 3. p. Trin.", "de").when == "1760-06-22"
+
+
+def test_a_month_in_brackets_is_numbered_from_march():
+    assert read_date("17 (8) 1690", "en").when == "1690-10-17"
+
+
+def test_will_is_a_king_between_a_year_and_his_number():
+    assert read_date("4 July 9 Will. III", "en").when == "1697-07-04"
 
 
 def test_a_weekday_shows_a_calendar_that_few_kept():
@@ -255,6 +336,13 @@ def test_a_weekday_shows_a_calendar_that_few_kept():
         ("de", "Gedruckt zu Jena 1708. Den 4. Juni 1712 las ich es.", ["1708", "4. Juni 1712"]),
         ("en", "Aged 6 months 3 days, or one month, 2 days.", []),
         ("de", "Es stand 1450 Jahre lang.", []),
+        ("en", "A sum of 1530 was paid, see MS. Sloane 1620.", []),
+        ("en", "The loss was reckoned 1470. June 9th we rested.", ["1470", "June 9th"]),
+        ("de", "Vgl. S. 1540. Den 5. Junij kam er.", ["5. Junij"]),
+        ("it", "A dì 6 giugno 1640 vennero scudi 1570.", ["6 giugno 1640"]),
+        ("de", "Es geschah im Lauf des 1630. Jahrs.", ["1630. Jahrs"]),
+        ("en", "All is good. Friday 15th, rain.", ["Friday 15th"]),
+        ("fr", "Voir f° 1530.", []),
         ("en", "In 1618 and 1648.", ["1618", "1648"]),
     ],
 )
