@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from annotator.text import Document, Ledger, Mention, fold
 from annotator.text.tokens import tokenize
 
-_WILDCARD = "_"  # stands in for * while the query is cut into tokens, since it counts as a letter
+_WILDCARD = "\u01c2"  # stands in for * while the query is cut into tokens, since it counts as a letter
 
 
 class _WordIndex:

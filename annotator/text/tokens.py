@@ -20,6 +20,8 @@ BREAK_IN_WORD = rf"{SPACE_BEFORE_HYPHEN}{LINE_END_HYPHEN}|{INSIDE_WORD}"
 _TOKEN = re.compile(rf"({_LETTERS}(?:(?! \w)(?:{BREAK_IN_WORD})(?=\w){_LETTERS})*+|\S[{_ACCENTS}]*+)")
 _LINE_END = re.compile(rf"{LINE_END_HYPHEN}(?=\w)")
 _NOTE_MARK = re.compile(NOTE_MARK)
+# Project Gutenberg and Markdown write italics as _London_.
+_ITALICS_MARK = re.compile(r"_(?:(?<!\w_)|(?!\w))")
 _GOES_ON = re.compile(rf"(?:{LINE_END_HYPHEN})?(\w)")
 # Text that was copied from a page has its note marks as plain digits.
 _STUCK_NUMBER = re.compile(rf"([0-9](?<=[^\W\d_]{{2}}[a-zß-ÿſ].)[0-9]{{0,2}}+(?![\w{_ACCENTS}]))")
@@ -28,7 +30,8 @@ _STUCK_NUMBER = re.compile(rf"([0-9](?<=[^\W\d_]{{2}}[a-zß-ÿſ].)[0-9]{{0,2}}+
 def tokenize(text: str, language: str = "") -> Tokens:
     """The tokens as written, their starts and their ends.
 
-    A word broken at a line's end is one token, and a raised note mark is none. If no language is given and a hyphen
+    A word broken at a line's end is one token, and a raised note mark or an underscore at its edge is none.
+    If no language is given and a hyphen
     depends on it, it is detected.
     """
     return tokenize_together("", [(text, language)])
@@ -37,6 +40,7 @@ def tokenize(text: str, language: str = "") -> Tokens:
 def tokenize_together(separator: str, texts: Iterable[tuple[str, str]]) -> Tokens:
     """The tokens of several texts, each with its language, after they are joined by `separator`."""
     joined = separator.join(_without_note_marks(_with_words_parted(*text)) for text in texts)
+    joined = _ITALICS_MARK.sub(" ", joined)
     pieces: list[str] = []
     for index, part in enumerate(_STUCK_NUMBER.split(joined)):
         pieces += [part] if index % 2 else _TOKEN.split(part)

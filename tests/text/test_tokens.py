@@ -80,3 +80,7 @@ def test_a_plain_note_mark_is_a_token_of_its_own():
 def test_raised_parts_of_words_stay():
     words = ["m²", "km³", "1ᵉʳ", "Mʳ", "yᵉ", "8⁰", "Mᵃ", "Richᵈ", "Franᶜᵒ"]
     assert tokenize(" ".join(words))[0] == words
+
+
+def test_underscores_for_italics_are_no_part_of_a_word():
+    assert tokenize("_Gent_, _Den Haag_ a_b")[0] == ["Gent", ",", "Den", "Haag", "a_b"]
