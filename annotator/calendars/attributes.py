@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.documents import PROGRAM, choices, given_day, is_guessed, read_dates
-from annotator.calendars.reader import read_date
 from annotator.calendars.reading import DateReading
+from annotator.calendars.resolution.reader import read_date
 from annotator.text import Annotation, Decider, Document, Ledger, State
 
 # How a Julian day is written: attribute by attribute, one of its two forms or a fixed value.

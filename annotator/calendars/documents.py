@@ -11,11 +11,11 @@ from typing import Any
 
 from annotator.calendars.days import Calendar
 from annotator.calendars.finding import find_dates
-from annotator.calendars.reader import LONGEST_DATE, checked_against, parts_of, read_in_context
 from annotator.calendars.reading import DateReading
-from annotator.calendars.resolving import DateContext
+from annotator.calendars.resolution.reader import LONGEST_DATE, checked_against, parts_of, read_in_context
+from annotator.calendars.resolution.resolving import DateContext
+from annotator.calendars.resolution.year_context import YearContext
 from annotator.calendars.settings import reckoning_of
-from annotator.calendars.year_context import YearContext
 from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Ledger, Mention, State
 from annotator.text.decisions import and_more

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from annotator.calendars import tables
 from annotator.calendars.headings import heads_a_line, heads_a_sentence
-from annotator.calendars.parts import DateParts, letter_of
-from annotator.calendars.ranges import parse_date
-from annotator.calendars.scanning import Token, scan
+from annotator.calendars.lexing.scanning import Token, scan
+from annotator.calendars.lexing.vocabulary import Script, WordKind
+from annotator.calendars.parsing.parts import DateParts, letter_of
+from annotator.calendars.parsing.ranges import parse_date
 from annotator.calendars.stretches import stretches
-from annotator.calendars.vocabulary import Script, WordKind
 
 _LINE_START = re.compile(r"(?:\A|\n)[ \t]*(?:(?:[Dd]en|[Tt]he|[Ll]e) )?\Z")
 _AFTER_A_HEADING = re.compile(r"[ \t]*(?:[.:—–]|--|\r?\n|\Z)")

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from itertools import accumulate
 
 from annotator.calendars import tables
-from annotator.calendars.neighbours import is_known_beside_numbers, short_weekdays
-from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
-from annotator.calendars.vocabulary import WordKind, listed, meaning
-from annotator.calendars.words import PLAIN_WORD, DateWord, phrase_of, terms, words_of
+from annotator.calendars.lexing.neighbours import is_known_beside_numbers, short_weekdays
+from annotator.calendars.lexing.phrases import begins_a_phrase, longest_phrase, phrase_name
+from annotator.calendars.lexing.vocabulary import WordKind, listed, meaning
+from annotator.calendars.lexing.words import PLAIN_WORD, DateWord, phrase_of, terms, words_of
 
 _WORDS_AND_GAPS = re.compile(f"({PLAIN_WORD.pattern})")
 _IN_ABBREVIATIONS = ("Chr", "BC", "AD", "av", "ap", "apr")

@@ -1,11 +1,11 @@
 """File formats: documents, catalogues and gazetteers in, and TEI, CoNLL and CSV out."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from annotator.formats.source import DEFAULT_LAYERS, LAYERS, ReadOptions, Source
 from annotator.formats.tei.changes import TeiChange
 from annotator.formats.tei.options import TeiOptions, VolumeDate
+from annotator.lazy import lazy_names
 
 if TYPE_CHECKING:
     from annotator.formats.loading import from_bytes, from_text, layers_of, load, read, read_text
@@ -38,9 +38,13 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # Reopening a project needs no reader and no writer, and they take 100 ms to import.
-    for module in ("registry", "loading", "tei.validation", "tei.writer.export") if name in __all__ else ():
-        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
-            return found
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Reopening a project needs no reader and no writer, and they take 100 ms to import.
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "loading": "from_bytes from_text layers_of load read read_text",
+        "registry": "FORMATS",
+        "tei.validation": "Problem validate_tei",
+        "tei.writer.export": "TeiExport export_tei ids_in_use list_changes takes_lists",
+    },
+)

@@ -17,9 +17,9 @@ LINE_END_HYPHEN = (
 )
 # OCR may set a space before a hyphen. Only these two cannot be a dash or a quotation mark then.
 SPACE_BEFORE_HYPHEN = r"(?: (?=[¬⸗]))?+"
-# A soft hyphen, a joiner or non-joiner of ligatures, or the number of a page or a note: Regens-[S. 12]burg.
+# A soft hyphen or space, a joiner or non-joiner of ligatures, or the number of a page or a note: Regens-[S. 12]burg.
 INSIDE_WORD = (
-    r"[\u00ad\u200c\u200d\u2060]"
+    r"[\u00ad\u200b\u200c\u200d\u2060]"
     r"|(?<=[^\W\d])-?\[(?:[A-Za-z]{1,3}\. ?)?\d{1,4}[rv]?\](?=[a-zß-ÿſ])"
 )
 # How many characters on either side of a line's end tell what its hyphen is. Set by hand.

@@ -31,8 +31,7 @@ def tokenize(text: str, language: str = "") -> Tokens:
     """The tokens as written, their starts and their ends.
 
     A word broken at a line's end is one token, and a raised note mark or an underscore at its edge is none.
-    If no language is given and a hyphen
-    depends on it, it is detected.
+    If no language is given and a hyphen depends on it, it is detected.
     """
     return tokenize_together("", [(text, language)])
 

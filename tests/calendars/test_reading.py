@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from annotator import AnnotatorError, read_date
 from annotator.calendars import Calendar, find_dates, tables, tei_attributes
-from annotator.calendars.numerals import read_roman
-from annotator.calendars.vocabulary import saint
-from annotator.calendars.words import phrase_of
+from annotator.calendars.lexing.numerals import read_roman
+from annotator.calendars.lexing.vocabulary import saint
+from annotator.calendars.lexing.words import phrase_of
 
 
 def whens(*arguments, **options):

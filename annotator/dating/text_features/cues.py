@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.calendars.numerals import read_roman
+from annotator.calendars.lexing.numerals import read_roman
 
 # The numbers that are taken for years. The first is that of Guo et al. (2015), and the last was set by hand.
 FIRST_YEAR, LAST_YEAR = 1400, 2030

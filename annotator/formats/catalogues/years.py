@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from annotator.calendars.numerals import read_roman
+from annotator.calendars.lexing.numerals import read_roman
 from annotator.formats.catalogues import year_words as words
 
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from annotator.calendars import Calendar, DateReading, NewYear, Reckoning, typed_reading
+from annotator import calendars
+from annotator.calendars import Calendar, DateReading, NewYear, Reckoning
 from annotator.gui.controls.passages import passage, passage_label
 from annotator.gui.controls.tables import Column, TableView
 from annotator.gui.controls.widgets import column, label, row
@@ -35,9 +36,9 @@ _NOT_KNOWN = "While one is not known, a date gets every reading that was usual a
 def _meaning(date: WrittenDate) -> str:
     if len(date.readings) < 2:
         return str(date.reading or "")
-    calendars = dict.fromkeys(one.calendar.title() for one in date.readings if one.day)
+    titles = dict.fromkeys(one.calendar.title() for one in date.readings if one.day)
     days = " or ".join(dict.fromkeys(one.in_words for one in date.readings))
-    return f"{days} ({' or '.join(calendars)})" if calendars else days
+    return f"{days} ({' or '.join(titles)})" if titles else days
 
 
 def _note(date: WrittenDate) -> str:
@@ -141,12 +142,14 @@ def _choose_reading(session: Session, workspace: Workspace, dialogs: Dialogs) ->
     options = {number: str(one) for number, one in enumerate(readings)} | {-1: "Leave it open"}
     choice = form.add_choice("It means", options)
     typed = form.add("Or another day", QLineEdit(placeholderText="1648-05-03, 1648-05, 1648 or 1618/1648"))
-    calendars = {key: title for key, title in _CALENDARS.items() if key}
-    calendar = form.add_choice("In the calendar", calendars, date.reading.calendar.value if date.reading else "")
+    calendar_titles = {key: title for key, title in _CALENDARS.items() if key}
+    calendar = form.add_choice("In the calendar", calendar_titles, date.reading.calendar.value if date.reading else "")
 
     def apply() -> None:
         listed = readings[choice.currentData()] if choice.currentData() >= 0 else None
-        reading = typed_reading(typed.text(), Calendar(calendar.currentData())) if typed.text().strip() else listed
+        reading = (
+            calendars.typed_reading(typed.text(), Calendar(calendar.currentData())) if typed.text().strip() else listed
+        )
         session.project.dates.choose_reading(date.mention, reading)
 
     form.ask(apply)

@@ -1,7 +1,5 @@
 """The list of shortcuts, the first steps, and the About box."""
 
-from importlib.metadata import version
-
 from annotator.files import resource
 from annotator.gui.controls.tables import Column
 from annotator.gui.core.commands import Command, Commands, Menu, as_shown
@@ -32,6 +30,8 @@ def _switch_guide(workspace: Workspace, preferences: Preferences) -> None:
 
 
 def _about(dialogs: Dialogs) -> None:
+    from importlib.metadata import version  # which would add 20 ms to every launch
+
     text = (
         f"Chronicle Annotator {version('chronicle-annotator')}\n"
         "It works offline, and never writes to the files that you open.\n\n"

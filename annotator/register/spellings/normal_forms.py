@@ -5,9 +5,9 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from annotator.calendars.number_words import number_parts
-from annotator.calendars.numerals import read_roman
-from annotator.calendars.sounds import sound
+from annotator.calendars.lexing.number_words import number_parts
+from annotator.calendars.lexing.numerals import read_roman
+from annotator.calendars.lexing.sounds import sound
 from annotator.calendars.tables import LANGUAGES
 from annotator.lexicons import given_name_roots, lexicon, name_key, stop_words
 from annotator.text import fold, spelling

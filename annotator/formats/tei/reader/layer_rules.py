@@ -26,7 +26,8 @@ _NOTES_ARE_EDITORS = re.compile(
 
 def is_furniture(tag: XmlTag) -> bool:
     """Whether an element holds a page number, a signature, a catchword or other forme work."""
-    return tag.name == "fw" or _role(tag) in (Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD)
+    is_line_number = tag.name == "num" and tag.get("type").lower() in ("line", "linenumber")
+    return tag.name == "fw" or is_line_number or _role(tag) in (Role.PAGE_NUMBER, Role.SIGNATURE, Role.CATCHWORD)
 
 
 def is_beside_text(tag: XmlTag) -> bool:

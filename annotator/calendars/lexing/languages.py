@@ -1,8 +1,8 @@
 """The language in which a date is written, which need not be that of its document."""
 
 from annotator.calendars import tables
-from annotator.calendars.neighbours import is_known_beside_numbers
-from annotator.calendars.words import is_sure, terms, words_of
+from annotator.calendars.lexing.neighbours import is_known_beside_numbers
+from annotator.calendars.lexing.words import is_sure, terms, words_of
 
 
 def likeliest_language(text: str, hint: str | None) -> str:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from annotator.calendars.accounting import ROUGHLY, account_for
 from annotator.calendars.days import SUNDAY, Calendar
-from annotator.calendars.feasts import named_feast
-from annotator.calendars.parts import LAST_YEAR, DateParts, TokenMatcher, letter_of
-from annotator.calendars.reigns import read_reign
-from annotator.calendars.scanning import Token, join
-from annotator.calendars.vocabulary import DITTO, Script, WordKind
+from annotator.calendars.lexing.scanning import Token, join
+from annotator.calendars.lexing.vocabulary import DITTO, Script, WordKind
+from annotator.calendars.parsing.accounting import ROUGHLY, account_for
+from annotator.calendars.parsing.feasts import named_feast
+from annotator.calendars.parsing.parts import LAST_YEAR, DateParts, TokenMatcher, letter_of
+from annotator.calendars.parsing.reigns import read_reign
 
 _FROM_THE_END = {WordKind.LAST: -1, WordKind.LAST_MONTH: -1, WordKind.PENULTIMATE: -2}  # "ultimo Junii"
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}

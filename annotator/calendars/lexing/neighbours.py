@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 
 from annotator.calendars import tables
-from annotator.calendars.vocabulary import Script, Term, WordKind, listed, meaning, saint
-from annotator.calendars.words import DateWord, is_sure, terms
+from annotator.calendars.lexing.vocabulary import Script, Term, WordKind, listed, meaning, saint
+from annotator.calendars.lexing.words import DateWord, is_sure, terms
 from annotator.text import spelling
 
 # Any other slash is a virgule.

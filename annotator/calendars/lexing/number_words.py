@@ -6,7 +6,7 @@ from functools import cache
 from rapidfuzz.distance import Levenshtein
 
 from annotator.calendars import tables
-from annotator.calendars.sounds import sound
+from annotator.calendars.lexing.sounds import sound
 
 _TIMES_TEN, _AND = -10, 0
 _SHORTEST_MISSPELT = 6

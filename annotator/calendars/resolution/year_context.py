@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import reduce
 
 from annotator.calendars.headings import heads_a_line, heads_a_sentence, is_a_line
-from annotator.calendars.reader import FAR_YEARS
+from annotator.calendars.lexing.vocabulary import DITTO
 from annotator.calendars.reading import DateReading
-from annotator.calendars.vocabulary import DITTO
+from annotator.calendars.resolution.reader import FAR_YEARS
 
 ReadAfter = Callable[[DateReading | None], DateReading | None]
 

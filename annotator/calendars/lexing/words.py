@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from annotator.calendars import tables
-from annotator.calendars.phrases import begins_a_phrase, longest_phrase, phrase_name
-from annotator.calendars.vocabulary import STYLE, Term, WordKind, abbreviations, listed, meaning
+from annotator.calendars.lexing.phrases import begins_a_phrase, longest_phrase, phrase_name
+from annotator.calendars.lexing.vocabulary import STYLE, Term, WordKind, abbreviations, listed, meaning
 from annotator.text.hyphens import LINE_END_HYPHEN
 
 _LETTER = r"[\w\u0300-\u036f]"

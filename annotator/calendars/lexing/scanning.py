@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from annotator.calendars import tables
-from annotator.calendars.neighbours import Neighbours
-from annotator.calendars.vocabulary import Script, Term, WordKind
-from annotator.calendars.words import words_of
+from annotator.calendars.lexing.neighbours import Neighbours
+from annotator.calendars.lexing.vocabulary import Script, Term, WordKind
+from annotator.calendars.lexing.words import words_of
 
 _BEFORE_A_NAME = "SABwEWFDTR"
 _DASH = re.compile(r"[.\])]? ?[-\u2010-\u2014\u2212] ?[\[(]?")

@@ -3,10 +3,10 @@
 import re
 
 from annotator.calendars import tables
-from annotator.calendars.parts import DateParts, TokenMatcher
-from annotator.calendars.scanning import Token
-from annotator.calendars.unknown_words import may_change_the_day, stands_outside
-from annotator.calendars.vocabulary import Script, WordKind
+from annotator.calendars.lexing.scanning import Token
+from annotator.calendars.lexing.vocabulary import Script, WordKind
+from annotator.calendars.parsing.parts import DateParts, TokenMatcher
+from annotator.calendars.parsing.unknown_words import may_change_the_day, stands_outside
 
 ROUGHLY = "The text gives the date only roughly."
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar
-from annotator.calendars.languages import likeliest_language
-from annotator.calendars.parts import DateParts
-from annotator.calendars.ranges import parse_date
+from annotator.calendars.lexing.languages import likeliest_language
+from annotator.calendars.lexing.scanning import scan
+from annotator.calendars.parsing.parts import DateParts
+from annotator.calendars.parsing.ranges import parse_date
 from annotator.calendars.reading import DateReading, doubted
-from annotator.calendars.resolving import DateContext
-from annotator.calendars.scanning import scan
+from annotator.calendars.resolution.resolving import DateContext
 from annotator.calendars.settings import NewYear, Reckoning
 from annotator.errors import AnnotatorError
 

@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-from annotator.calendars.parts import DateParts, TokenMatcher
-from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import Script, WordKind
+from annotator.calendars.lexing.scanning import Token
+from annotator.calendars.lexing.vocabulary import Script, WordKind
+from annotator.calendars.parsing.parts import DateParts, TokenMatcher
 
 _PAUSE = re.compile(r"[,;:()]")
 _ARTICLE = re.compile(r"\b(?:the|ye|this|den|am|le|ce|il|el) $")

@@ -6,8 +6,8 @@ from functools import cache
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar, next_weekday
-from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import WordKind
+from annotator.calendars.lexing.scanning import Token
+from annotator.calendars.lexing.vocabulary import WordKind
 
 _WEEKDAYS = {"Mon": 0, "Wed": 2, "Sun": 6}
 # From 1700 to 1776 the Protestant estates of the Empire took Easter from the true moon, and twice it differed.

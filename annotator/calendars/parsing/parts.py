@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from annotator.calendars import tables
 from annotator.calendars.days import Calendar
-from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import WordKind
+from annotator.calendars.lexing.scanning import Token
+from annotator.calendars.lexing.vocabulary import WordKind
 
 LAST_YEAR = 2100
 

@@ -11,9 +11,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from annotator.calendars import tables
-from annotator.calendars.number_words import number_parts
-from annotator.calendars.numerals import read_roman
-from annotator.calendars.sounds import sound, stem
+from annotator.calendars.lexing.number_words import number_parts
+from annotator.calendars.lexing.numerals import read_roman
+from annotator.calendars.lexing.sounds import sound, stem
 from annotator.text import fold, spelling
 
 

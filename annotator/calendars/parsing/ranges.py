@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from annotator.calendars.grammar import parse
-from annotator.calendars.parts import DateParts
-from annotator.calendars.scanning import Token
-from annotator.calendars.vocabulary import Script, WordKind
+from annotator.calendars.lexing.scanning import Token
+from annotator.calendars.lexing.vocabulary import Script, WordKind
+from annotator.calendars.parsing.grammar import parse
+from annotator.calendars.parsing.parts import DateParts
 
 _MOST_JOINS = 4  # as many as "1720-05-03 - 1720-05-05" has before its last
 

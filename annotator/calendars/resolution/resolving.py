@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from annotator.calendars import tables
 from annotator.calendars.days import SUNDAY, Calendar, Date, next_weekday, previous_weekday, republican_day, weekday
-from annotator.calendars.feasts import feast_day, feast_days, is_fixed
-from annotator.calendars.parts import LAST_YEAR, DateParts
+from annotator.calendars.lexing.vocabulary import Script, WordKind
+from annotator.calendars.parsing.feasts import feast_day, feast_days, is_fixed
+from annotator.calendars.parsing.parts import LAST_YEAR, DateParts
 from annotator.calendars.reading import DateReading, english_name, one_of
 from annotator.calendars.settings import NewYear, Reckoning
-from annotator.calendars.vocabulary import Script, WordKind
 
 _FIRST_YEAR = 100
 _LEAP_YEAR = 1600

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from annotator.calendars import tables
-from annotator.calendars.sounds import sound
+from annotator.calendars.lexing.sounds import sound
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,8 +3,8 @@
 import re
 
 from annotator.calendars import tables
-from annotator.calendars.parts import DateParts, TokenMatcher
-from annotator.calendars.vocabulary import Script
+from annotator.calendars.lexing.vocabulary import Script
+from annotator.calendars.parsing.parts import DateParts, TokenMatcher
 
 
 def read_reign(words: TokenMatcher, parts: DateParts, language: str) -> None:

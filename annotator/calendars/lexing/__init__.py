@@ -1,0 +1,1 @@
+"""From the text of a date to its words and tokens."""
