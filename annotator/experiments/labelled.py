@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -16,9 +15,7 @@ def labelled_documents(paths: Sequence[Path], words: int) -> list[Document]:
     documents: list[Document] = []
     volumes = (volume for path in paths for volume in (find_volumes(path) if path.is_dir() else [path]))
     for document in (document for volume in volumes for document in _read(volume)):
-        name = f"d{len(documents)}"
-        names = tuple(replace(each, mention=each.mention._replace(document=name)) for each in document.names)
-        documents.append(replace(document, name=name, names=names))
+        documents.append(document.named(f"d{len(documents)}"))
         words -= len(document.text.split())
         if words <= 0:
             break

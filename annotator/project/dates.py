@@ -40,7 +40,10 @@ class Dates:
         self._ledger = ledger
 
     def estimate(self, name: str) -> "Estimate":
-        """Estimate from its text when a document was printed."""
+        """Return an `Estimate` of when a document was printed. Its `year` is None where the text does not tell.
+
+        Raises `AnnotatorError` for an unknown document.
+        """
         from annotator.dating import date_text
 
         document = self._ledger.document(name)
@@ -51,7 +54,10 @@ class Dates:
         return self._ledger.records(YEAR).get(name)
 
     def set_year(self, name: str, year: int | None) -> None:
-        """Give a document a year in the place of the estimate, or with None take it away."""
+        """Give a document a year in the place of the estimate, or with None take it away.
+
+        Raises `AnnotatorError` for an unknown document, or a year outside 1 to 9999.
+        """
         if year is not None and not 1 <= year <= 9999:
             raise AnnotatorError(f"{year} is not a year; give one such as 1648.")
         self._ledger.commit(Change(f"Set the year of {self._ledger.document(name).name}", records={(YEAR, name): year}))

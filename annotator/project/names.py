@@ -1,11 +1,21 @@
 """Looking up names, and changing them by hand. Each change is one undo step, however many mentions it touches."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from annotator.errors import AnnotatorError
 from annotator.text import Annotation, Change, Decider, Ledger, Mention, State
 from annotator.text.decisions import decision, describe, record
 from annotator.text.merging import POINTERS
+
+_LABEL = re.compile(r"[^\W\d][\w -]*")
+
+
+def check_label(label: str) -> None:
+    """Raise `AnnotatorError` if this cannot be a label."""
+    if not _LABEL.fullmatch(label):
+        raise AnnotatorError(f"{label!r} cannot be a label; start with a letter and go on with letters or digits.")
 
 
 class Names:
@@ -15,8 +25,15 @@ class Names:
         self._ledger = ledger
 
     def confirmed_in(self, document: str) -> list[Annotation]:
-        """Return a document's accepted names of every label, in reading order, a name before those inside it."""
-        names = (name for name in self._ledger.decided_in(document) if name.state == State.ACCEPTED)
+        """Return a document's accepted names of every label, in reading order, a name before those inside it.
+
+        Raises `AnnotatorError` for an unknown document.
+        """
+        names = (
+            name
+            for name in self._ledger.decided_in(self._ledger.document(document).name)
+            if name.state == State.ACCEPTED
+        )
         return sorted(names, key=lambda name: (name.mention.start, -name.mention.end))
 
     def decided(self, label: str) -> list[Annotation]:
@@ -32,23 +49,31 @@ class Names:
         return [name for label in self._ledger.labels() if (name := self._ledger.decisions(label).get(mention))]
 
     def tag(self, mentions: Iterable[Mention], label: str) -> list[Mention]:
-        """Accept the mentions under `label`. Returns them as stored, without white space at their ends."""
+        """Accept the mentions under `label`. Returns them as stored, without white space at their ends.
+
+        Raises `AnnotatorError` for a bad label, or a span that is blank or outside its text.
+        """
+        self._check(label)
         names = [decision(self._ledger, mention, label, State.ACCEPTED) for mention in mentions]
         record(self._ledger, "Tag", names, f" as {label}")
         return [name.mention for name in names]
 
     def reject(self, names: Iterable[Annotation]) -> None:
-        """Reject each annotation's mention under its label."""
+        """Reject each annotation's mention under its label. Raises `AnnotatorError` for a span outside its text."""
         record(self._ledger, "Reject", self._rejected(names))
 
-    def forget(self, names: Sequence[Annotation]) -> None:
+    def forget(self, names: Iterable[Annotation]) -> None:
         """Make the annotations' mentions undecided again, or what the source said."""
-        if names:
+        if names := list(names):
             description = describe(self._ledger, "Forget", [name.mention for name in names])
             self._ledger.commit(Change(description, forget=names))
 
     def relabel(self, names: Iterable[Annotation], label: str) -> None:
-        """Accept the annotations' mentions under `label`, and reject them under the label that they had."""
+        """Accept the annotations' mentions under `label`, and reject them under the label that they had.
+
+        Raises `AnnotatorError` as `tag` does.
+        """
+        self._check(label)
         changing = [name for name in names if name.label != label]
         accepted = [decision(self._ledger, name.mention, label, State.ACCEPTED) for name in changing]
         record(self._ledger, "Relabel", accepted, f" as {label}", self._rejected(changing))
@@ -70,7 +95,7 @@ class Names:
         return [name.mention for name in accepted]
 
     def set_attributes(self, name: Annotation, attributes: Mapping[str, str]) -> None:
-        """Confirm the name with these TEI attributes in the place of its own."""
+        """Confirm the name with these TEI attributes in the place of its own. Raises as `reject` does."""
         accepted = decision(self._ledger, name.mention, name.label, State.ACCEPTED)
         # An export leaves alone what is not mentioned, and takes out what is empty.
         attributes = {**dict.fromkeys(accepted.attributes, ""), **attributes}
@@ -111,6 +136,11 @@ class Names:
         """Forget whatever is decided on these mentions under `label`."""
         decided = self._ledger.decisions(label)
         self.forget([decided[mention] for mention in mentions if mention in decided])
+
+    def _check(self, label: str) -> None:
+        """A label that a source has brought may be used, however it is spelt."""
+        if label not in self._ledger.labels():
+            check_label(label)
 
     def _rejected(self, names: Iterable[Annotation]) -> list[Annotation]:
         return [decision(self._ledger, name.mention, name.label, State.REJECTED) for name in names]

@@ -1,6 +1,5 @@
 """A project: documents and every decision on them, in one file."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -25,7 +24,7 @@ from annotator.project.documents.sources import Sources
 from annotator.project.export.exporting import Exports
 from annotator.project.frozen import FrozenProject
 from annotator.project.history import History
-from annotator.project.names import Names
+from annotator.project.names import Names, check_label
 from annotator.project.storage.backups import back_up, migrate_after_backup
 from annotator.project.storage.log import Log
 from annotator.project.storage.store import Step, Store
@@ -40,8 +39,6 @@ if TYPE_CHECKING:
     from annotator.project.search import Search
     from annotator.register import Entity, Register
     from annotator.review import Review
-
-_LABEL = re.compile(r"[^\W\d][\w -]*")
 
 
 class Project(Texts):
@@ -153,7 +150,8 @@ class Project(Texts):
         back_up(self.ledger.store)
 
     def save_copy(self, path: StrPath) -> None:
-        """Write a copy that holds the texts and every decision. Any thread can do it."""
+        """Write a copy with the texts and every decision, on any thread. Raises `AnnotatorError` over a source."""
+        self.exports.require_free(Path(path))
         self.ledger.store.copy_to(Path(path))
 
     def frozen(self) -> FrozenProject:
@@ -161,10 +159,11 @@ class Project(Texts):
         return FrozenProject(self.ledger, self.register_of)
 
     def add_file(self, path: StrPath, language: str | None = None, options: ReadOptions | None = None) -> str:
-        """Add a file or a folder of pages, and return the document's name. Without a `language` it is detected.
+        """Add a file or a folder of pages, and return the document's name.
 
+        `language` is a code such as "de", and is detected if None. `options` choose the encoding and the layers.
         A file that the project has already, also under a former path, is not added twice.
-        Raises `AnnotatorError` if it cannot be read, or has changed since the project read it.
+        Raises `AnnotatorError` for an unknown language, or a file that cannot be read or has changed since it was.
         """
         if not (name := self.sources.name_of(Path(path))):
             incoming = Incoming.from_file(Path(path), language, options or self.layers.options)
@@ -179,11 +178,14 @@ class Project(Texts):
         return Intake(self.ledger, self.sources, paths, self.layers.options, asked)
 
     def add_text(self, name: str, text: str, language: str | None = None) -> str:
-        """Add a text that has no file, and return its name. Raises `AnnotatorError` if the name is taken."""
+        """Add `text`, unchanged, as a document without a file, and return its `name`.
+
+        `language` is as for `add_file`. Raises `AnnotatorError` if the name is taken or the language is unknown.
+        """
         return self.sources.add(Incoming.of(formats.from_text(name, text), name, language))
 
     def add_dictionary(self, path: StrPath, label: str = "place") -> None:
-        """Add a word list or a gazetteer, whose names are proposed from the next cycle on.
+        """Add a word list or a gazetteer, whose names are proposed under `label` from the next cycle on.
 
         Raises `AnnotatorError` if the file cannot be read.
         """
@@ -205,7 +207,10 @@ class Project(Texts):
         return load_lessons(self.ledger, path)
 
     def mark_reviewed(self, name: str, reviewed: bool = True) -> None:
-        """Mark a document as reviewed, after which all that is not accepted in it counts as no name."""
+        """Mark the document `name` as reviewed or not. In a reviewed one, all that is not accepted counts as no name.
+
+        Raises `AnnotatorError` for an unknown document.
+        """
         description = f"Mark {self.document(name).name} as {'reviewed' if reviewed else 'not reviewed'}"
         self.ledger.commit(Change(description, records={(REVIEWED, name): reviewed or None}))
 
@@ -231,14 +236,16 @@ class Project(Texts):
         """Return the review of a label, which gives the cards. Raises `AnnotatorError` if that cannot be a label."""
         from annotator.review import Review
 
-        if not _LABEL.fullmatch(label):
-            raise AnnotatorError(f"{label!r} cannot be a label; start with a letter and go on with letters or digits.")
+        check_label(label)
         if label not in self._reviews:
             self._reviews[label] = Review(self.ledger, label)
         return self._reviews[label]
 
     def mentions(self, label: str, proposed: bool = False) -> list[Mention]:
-        """Return the confirmed mentions, and with `proposed` also those that are more likely than not."""
+        """Return the confirmed mentions of `label` in order, and with `proposed` those more likely than not too.
+
+        Raises `AnnotatorError` if proposals are asked for under what cannot be a label.
+        """
         found = {mention for mention, name in self.ledger.decisions(label).items() if name.state == State.ACCEPTED}
         if proposed:
             found.update(proposal.mention for proposal in self.proposals(label))
@@ -254,7 +261,7 @@ class Project(Texts):
     @property
     def register_labels(self) -> list[str]:
         """The labels whose mentions are grouped into entities."""
-        return [label for label in self.labels if label != "date"]
+        return self.ledger.register_labels()
 
     def register_of(self, label: str) -> "Register":
         """Return the register of a label, to merge, split, rename and link its entities."""
@@ -276,7 +283,10 @@ class Project(Texts):
         return ProjectEvents(self.ledger)
 
     def search(self, query: str, name: str | None = None) -> list[Mention]:
-        """Return the mentions of whole words in any spelling, in one document or in all. `*` stands for any letters."""
+        """Return the mentions of `query` as whole words in any spelling. `*` stands for any letters.
+
+        With a `name`, only that document is searched. Raises `AnnotatorError` if there is none of that name.
+        """
         return self._search.find(query, name)
 
     @cached_property
@@ -294,7 +304,7 @@ class Project(Texts):
         return bool(self.ledger.records(CONFLICT))
 
     def settle(self, conflicts: Iterable[Conflict], keep_mine: bool) -> None:
-        """End conflicts, as one undo step, with the user's version or with the one that stands."""
+        """End these conflicts as one undo step: with the user's version if `keep_mine`, else with what stands."""
         settle(self.ledger, conflicts, keep_mine)
 
     @property
@@ -315,9 +325,10 @@ class Project(Texts):
         return self.ledger.redo()
 
     def export_tei(self, name: str, path: StrPath, *, stored: bool = False) -> list[TeiChange]:
-        """Write the confirmed names into a copy of the source, and give what that has no place for.
+        """Write the document `name` with its confirmed names to `path`. Returns what the file had no place for.
 
-        `stored` allows a source that has changed since.
+        Raises `AnnotatorError` if the document is unknown, if a file at `path` would be lost, or if the source has
+        changed since it was read and `stored` is not given.
         """
         writer = self.exports.writer()
         self.exports.to_file("tei", path, name, stored=stored, writer=writer)

@@ -26,7 +26,7 @@ class Texts:
         return self._ledger.document(name)
 
     def text(self, name: str) -> str:
-        """Return a document's reading text, in which all offsets count."""
+        """Return a document's reading text, in which offsets count. Raises `AnnotatorError` for an unknown name."""
         return self.document(name).text
 
     def written(self, mention: Mention) -> str:

@@ -77,7 +77,8 @@ class Review:
     def next_card(self) -> Card | None:
         """Return the card with the greatest expected gain, or None when nothing is left worth asking.
 
-        It is the same card until something is decided, skipped or learned.
+        It is the same card until something is decided, skipped or learned. The first call runs a learning cycle, and
+        raises `AnnotatorError` as `retrain` does.
         """
         queue = self._scored()
         rows = queue.best(self._skipped)

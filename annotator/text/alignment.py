@@ -11,14 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.text.folding import fold, spelling
-from annotator.text.letter_search import find_by_letters
+from annotator.text.letter_search import LETTER, find_by_letters
 from annotator.text.tokens import tokenize
 
 Span = tuple[int, int]
 Numbers = NDArray[np.int64]
 
 _UNPAIRED = -1
-_LETTER = re.compile(r"\w[\u0300-\u036f]*")
 _SIGN = re.compile(r"(?:\w|\S\Z)[\u0300-\u036f]*")  # a letter, or a punctuation mark that is a token
 # The numbers here are set by hand. A passage of so many words that stands once in each version is the same passage,
 # even if it has been moved.
@@ -28,6 +27,8 @@ _HASH_MULTIPLIER = 0x2545F4914F6CDD1D  # any large odd number
 _MAX_COMPARISONS = 25_000_000
 # A corrected word is found from an unchanged one that is at most so many words away.
 _REACH = 3
+# A longer gap than this has been replaced, unless one word in so many is the same.
+_SHORT_GAP, _ONE_IN_COMMON = 10, 3
 _ONE_SLIP_FROM, _TWO_SLIPS_FROM = 3, 8  # letters in a name
 _NUMBER = re.compile(r"\b\d+\b")
 _NUMERAL = re.compile(r"\b(?=\w*(\w)\1)([ivxlcdm]+)(?=[oº°]?\b)")  # with a doubled letter, which folding drops
@@ -111,7 +112,7 @@ class Alignment:
         if start <= old.starts[first] and end >= old.ends[last]:
             return Followed(int(new.starts[moved]), int(new.ends[moved_last]), likeness)
         # An edge inside a word is found by counting letters, as a hyphen or an accent may be written otherwise.
-        for pattern in (_SIGN, _LETTER):
+        for pattern in (_SIGN, LETTER):
             if len(before := old.letters(first, last, pattern)) == len(now := new.letters(moved, moved_last, pattern)):
                 break
         else:
@@ -125,13 +126,13 @@ def _likeness(old: str, new: str) -> Likeness:
     old_numerals, new_numerals = (_NUMERAL.findall(spelling(words).replace("j", "i")) for words in (old, new))
     if old_numerals == new_numerals and fold(old).replace(" ", "") == fold(new).replace(" ", ""):
         return Likeness.SAME
-    if _is_correction(old, new):
+    if is_correction(old, new):
         return Likeness.CORRECTED
     is_renumbered = _NUMBER.sub("0", fold(old)) == _NUMBER.sub("0", fold(new))
     return Likeness.RENUMBERED if is_renumbered else Likeness.REPLACED
 
 
-def _is_correction(old: str, new: str) -> bool:
+def is_correction(old: str, new: str) -> bool:
     """Whether `new` differs by at most one letter, or two in a long name, and has the same numbers."""
     from rapidfuzz.distance import OSA
 
@@ -254,6 +255,6 @@ def _common(old: Numbers, new: Numbers) -> Iterator[tuple[int, int]]:
     if 0 < len(old) * len(new) <= _MAX_COMPARISONS:
         blocks = LCSseq.editops(old.tolist(), new.tolist()).as_matching_blocks()
         shorter = min(len(old), len(new))
-        if shorter <= 2 * _ANCHOR_WORDS or 3 * sum(block.size for block in blocks) >= shorter:
+        if shorter <= _SHORT_GAP or _ONE_IN_COMMON * sum(block.size for block in blocks) >= shorter:
             for block in blocks:
                 yield from zip(range(block.a, block.a + block.size), range(block.b, block.b + block.size), strict=True)

@@ -65,6 +65,10 @@ class Ledger:
         """The built-in labels, and then the user's own that have decisions."""
         return [*LABELS, *sorted(label for label, found in self._decisions.items() if found and label not in LABELS)]
 
+    def register_labels(self) -> list[str]:
+        """The labels whose mentions are grouped into entities."""
+        return [label for label in self.labels() if label != "date"]
+
     def decisions(self, label: str) -> Mapping[Mention, Annotation]:
         """A live view of the accepted and the rejected mentions, the source's own among them."""
         return self._decisions[label]

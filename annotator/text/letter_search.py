@@ -5,7 +5,7 @@ import re
 # Set by hand: the longest passage that is searched, and the letters beside a span that must agree too.
 _LONGEST = 2000
 _CONTEXT = 8
-_LETTER = re.compile(r"\w[\u0300-\u036f]*")
+LETTER = re.compile(r"\w[\u0300-\u036f]*")
 
 
 def find_by_letters(
@@ -33,5 +33,5 @@ def find_by_letters(
 
 def _letters(text: str, start: int, end: int) -> tuple[str, list[tuple[int, int]]]:
     """The letters of a passage without their marks, and the span of each with them."""
-    found = list(_LETTER.finditer(text, start, end))
+    found = list(LETTER.finditer(text, start, end))
     return "".join(letter[0][0] for letter in found), [letter.span() for letter in found]

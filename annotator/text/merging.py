@@ -193,7 +193,7 @@ class Votes(NamedTuple):
 
 
 def _distance(name: Annotation | None, other: Annotation | None) -> float:
-    """Any tag is nearer to another tag than to none."""
+    """0 if the names are equal, 1 if only one exists, and otherwise a value between."""
     first, second = _aspects(name), _aspects(other)
     differing = sum(first.get(key) != second.get(key) for key in first.keys() | second.keys())
     return 1 if bool(name) != bool(other) else differing / (differing + 1)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -79,6 +79,11 @@ class Document:
     markup: tuple[Markup, ...] = field(default=(), repr=False)
     names: tuple[Annotation, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()
+
+    def named(self, name: str) -> "Document":
+        """The same document under another name."""
+        names = (replace(each, mention=each.mention._replace(document=name)) for each in self.names)
+        return replace(self, name=name, names=tuple(names))
 
     def page_at(self, offset: int) -> str:
         """The number of the page that holds `offset`, or "" before the first."""

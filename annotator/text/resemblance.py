@@ -19,8 +19,7 @@ _UNRELATED = 0.2
 # capitalised words and numbers, a version may have exchanged one, or this share. Set by hand.
 _EXCHANGED = 0.03
 _MOST_ALIKE = 20  # known texts that one other is checked against, so that a formulary does not take quadratic time
-# Set by hand: a correction changes at most so many letters, and a text with more corrected words counts as new.
-_SLIPS, _MOST_CORRECTIONS = 2, 500
+_MOST_CORRECTIONS = 200  # a text with more changed words counts as new; set by hand
 _WORD = re.compile(r"\w+")
 
 
@@ -31,14 +30,13 @@ def words_of(text: str) -> list[str]:
 
 def has_new_words(old: str, new: str) -> bool:
     """Whether `new` has a word that is neither in `old` nor the correction of one, wherever they stand."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
+    from annotator.text.alignment import is_correction  # It needs numpy, which opening a project does not.
 
     before, after = (Counter(map(fold, words_of(text))) for text in (old, new))
     added, removed = after - before, before - after
     if added.total() > min(removed.total(), _MOST_CORRECTIONS):
         return True
-    return not all(process.extractOne(word, list(removed), scorer=OSA.distance, score_cutoff=_SLIPS) for word in added)
+    return not all(any(is_correction(former, word) for former in removed) for word in added)
 
 
 def are_unrelated(first: str, second: str) -> bool:

@@ -94,3 +94,12 @@ def test_the_table_of_mentions_gives_a_range_of_days(desk):
     at = desk(P5.format("<p>am 3.-5. Mai 1720</p>"))
     at.tag("3.-5. Mai 1720", label="date")
     assert b"1720-05-03/1720-05-05" in at.project.exports.writer().mentions()
+
+
+def test_no_call_replaces_somebody_elses_file_or_a_source(desk):
+    at = desk(xml := P5.format("<p>gen Ulm</p>"))
+    at.out.write_text("my thesis")
+    for writing in (at.export, lambda: at.project.save_copy(at.path)):
+        with pytest.raises(AnnotatorError, match="never overwritten"):
+            writing()
+    assert (at.out.read_text(), at.path.read_text()) == ("my thesis", xml)

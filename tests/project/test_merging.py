@@ -333,7 +333,7 @@ def test_new_words_but_not_corrections_end_a_documents_mark_as_reviewed(at):
     at.project.mark_reviewed(at.name)
     at.take(xml := edited(LETTER, "zogen", "zohen"))
     assert at.project.is_reviewed(at.name)
-    at.take(edited(xml, "</p></body>", " Bamberg.</p></body>"))
+    at.take(edited(xml, "Ulm", "Rom"))
     assert not at.project.is_reviewed(at.name)
 
 

@@ -65,3 +65,21 @@ def test_a_review_and_names_store_and_refuse_the_same(answers):
         lambda ledger, mention: Names(ledger).reject([Annotation(mention, "place")]),
     )
     assert all(TEXT[start:end] == TEXT[start:end].strip() for _, start, end in by_review[0])
+
+
+def test_a_bad_label_layer_or_document_is_refused_and_not_stored(project, find):
+    steps = len(project.ledger.steps)
+    for call in (
+        lambda: project.names.tag([find(project, "letter", "Ulm")], ""),
+        lambda: project.layers.choose(("note",)),
+        lambda: project.names.confirmed_in("leter"),
+    ):
+        with pytest.raises(AnnotatorError):
+            call()
+    assert len(project.ledger.steps) == steps
+
+
+def test_names_to_forget_may_come_one_by_one(project, find):
+    project.names.tag([find(project, "letter", "Ulm")], "place")
+    project.names.forget(iter(project.names.confirmed_in("letter")))
+    assert project.mentions("place") == []

@@ -170,3 +170,10 @@ def test_damage_is_told_as_such_and_never_exported(project, find, tmp_path, dama
     project.path.write_bytes(damage(project.path.read_bytes()))
     with pytest.raises(AnnotatorError, match="is damaged"), Project.open(project.path) as damaged:
         damaged.exports.to_folder("tei", tmp_path / "out", stored=True)
+
+
+def test_a_copy_that_the_user_made_of_a_backup_is_left_alone(project):
+    project.back_up()
+    [backup] = list_backups(project.path)
+    backup.path.with_stem(f"{backup.path.stem} copy").write_bytes(backup.path.read_bytes())
+    assert list_backups(project.path) == [backup]

@@ -38,7 +38,7 @@ class Exporter:
 
             def write(_: Progress) -> str:
                 # The dialog has asked before it gave a file that exists.
-                project.exports.to_file(format, path, name, stored=True, writer=writer, replace_edited=True)
+                project.exports.to_file(format, path, name, stored=True, writer=writer, overwrite=True)
                 note = "" if writer.old_proposals else " It holds the confirmed names, and no proposals."
                 return f"Exported to {path}.{note}"
 

@@ -143,7 +143,7 @@ def _choose_language(session: Session, dialogs: Dialogs) -> None:
 
 def _choose_encoding(session: Session, messages: Messages, dialogs: Dialogs, rereader: Rereader) -> None:
     name = session.name
-    _, options = session.project.sources.reading(name)
+    _, options = session.project.sources.format_and_options(name)
     if not options.encoding:
         messages.notify(f"The file of {name} states its own encoding, so there is none to choose.")
         return

@@ -57,7 +57,7 @@ class TextPanel(Panel):
         document = self.session.document
         if document is not self._described:
             self._described = document
-            encoding = self.session.project.sources.reading(document.name)[1].encoding if document else ""
+            encoding = self.session.project.sources.format_and_options(document.name)[1].encoding if document else ""
             self._encoding.setText(literal(ENCODINGS.get(encoding, encoding).partition(" (")[0]))
             self._encoding.setVisible(bool(encoding))
             self.warning.setText("\n".join(document.warnings if document else ()))

@@ -31,8 +31,3 @@ class Incoming:
         is_folder = source.format == PAGES and not source.name.lower().endswith(".zip")
         name = path.resolve().name if is_folder else Path(source.name).stem
         return cls.of(source, name.encode(errors="replace").decode(), language, path.resolve())
-
-    def named(self, name: str) -> Document:
-        """The document under another name."""
-        names = (replace(each, mention=each.mention._replace(document=name)) for each in self.document.names)
-        return replace(self.document, name=name, names=tuple(names))

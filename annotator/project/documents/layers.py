@@ -24,16 +24,20 @@ class ProjectLayers:
         return ReadOptions(layers=self._log.records(LAYERS).get("", DEFAULT_LAYERS))
 
     def choose(self, layers: tuple[str, ...]) -> list[str]:
-        """Review these layers in every document, also in later ones. Returns the documents that were read anew."""
+        """Review these of `formats.LAYERS` in every document, also later ones. Returns the documents read anew.
+
+        Raises `AnnotatorError` for an unknown layer.
+        """
         self._sources.update_all(read := self.reread(layers), layers)
         return list(read)
 
     def reread(self, layers: tuple[str, ...], progress: Progress = unwatched) -> dict[str, Incoming]:
         """The slow half of `choose`, which any thread can run."""
+        layers = ReadOptions(layers=layers).layers  # which refuses an unknown one
         names, read = list(self._log.documents), {}
         for done, name in enumerate(names):
             progress(done, len(names))
-            format, options = self._sources.reading(name)
+            format, options = self._sources.format_and_options(name)
             if format == TEI and set(options.layers) != set(layers):
                 read[name] = self._sources.reread(name, replace(options, layers=layers))
         return read

@@ -88,9 +88,9 @@ class Locations:
         """Whether the file at `path` is not the stored source of a document."""
         row = self._log.version(name).source
         try:
-            return digest(formats.load(path, self._log.store.reading(row)[1]).data) != self._log.store.source_digest(
-                row
-            )
+            return digest(
+                formats.load(path, self._log.store.format_and_options(row)[1]).data
+            ) != self._log.store.source_digest(row)
         except AnnotatorError:
             return True
 
@@ -153,7 +153,7 @@ class Locations:
 
     def _text_at(self, path: Path, name: str) -> str | None:
         """The text of a file, read with the layers of the document `name`; None if it cannot be read."""
-        _, options = self._log.store.reading(self._log.version(name).source)
+        _, options = self._log.store.format_and_options(self._log.version(name).source)
         try:
             return formats.read(formats.load(path, replace(options, encoding="")), name).text
         except AnnotatorError:
@@ -170,5 +170,5 @@ class Locations:
                 yield from volumes_in(place)
 
     def _relative(self, path: Path) -> str:
-        """There is no such path to another drive."""
+        """The path relative to the project's folder, or "" if it is on another drive."""
         return Path(os.path.relpath(path, self._folder)).as_posix() if path.anchor == self._folder.anchor else ""

@@ -27,9 +27,9 @@ class Sources(Locations):
     def stored(self, name: str) -> Source:
         return self._log.source(name)
 
-    def reading(self, name: str) -> tuple[str, ReadOptions]:
+    def format_and_options(self, name: str) -> tuple[str, ReadOptions]:
         """The format's name and the options, which cost less to fetch than the source."""
-        return self._log.store.reading(self._log.version(name).source)
+        return self._log.store.format_and_options(self._log.version(name).source)
 
     def has_changed(self, name: str) -> bool:
         """Return whether the file of the document `name` differs from the stored source.
@@ -90,15 +90,18 @@ class Sources(Locations):
         def entries(changed_elsewhere: set[str]) -> list[LogEntry]:
             if name in changed_elsewhere:
                 raise AnnotatorError(f"Another window has just added {name!r}; look for it among the documents.")
-            change = Change("", decide=incoming.named(name).names)
+            change = Change("", decide=incoming.document.named(name).names)
             return self._log.entries_of(change, {name: self._keep(incoming, Version(0, ""))})
 
-        # Undo has to take a namesake away before it can bring a removed document back.
+        # With the name of a removed document it must be undoable, or undoing that removal would collide with it.
         self._log.write(StepKind.DO if name in self._log.removed else StepKind.SET_UP, f"Add {name}", entries)
         return name
 
     def remove(self, *names: str) -> None:
-        """Take documents out of the project with all their decisions, as one undo step. Their files stay."""
+        """Take documents out of the project with all their decisions, as one undo step. Their files stay.
+
+        Raises `AnnotatorError` for an unknown name.
+        """
 
         def entries(_: set[str]) -> list[LogEntry]:
             pointing = self._log.records_by_document()
@@ -122,10 +125,11 @@ class Sources(Locations):
         self._log.write(StepKind.DO, f"Set the language of {name}", entries)
 
     def update(self, name: str, incoming: Incoming | None = None) -> list[Unmoved]:
-        """Take a new version of a document, by default its file as it is now, and merge it with the decisions.
+        """Take a new version of the document `name`, and merge it with the decisions.
 
-        Returns the decisions that wait for their words. What both sides changed is in `Project.conflicts`.
-        Raises `AnnotatorError` if the file is gone or cannot be read.
+        The version is `incoming`, from `reread`, or else its file as it is now. Returns the decisions that wait for
+        their words; what both sides changed is in `Project.conflicts`. Raises `AnnotatorError` for an unknown name,
+        or a file that is gone or cannot be read.
         """
         if not incoming and self.is_lost(name):
             self.relocate(self.find_moved(list(self._log.documents)))
@@ -139,7 +143,7 @@ class Sources(Locations):
         def entries(_: set[str]) -> list[LogEntry]:
             update = VersionUpdate(self._log)
             for name, new in versions.items():
-                update.take(new.source, new.named(name))
+                update.take(new.source, new.document.named(name))
             kept = {name: self._keep(new, self._log.version(name)) for name, new in versions.items()}
             chosen = {(LAYERS, ""): list(layers)} if layers else {}
             return self._log.entries_of(replace(update.change, records={**update.change.records, **chosen}), kept)
@@ -167,7 +171,7 @@ class Sources(Locations):
         return self.path(name) or self.search(self.missing([name])).get(name)
 
     def _reads_otherwise(self, name: str) -> bool:
-        if self.reading(name)[0] == VERBATIM:
+        if self.format_and_options(name)[0] == VERBATIM:
             return False
         old = self._log.document(name)
         try:

@@ -1,6 +1,6 @@
 """Writing exports to files, with the checks that keep sources and edited files from being replaced."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import StrPath, write_whole
-from annotator.overwriting import claiming, recorded_digest
+from annotator.overwriting import claiming
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.sources import Sources
 from annotator.project.export.drafts import Drafter, TeiSettings
@@ -53,17 +53,13 @@ class Exports:
         *,
         stored: bool = False,
         writer: Writer | None = None,
-        replace_edited: bool = False,
+        overwrite: bool = False,
     ) -> None:
         """Write one file. `name` is the document, for a format that has a file for each.
 
-        An earlier export that has been edited since is refused, unless `replace_edited`.
+        A file whose content would be lost is refused, unless `overwrite`. A source is refused in any case.
         """
-
-        def is_expendable(file: Path) -> bool:
-            return replace_edited or not (recorded_digest(file) or self._log.store.has_exported(str(file.resolve())))
-
-        self._write(_output(format), {Path(path): name}, stored, writer or self.writer(), unwatched, is_expendable)
+        self._write(_output(format), {Path(path): name}, stored, writer or self.writer(), unwatched, overwrite)
 
     def to_folder(
         self,
@@ -76,14 +72,16 @@ class Exports:
     ) -> list[Path]:
         """Write the project in one of the `OUTPUTS` into a folder, which is made if need be. Returns the files.
 
-        Raises `AnnotatorError`, before anything is written, if a source has changed or a file would be lost.
+        `stored` allows sources that have changed, `writer` brings other settings, and `progress` is told of each file.
+        Raises `AnnotatorError`, before anything is written, for an unknown format, a changed source, or a file that
+        would be lost.
         """
         targets = self.targets(format, folder)
         try:
             Path(folder).mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise AnnotatorError(f"{folder} could not be made ({error.strerror}); choose another folder.") from error
-        self._write(_output(format), targets, stored, writer or self.writer(), progress, lambda file: False)
+        self._write(_output(format), targets, stored, writer or self.writer(), progress, overwrite=False)
         return list(targets)
 
     def targets(self, format: str, folder: StrPath) -> dict[Path, str]:
@@ -110,7 +108,7 @@ class Exports:
         stored: bool,
         writer: Writer,
         progress: Progress,
-        is_expendable: Callable[[Path], bool],
+        overwrite: bool,
     ) -> None:
         self.require_free(*targets)
         names = list(self._log.documents) if output.file_name else list(targets.values())
@@ -118,8 +116,8 @@ class Exports:
             self._sources.require_unchanged(*names)
         store, written = self._log.store, []
 
-        def loses_nothing(file: Path, content: str) -> bool:
-            return is_expendable(file) or store.has_exported(content=content) or store.holds(content)
+        def loses_nothing(file: Path, sha256: str) -> bool:
+            return overwrite or store.has_exported(sha256=sha256) or store.holds(sha256)
 
         try:
             with claiming(*targets, expendable=loses_nothing):

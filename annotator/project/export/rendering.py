@@ -97,7 +97,7 @@ class Writer:
         return [TeiChange(1, LEFT_OUT, some, "", "decided on, but not in the present reading text")] if words else []
 
     def _registers(self) -> "list[Register]":
-        return [self._register_of(label) for label in self._ledger.labels() if label != "date"]
+        return list(map(self._register_of, self._ledger.register_labels()))
 
     def _mention_rows(self, name: str) -> Iterator[list[object]]:
         from annotator.calendars import is_guessed, with_dates

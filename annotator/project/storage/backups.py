@@ -1,6 +1,7 @@
 """Copies of a project in the user's data folder. They are found by its path, so also when it no longer opens."""
 
 import os
+import re
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from annotator.project.storage.store import Store
 KEPT = 10  # backups of each project; set by hand
 
 _STAMP = "%Y%m%dT%H%M%S.%f%z"
+_OWN_NAME = re.compile(r"\d{8}T\d{6}\.\d{6}\+0000")  # and not that of a copy which the user has made
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Backup:
 
 def list_backups(project: Path) -> list[Backup]:
     """The backups of the project at this path, the newest first."""
-    paths = sorted(_folder(project).glob(f"[0-9]*T*{SUFFIX}"), reverse=True)
-    return [Backup(path, datetime.strptime(path.stem, _STAMP)) for path in paths]
+    paths = sorted(_folder(project).glob(f"*{SUFFIX}"), reverse=True)
+    return [Backup(path, datetime.strptime(path.stem, _STAMP)) for path in paths if _OWN_NAME.fullmatch(path.stem)]
 
 
 def back_up(store: Store) -> None:

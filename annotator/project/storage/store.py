@@ -169,7 +169,7 @@ class Store:
     def source(self, number: int) -> Source:
         name, data, stored = self._row("SELECT file_name, data, digest FROM sources WHERE id = ?", number)
         self._require_sound(digest(data) == stored)
-        return Source(name, data, *self.reading(number))
+        return Source(name, data, *self.format_and_options(number))
 
     def source_digest(self, number: int) -> str:
         return self._row("SELECT digest FROM sources WHERE id = ?", number)[0]
@@ -177,15 +177,19 @@ class Store:
     def source_digests(self) -> set[str]:
         """The digests of all stored versions of sources. Format 1 has none."""
         rows = self._query("SELECT digest FROM sources") if self.format_version > 1 else []
-        return {content for (content,) in rows}
+        return {sha256 for (sha256,) in rows}
 
-    def holds(self, content: str) -> bool:
+    def holds(self, sha256: str) -> bool:
         """Whether any stored version of a source has this digest."""
-        return bool(self._query("SELECT 1 FROM sources WHERE digest = ? LIMIT 1", content))
+        return bool(self._query("SELECT 1 FROM sources WHERE digest = ? LIMIT 1", sha256))
 
     def earlier_readings(self) -> set[int]:
         """The rows of `sources` that an earlier release has read."""
         return {number for (number,) in self._query("SELECT id FROM sources WHERE readers < ?", READERS_VERSION)}
+
+    def is_of_format_1(self, number: int) -> bool:
+        """Whether a row of `sources` was stored in format 1, which kept no record of exports."""
+        return self._row("SELECT readers FROM sources WHERE id = ?", number) == (1,)
 
     def add_exports(self, exports: list[Exported]) -> None:
         with self.transaction():
@@ -203,19 +207,19 @@ class Store:
                 (old, new),
             )
 
-    def has_exported(self, path: str = "", content: str = "") -> bool:
+    def has_exported(self, path: str = "", sha256: str = "") -> bool:
         """Whether the project has written to this path, or a file with this digest."""
-        return bool(self._query("SELECT 1 FROM exports WHERE path = ? OR digest = ? LIMIT 1", path, content))
+        return bool(self._query("SELECT 1 FROM exports WHERE path = ? OR digest = ? LIMIT 1", path, sha256))
 
-    def export_edited_into(self, document: str, source: int, content: str) -> bytes | None:
+    def export_edited_into(self, document: str, source: int, sha256: str) -> bytes | None:
         """The draft of the latest TEI export of the row `source` whose file has since been edited to this digest."""
         rows = self._query(
             "SELECT path, digest, draft FROM exports WHERE document = ? AND source = ? ORDER BY id", document, source
         )
-        if content in {written for _, written, _ in rows}:
+        if sha256 in {written for _, written, _ in rows}:
             return None
         latest = {path: draft for path, _, draft in rows}
-        return next((draft for path, draft in reversed(latest.items()) if file_digest(Path(path)) == content), None)
+        return next((draft for path, draft in reversed(latest.items()) if file_digest(Path(path)) == sha256), None)
 
     def tei_exports(self, document: str, source: int) -> list[tuple[str, int, bytes]]:
         """The digest, source and draft of each TEI export from the same bytes as the row `source`, oldest first."""
@@ -226,7 +230,7 @@ class Store:
             self.source_digest(source),
         )
 
-    def reading(self, number: int) -> tuple[str, ReadOptions]:
+    def format_and_options(self, number: int) -> tuple[str, ReadOptions]:
         format, options = self._row("SELECT format, options FROM sources WHERE id = ?", number)
         with self._guarded():
             return format, ReadOptions(**json.loads(options))

@@ -75,18 +75,18 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
     if source.format != TEI:
         return last
     if draft := store.export_edited_into(name, row, digest(source.data)):
-        return _with_disputes(replace(last, draft=Draft.unpacked(draft, name)), last, new, if_outvoted=True)
+        return _with_disputes(replace(last, draft=Draft.unpacked(draft, name)), last, new, only_if_all_lacking=True)
     if source.data == last.source.data:
         return last
     exports: dict[str, Ancestor] = {}
-    for content, exported_row, packed in store.tei_exports(name, row):
+    for sha256, exported_row, packed in store.tei_exports(name, row):
         origin = last if exported_row == row else stored_version(log, exported_row, name)
-        exports.pop(content, None)  # so that an export that was repeated counts at its latest time
-        exports[content] = replace(origin, draft=Draft.unpacked(packed, name))
+        exports.pop(sha256, None)  # so that an export that was repeated counts at its latest time
+        exports[sha256] = replace(origin, draft=Draft.unpacked(packed, name))
     if unedited := exports.get(digest(source.data)):
         return unedited
     has_lists = bool(earlier_lists(source))
-    if not exports and row in store.earlier_readings():
+    if not exports and store.is_of_format_1(row):
         # Format 1 kept no record of exports. One may have held the present decisions, or only some of them.
         guess = replace(last, draft=drafter.draft(name, TeiSettings(stand_off=has_lists)))
         if nearest(last, [guess], new).draft.names:
@@ -103,10 +103,10 @@ def find_ancestor(log: Log, drafter: Drafter, source: Source, new: NewText) -> A
     return nearest(last, exports.values(), new, came_from_export)
 
 
-def _with_disputes(export: Ancestor, last: Ancestor, new: NewText, if_outvoted: bool = False) -> Ancestor:
-    """The export, with each of its changes that the new version lacks disputed; `if_outvoted`, only if it has none."""
+def _with_disputes(export: Ancestor, last: Ancestor, new: NewText, only_if_all_lacking: bool = False) -> Ancestor:
+    """The export, with those of its changes that the new version lacks marked as disputed."""
     for_older, for_newer = votes(last.sent(new), export.sent(new), new.tags.values())
-    return export if if_outvoted and for_newer else replace(export, disputed=frozenset().union(*for_older))
+    return export if only_if_all_lacking and for_newer else replace(export, disputed=frozenset().union(*for_older))
 
 
 def stored_version(log: Log, row: int, name: str) -> Ancestor:

@@ -29,7 +29,7 @@ class DecisionMerge:
 
     `preferred` is then the user's version, and `preferred_tag` that as an export would write it.
     `prefers_reading` says whether their chosen day belongs to it.
-    A name that is `disputed` may have been changed by the file only in appearance.
+    With `disputed`, the file may be older than the export, so that what looks like its change may be none.
     """
 
     def __init__(self, sides: Sides, decided: Decided, disputed: bool) -> None:

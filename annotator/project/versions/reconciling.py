@@ -48,7 +48,7 @@ class Reconciliation:
         exported = new.find(ancestor.document.text, ancestor.draft.names)
 
         def is_unchanged(key: Key) -> bool:
-            """What is worked out for a name may have changed for reasons that are not the user's."""
+            """Whether the user's decisions on a name are as they were at the export, whatever is derived from them."""
             then, now = exported.get(key), self._drafted.get(key)
             return bool(
                 then and now and ancestor.draft.grounds[key_of(then.name)] == work.draft.grounds.get(key_of(now.name))

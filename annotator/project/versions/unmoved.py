@@ -9,6 +9,7 @@ from annotator.project.storage.topics import UNMOVED
 from annotator.text import Ledger, Mention
 
 _CONTEXT = 40  # characters shown on each side
+_SHOWN = 5  # a row has the fields of `Unmoved`, and after them the `StoredValue`
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,13 @@ class StoredValue(NamedTuple):
 
 
 def unmoved_in(ledger: Ledger, name: str) -> list[Unmoved]:
-    return [Unmoved(*row[:5]) for row in ledger.records(UNMOVED).get(name, [])]
+    return [Unmoved(*row[:_SHOWN]) for row in ledger.records(UNMOVED).get(name, [])]
 
 
 def waiting_in(ledger: Ledger, name: str) -> tuple[list[list[Any]], dict[int, list[StoredValue]]]:
     """A document's rows that have only their words and cannot return, and the others by the version they were in."""
     rows = ledger.records(UNMOVED).get(name, [])
     by_version = defaultdict(list)
-    for stored in (StoredValue(*row[5]) for row in rows if row[5:]):
+    for stored in (StoredValue(*row[_SHOWN]) for row in rows if row[_SHOWN:]):
         by_version[stored.source].append(stored)
-    return [row for row in rows if not row[5:]], by_version
+    return [row for row in rows if not row[_SHOWN:]], by_version

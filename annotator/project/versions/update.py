@@ -35,7 +35,6 @@ class VersionUpdate:
             for label in log.labels()
             for id, record in log.records(register_topic(label)).items()
         }
-        self._of_format_1 = log.store.earlier_readings()
         self._names: dict[Key, Annotation] = {}
         self._forgotten: list[Annotation] = []
         self._records: dict[tuple[str, str], Any] = {}
@@ -47,10 +46,10 @@ class VersionUpdate:
     def take(self, source: Source, document: Document) -> None:
         """Merge a new version with the decisions on the present one, and with those that wait from earlier ones."""
         log, name, new = self._log, document.name, NewText(document)
-        standing = list(self._standing(name))
+        work = list(self._stored_work(name))
         self._forgotten += log.decided_in(name)
         self._names |= new.tags
-        self._records |= {(each.topic, each.key): None for each in standing if each.topic != NAME}
+        self._records |= {(each.topic, each.key): None for each in work if each.topic != NAME}
 
         waiting, by_version = waiting_in(log, name)
         for row, group in by_version.items():
@@ -61,10 +60,10 @@ class VersionUpdate:
 
         ancestor = find_ancestor(log, self._drafter, source, new)
         settings = TeiSettings(stand_off=bool(ancestor.draft.options.stand_off))
-        draft = self._drafter.draft(name, settings) if standing or settings.stand_off else Draft()
-        if log.version(name).source in self._of_format_1:
+        draft = self._drafter.draft(name, settings) if work or settings.stand_off else Draft()
+        if log.store.is_of_format_1(log.version(name).source):
             draft = replace(draft, names=list(map(_with_own_attributes, draft.names)))
-        waiting += self._reconcile(standing, log.document(name), draft, ancestor, new)
+        waiting += self._reconcile(work, log.document(name), draft, ancestor, new)
         self._records[UNMOVED, name] = waiting or None
         if name in log.records(REVIEWED) and has_new_words(log.document(name).text, document.text):
             self._records[REVIEWED, name] = None
@@ -73,7 +72,7 @@ class VersionUpdate:
             self._records |= take_hand_edits(log, name, names, exported, earlier_lists(source), self._records)
         self._follow_year(name, ancestor.written[0], source)
 
-    def _standing(self, name: str) -> Iterator[StoredValue]:
+    def _stored_work(self, name: str) -> Iterator[StoredValue]:
         log, source = self._log, self._log.version(name).source
         for each in filter(is_users, log.decided_in(name)):
             yield StoredValue(source, NAME, [*each.mention, each.label], stored_form(each))
@@ -87,7 +86,7 @@ class VersionUpdate:
     ) -> Iterator[list[Any]]:
         """Move what was said of one version. Yields the rows of what has to wait."""
         merged = Reconciliation(Work(old, _names_in(group), draft, _readings_in(group), self._headwords), ancestor, new)
-        self._names |= {key_of(name): name for name in merged.decisions}
+        self._names |= {key_of(each): each for each in merged.decisions}
         self._records |= merged.conflicts
         follow = new.follower(old.text)
         for each in group:
@@ -101,9 +100,9 @@ class VersionUpdate:
 
     def _keep_record(self, stored: StoredValue, moves: dict[Mention, Mention], is_present: bool) -> None:
         pointing = {role: list(moves.get(mention, mention)) for role, mention in mentions_in(stored.value).items()}
-        standing = self._log.records(stored.topic)
+        taken = self._log.records(stored.topic)
         # While a record waited, another may have been given its key.
-        free = (key for key in numbered(stored.key) if key not in standing and (stored.topic, key) not in self._records)
+        free = (key for key in numbered(stored.key) if key not in taken and (stored.topic, key) not in self._records)
         key = stored.key if is_present else next(free)
         self._records[stored.topic, key] = stored.value | {"mentions": stored.value["mentions"] | pointing}
 
