@@ -62,10 +62,15 @@ def read_dates(ledger: Ledger, document: str, dates: Iterable[Annotation] | None
             if shown := settled or checked_against(period, reading):
                 readings[mention] = shown
             reading = settled or reading
-        if reading:
+        # "The 26th ult." and "the 3d prox." leave the month of writing as it is.
+        if reading and not _is_of_another_month(ledger.written(mention), source.language):
             is_bare = mention not in wanted and ledger.written(mention).isdecimal()
             context.add(reading, mention.start, mention.end, is_bare)
     return readings
+
+
+def _is_of_another_month(text: str, language: str) -> bool:
+    return len(text) <= LONGEST_DATE and bool(parts_of(text, language)[0].month_shift)
 
 
 def _typical_year(dates: Iterable[str], language: str) -> int | None:

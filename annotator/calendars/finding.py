@@ -149,7 +149,9 @@ def _with_ranges(groups: list[list[Token]], language: str) -> Iterator[list[Toke
 
 
 def _once(token: Token) -> WordKind | None:
-    """The kind of a token that a date has only once."""
+    """The kind of a token that a date has only once. "Ult.", "inst." and "prox." are one kind."""
+    if token.kind in "LXd":
+        return WordKind.SAME_MONTH
     return token.kind if token.kind in "MU" or (token.kind is WordKind.NUMBER and token.value in _YEARS) else None
 
 

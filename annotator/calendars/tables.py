@@ -21,8 +21,13 @@ class Reign(NamedTuple):
     number: int
     start: Date
     last_year: int
-    language: str
+    realm: str
     feast: str = ""  # the movable feast on which its years began, if any
+
+    @property
+    def language(self) -> str:
+        """The language whose writers mean this ruler unless they name another realm, or ""."""
+        return {"England": "en", "France": "fr", "Empire": "de", "Papacy": "la"}.get(self.realm, "")
 
 
 @cache
@@ -40,15 +45,20 @@ def feasts() -> list[Feast]:
 @cache
 def reigns() -> list[Reign]:
     found = []
-    for forms, number, start, last_year, language, *feast in map(str.split, _lines("reigns.txt")):
+    for forms, number, start, last_year, realm, *feast in map(str.split, _lines("reigns.txt")):
         year, month, day = map(int, start.split("-"))
-        found.append(Reign(forms.split("/")[0], int(number), (year, month, day), int(last_year), language, *feast))
+        found.append(Reign(forms.split("/")[0], int(number), (year, month, day), int(last_year), realm, *feast))
     return found
 
 
 @cache
 def rulers() -> set[str]:
     return {reign.name for reign in reigns()}
+
+
+@cache
+def realms() -> set[str]:
+    return {reign.realm for reign in reigns()}
 
 
 @cache

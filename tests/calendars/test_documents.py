@@ -184,3 +184,29 @@ def test_dito_is_the_month_that_was_named_last(project):
     name = project.add_text("diary", text, "de")
     (ditto,) = confirm(project, name, "4. dito")
     assert [one.when for one in read_dates(project.ledger, name)[ditto].readings] == ["1720-11-04"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "en",
+            "6 May 1791. I had yours of the 27th ult. and of the 3rd inst. We sail on the 2d prox. or the 20th inst.",
+            {"27th ult": "1791-04-27", "3rd inst": "1791-05-03", "2d prox": "1791-06-02", "20th inst": "1791-05-20"},
+        ),
+        (
+            "es",
+            "6 de mayo de 1791. Vino el 27 del pasado.",
+            {"27 del pasado": "1791-04-27"},
+        ),
+        (
+            "it",
+            "6 maggio 1791. Parte il 9 del medesimo, e venne il 27 del passato.",
+            {"9 del medesimo": "1791-05-09", "27 del passato": "1791-04-27"},
+        ),
+    ],
+)
+def test_last_month_and_next_are_counted_from_the_month_of_writing(project, language, text, expected):
+    name = project.add_text("letter", text, language)
+    mentions = confirm(project, name, *expected)
+    assert gregorian_days(project.ledger, name) == dict(zip(mentions, expected.values(), strict=True))

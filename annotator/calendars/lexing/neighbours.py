@@ -101,6 +101,8 @@ class Neighbours:
             return (Term(WordKind.FILLER),)
         if (weekday := self._short_weekday()) is not None:
             return (Term(WordKind.WEEKDAY, weekday),)
+        if last.kind in "KOI" and found[:1] == (Term(WordKind.WEEKDAY, 1),):  # "Idibus Martiis" sounds as "Martis"
+            return (Term(WordKind.MONTH, 3),)
         if found and found[0].kind is WordKind.NUMBER and self._is_a_count(found[-1]):
             return (Term(WordKind.COUNT),)
         if last.kind is WordKind.COUNT and spelling(word.text) in _beside_numbers(language, "counted"):

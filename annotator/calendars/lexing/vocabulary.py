@@ -89,13 +89,13 @@ class Term(NamedTuple):
 STYLE = r"(?i:[sſ]t(?:[iy]lo?)?\.? ?[nv]|[sſ]\. ?[nv]|[noa]\. ?[sſ]t?)\b(?!\.? [A-Z])"
 # These repeat the date before. Not so "inst." and "huius", which are the month of writing.
 DITTO = re.compile(r"dit+o\b|e[ij]usd|detto\b", re.IGNORECASE)
-_SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)(?:m?b(?:ris|re|er|r|ri)?)")
+_SPELT_MONTH = re.compile(r"(7|8|9|10|vii|viii|ix|x)\.?(?:m?b(?:ris|re|er|r|ri)?)")
 _ARABIC = re.compile(r"(\d{1,4})(\D*)")
 _YEAR_WITH_A_FRACTION = re.compile(r"1\d\d[½⅔¾⅘⅚⅞]")  # a double year as it was printed: 168¾
 _ROMAN_ENDING = re.compile(r"|[oae]|[mtdvn][oa]|[tc]i[oa]|s?te[nr]?|de?n|en|th|me|i?es?me|er")
 _INNER_ENDING = re.compile("(?<=^m)o(?=ccc)|(?<=ccc)o(?=[lxvi])")  # MoCCCCoLXo
 _MARKS = re.compile(r"[\u0300-\u0367\u0369-\u036fº]")
-_BRACKETS = str.maketrans("", "", "[]()⟨⟩")
+_BRACKETS = str.maketrans("", "", "[]()⟨⟩>")
 _LONGEST_WORD = 70
 # The months with long names, and those of their contractions that are words or numbers.
 _CONTRACTED_MONTHS = ("jan", "feb", "fév", "aug", "sep", "oct", "okt", "nov", "dec", "déc", "dez", "dic")
@@ -199,6 +199,8 @@ def _entries(language: str) -> Iterator[tuple[str, Term]]:
     for kind, value, forms in listed:
         for form in forms.split():
             yield form, Term(kind, value, _NAMED_BY_KIND.get((kind, value), ""))
+    for realm, forms in table.get("realms", {}).items():
+        yield from ((form, Term(WordKind.REIGN, name=realm)) for form in forms.split())
 
 
 @cache

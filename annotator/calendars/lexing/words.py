@@ -13,9 +13,10 @@ from annotator.text.hyphens import LINE_END_HYPHEN
 
 _LETTER = r"[\w\u0300-\u036f]"
 # An editor's brackets may stand inside a word: [15]76, Feb[ruary].
-_SUPPLIED = r"(?:\[\w+\]|(?<=\w)\]|\(\d\d?\)|(?<=\d)\)(?=\d)|⟨\w+⟩|(?<=\w)⟩)"
+_SUPPLIED = r"(?:\[\w+\]|(?<=\w)\]|\(\d\d?\)|(?<=\d)\)(?=\d)|⟨\w+⟩|(?<=\w)⟩|(?<=\d)>(?=\d))"
 PLAIN_WORD = re.compile(rf"{_LETTER}+(?:{LINE_END_HYPHEN}[^\W\d]{_LETTER}*|{_SUPPLIED}{_LETTER}+|\[\w+\])*")
 _TIME = r"\d\d?(?::\d\d\b|(?:[.:]\d\d)? ?(?:[ap]\. ?m|[AP]\.? ?M|[ap]m|o['’ ]?clock)\b|\.\d\d(?= Uhr)|h\d\d\b)"
+_NUMBERED_MONTH = r"(?:[789]|10|[xX])\.b(?:re|ris|er)\b"  # 9.bre
 _GLUED = r"[^\W\d_]{3,}(?=\d{1,4}(?![a-gi-qu-z]))(?<![IVXLC])|(?:\d\d?(?:st|nd|rd|t)|\d?\d?t?h)(?=\d{4})"
 _ENDS_A_PHRASE = re.compile(r"\n\s*\n|[.!?:]\s+\w+(?:day|tag|dag)")  # "All is good. Friday 15th"
 _SIGNS = "/,;"
@@ -36,7 +37,7 @@ def _word_pattern(language: str) -> re.Pattern[str]:
     short = "|".join(f"({pattern})\\b" for pattern in [_TIME, *(each.pattern for _, each in abbreviations(language))])
     # The elided article of "l'an" is passed over, or it would count as fifty.
     return re.compile(
-        rf"(?=\S)(?:\b[lLdD]['’])?({short}|{STYLE}|{_GLUED}|{PLAIN_WORD.pattern}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?"
+        rf"(?=\S)(?:\b[lLdD]['’])?({short}|{STYLE}|{_NUMBERED_MONTH}|{_GLUED}|{PLAIN_WORD.pattern}|[☉⊙☽☾♂☿♃♀♄/,;])(?:['’]s\b)?"
     )
 
 

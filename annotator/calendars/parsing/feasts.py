@@ -12,6 +12,15 @@ from annotator.calendars.lexing.vocabulary import WordKind
 _WEEKDAYS = {"Mon": 0, "Wed": 2, "Sun": 6}
 # From 1700 to 1776 the Protestant estates of the Empire took Easter from the true moon, and twice it differed.
 _EARLY_EASTERS = {"de": (1724, 1744), "la": (1724, 1744)}
+# The feasts from which Sundays were counted, each with the one at which its count ended.
+_SEASON_ENDS = {
+    "Sun>11-26": "12-25",
+    "01-06": "E-63",
+    "E-42": "E+0",
+    "E+0": "E+56",
+    "E+49": "Sun>11-26",
+    "E+56": "Sun>11-26",
+}
 
 
 def named_feast(tokens: Sequence[Token], language: str) -> tuple[list[str], set[str]]:
@@ -53,6 +62,15 @@ def feast_days(rule: str, year: int, calendar: Calendar, language: str) -> list[
     day = feast_day(rule, year, calendar)
     differed = rule.startswith("E") and calendar is Calendar.GREGORIAN and year in _EARLY_EASTERS.get(language, ())
     return [day, day - 7] if differed else [day]
+
+
+def begins_a_season(rule: str) -> bool:
+    return rule in _SEASON_ENDS
+
+
+def is_past_the_season(day: int, rule: str, year: int, calendar: Calendar) -> bool:
+    """Whether a Sunday is counted further from a feast than this year allowed, as a fifth of Advent is."""
+    return begins_a_season(rule) and day >= feast_day(_SEASON_ENDS[rule], year, calendar)
 
 
 def feast_day(rule: str, year: int, calendar: Calendar) -> int:

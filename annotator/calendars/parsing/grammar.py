@@ -3,27 +3,22 @@
 import re
 from dataclasses import replace
 
-from annotator.calendars.days import SUNDAY, Calendar
+from annotator.calendars.days import Calendar
 from annotator.calendars.lexing.scanning import Token, join
 from annotator.calendars.lexing.vocabulary import DITTO, Script, WordKind
 from annotator.calendars.parsing.accounting import ROUGHLY, account_for
 from annotator.calendars.parsing.feasts import named_feast
 from annotator.calendars.parsing.parts import LAST_YEAR, DateParts, TokenMatcher, letter_of
 from annotator.calendars.parsing.reigns import read_reign
+from annotator.calendars.parsing.weekdays import COUNTED_DAYS, OF, direction_of, feria, read_weekday, take_step
 
 _FROM_THE_END = {WordKind.LAST: -1, WordKind.LAST_MONTH: -1, WordKind.PENULTIMATE: -2}  # "ultimo Junii"
 _DAYS_AFTER_CHRISTMAS = {12: "01-06", 13: "01-06", 20: "01-13"}
-# Both ends were counted: the eighth day is a week later.
-_COUNTED_DAYS = {8: 7, 15: 14}
 # They were kept for several days: "tweede paasdag".
 _HIGH_FEASTS = {"Ostern", "Pfingsten", "Weihnachten"}
 # They name a day only together with a weekday or a count of days.
 _FASTS = ({"Karwoche"}, {"Fasten"})
 _DECADE = re.compile(r"1\d\d0(?:s|er)")
-_OF = re.compile(r"^\s+(?:of|d[eiuo]|del|dell|des)\b")
-_ADVENT = ["Sun>11-26"]
-_TRINITY = ["E+56"]
-_COUNTED_SUNDAYS = (_TRINITY, _ADVENT)
 _LAST_REPUBLICAN_YEAR = 14
 _OF_THE_ERA = ("Christi", "Nativitas", "Geburt")
 
@@ -44,7 +39,7 @@ def parse(tokens: list[Token], language: str, in_prose: bool = False) -> DatePar
     elif parts.month:
         _days_from_a_day(words, parts)
         _eve_or_morrow(words, parts, language)
-    _weekday(words, parts)
+    read_weekday(words, parts)
     if not parts.has_day:
         _day_alone(words, parts)
     if parts.year is None and (not in_prose or any(map(_announces_a_year, words.left()))):
@@ -119,7 +114,7 @@ def _day_of_month(words: TokenMatcher, parts: DateParts) -> None:
         days = (_FROM_THE_END.get(token.kind, token.value) for token in taken if token.kind in "Nl")
         parts.day = next(days, None)
         if parts.day and (first_day := words.find("^ND")) and words.tokens[0].value <= 7:  # a Quaker's Sunday
-            parts.weekday = (words.use(first_day.start(), "W").value + SUNDAY - 1) % 7
+            parts.weekday = feria(words.use(first_day.start(), "W").value)
     elif taken := words.take("(m)(M)"):
         parts.month, parts.feast = taken[1].value, [f"{taken[1].value:02}-15"]
         parts.doubt = ROUGHLY
@@ -185,19 +180,19 @@ def _days_from_a_day(words: TokenMatcher, parts: DateParts) -> None:
         or (found[2] == "k" and not found[1])
     ):
         return
-    direction = _direction(words.use(found.start(4)))
+    direction = direction_of(words.use(found.start(4)))
     if found[3]:
         parts.weeks = direction
     else:
         count = words.use(found.start(1)).value if found[1] else 1
         words.use(found.start(2))
-        parts.shift = direction * (7 * count if found[2] == "k" else _COUNTED_DAYS.get(count, count))
+        parts.shift = direction * (7 * count if found[2] == "k" else COUNTED_DAYS.get(count, count))
 
 
 def _eve_or_morrow(words: TokenMatcher, parts: DateParts, language: str) -> None:
     """Reads "the morrow of 5 May". Without "of", as in "le lendemain 5 mai", the day is the one that is named."""
     found = words.find("([ET])D?(_)")
-    if not found or not _OF.search(words.tokens[found.start(2)].gap):
+    if not found or not OF.search(words.tokens[found.start(2)].gap):
         return
     word = words.tokens[found.start()]
     # A German "Abend" or a Dutch "avond" is the day's own evening, and their words for the morrow are adverbs.
@@ -226,13 +221,16 @@ def _feast(words: TokenMatcher, parts: DateParts, language: str) -> None:
     parts.marked = bool(
         words.find("[F_][DE]|DSF|[ET]S?F|W.?.?.?F|[Dk][AB]S?F") or (language == "la" and words.find("DF"))
     )
+    if take_step(words, parts, language):
+        parts.marked = True
+        return
     if counted := words.take("(?<!f)(N)D([AB])(?=S?F)"):
-        parts.shift = _COUNTED_DAYS.get(counted[0].value, counted[0].value) * _direction(counted[1])
+        parts.shift = COUNTED_DAYS.get(counted[0].value, counted[0].value) * direction_of(counted[1])
     elif counted := words.take("(N)(k)([AB])(?=S?F)"):
-        parts.shift = 7 * counted[0].value * _direction(counted[2])
+        parts.shift = 7 * counted[0].value * direction_of(counted[2])
     elif (octave := words.find("(?<![fWZ])N(?=D?S*F)")) and _is_octave(words.tokens[octave.start()], language):
         count = words.use(octave.start()).value
-        parts.shift = 0 if "w" in words.kinds else _COUNTED_DAYS[count]
+        parts.shift = 0 if "w" in words.kinds else COUNTED_DAYS[count]
     elif names & _HIGH_FEASTS and (nth := words.find("(?<![fWY])N(?=S?FD)")) and _counts_days(words, nth.start()):
         parts.shift = words.use(nth.start()).value - 1
     elif words.find("[F_][DRSN]*E|E[BD]?S*F") and not words.find("W.*[AB].*F.*DE"):
@@ -254,35 +252,6 @@ def _counts_days(words: TokenMatcher, place: int) -> bool:
     """Whether this is the 2 of "2. Ostertag", and not the end of a year as in "jar und drü, an dem Ostertag"."""
     count, feast = words.tokens[place : place + 2]
     return count.value <= 4 and feast.start - count.end <= len(". ")
-
-
-def _direction(token: Token) -> int:
-    return -1 if token.kind is WordKind.BEFORE else 1
-
-
-def _weekday(words: TokenMatcher, parts: DateParts) -> None:
-    if parts.weekday is not None:
-        return
-    sunday = words.find("(?<![^HZ])NA?F")  # at the start, or after the year
-    if sunday and parts.feast in _COUNTED_SUNDAYS and ("A" in words.kinds or parts.feast == _ADVENT):
-        parts.weekday, count = SUNDAY, words.use(sunday.start()).value  # "XXIII p. Trin.", "3. Advent"
-        parts.weeks, parts.shift = (count, 0) if words.take("(A)") else (0, 7 * (count - 1))
-        return
-    counted = ["(f)(N)", "(N)(f)", *(["(?<![^HZ])(N)(?=[ABw][SW]*F)"] if parts.feast else [])]
-    if found := next(filter(None, map(words.find, counted)), None):
-        place = found.start(0) + found[0].index("N")
-        if words.tokens[place].value <= 7:
-            parts.weekday = (words.use(place, "W").value + SUNDAY - 1) % 7
-    elif found := words.find("W"):
-        parts.weekday = words.use(found.start(), "W").value
-    if parts.weekday is None or not parts.feast:
-        return
-    if relation := words.take("W[^F]*?([ABw])[^ABYZ]*[F_]"):
-        nth = words.take("(?<![YZ])(N)W", "W(N)_")
-        parts.weeks = _direction(relation[0]) * (nth[0].value if nth else 1)
-    elif nth := words.take("(?<![YZ])(N)WF", "W(N)F"):
-        # The Sundays of Trinity were counted from the one after it.
-        parts.shift = 7 * (nth[0].value - (parts.feast != _TRINITY))
 
 
 def _day_alone(words: TokenMatcher, parts: DateParts) -> None:

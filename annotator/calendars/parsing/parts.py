@@ -40,6 +40,7 @@ class DateParts:
     shift: int = 0
     weekday: int | None = None
     weeks: int = 0  # 1 for the weekday after the feast, -2 for the second before it
+    step: int = 0  # the days from that weekday to the date
     calendar: Calendar | None = None
     marked: bool = False  # a word such as "anno", "Tag" or "dito" says that this is a date
     tokens: list[Token] = field(default_factory=list)  # from the first that it was read from to the last

@@ -9,8 +9,10 @@ from annotator.calendars.parsing.parts import DateParts, TokenMatcher
 
 def read_reign(words: TokenMatcher, parts: DateParts, language: str) -> None:
     """Puts the reigns that the words may name, and the regnal year, into `parts`."""
+    # Of the realms in "King of England, France and Ireland", the first counts.
+    realm = next((token.name for token in words.tokens if token.name in tables.realms()), "")
     for found in re.finditer("(?<!S)F", words.kinds):
-        if reigns := _ruler(words, found.start(), language):
+        if reigns := _ruler(words, found.start(), language, realm):
             parts.reigns = reigns
             break
     # In "1 & 2 Philip and Mary" the first year is his, and the second hers.
@@ -22,15 +24,17 @@ def read_reign(words: TokenMatcher, parts: DateParts, language: str) -> None:
     if not parts.regnal_year:
         # The king of "In the year 1532 King Henry repaired it" is no part of the date.
         words.used.clear()
-    elif language == "en" and not parts.reigns:
+    elif language == "en" and not parts.reigns and realm in ("", "England"):
         parts.reigns = [reign for reign in tables.reigns() if reign.language == language]
         parts.ruler_unnamed = True
 
 
-def _ruler(words: TokenMatcher, place: int, language: str) -> list[tables.Reign]:
+def _ruler(words: TokenMatcher, place: int, language: str, realm: str) -> list[tables.Reign]:
     """The reigns that the name at `place` may stand for. If there are any, the name and its number become R."""
     before, after = words.kinds[:place], words.kinds[place + 1 :]
-    reigns = [reign for reign in tables.reigns() if reign.name == words.tokens[place].name]
+    reigns = [
+        reign for reign in tables.reigns() if reign.name == words.tokens[place].name and realm in ("", reign.realm)
+    ]
     ordinal = re.match("R?N", after)
     numbered = [reign for reign in reigns if ordinal and reign.number == words.tokens[place + ordinal.end()].value]
     titled = re.search("R[FS]*$", before) or after.startswith("R")

@@ -9,6 +9,7 @@ from annotator.calendars.parsing.parts import DateParts, TokenMatcher
 
 _PAUSE = re.compile(r"[,;:()]")
 _ARTICLE = re.compile(r"\b(?:the|ye|this|den|am|le|ce|il|el) $")
+_OF_A_REALM = re.compile(r"\b(?:(?:of|de|von|van) |d['’])$")
 _WIDEST_GAP = len(" de ")
 _LONGEST_PARTICLE = len("per")
 
@@ -33,6 +34,8 @@ _BESIDE_A_SHORT_YEAR = re.compile(r"Xy|yY?X")
 def may_change_the_day(unknown: Token, tokens: list[Token], words: TokenMatcher, parts: DateParts) -> bool:
     """Whether the word may be a part of the date, or count from it."""
     if any(map(str.isdigit, unknown.written)) or _is_in_the_year(unknown, parts) or _may_be_the_month(unknown, parts):
+        return True
+    if _may_be_a_realm(unknown, tokens, parts):
         return True
     if not parts.has_day or not any(map(str.isalpha, unknown.written)):  # a raised letter that stands apart
         return False
@@ -80,6 +83,14 @@ def _may_be_a_place(unknown: Token, tokens: list[Token], parts: DateParts) -> bo
     is_inside = parts.tokens[0].start < unknown.start < parts.tokens[-1].end
     is_apart = in_figures or bool(_ARTICLE.search(parts.tokens[0].gap))
     return is_apart and not is_inside and any(token.written.istitle() for token in run)
+
+
+def _may_be_a_realm(unknown: Token, tokens: list[Token], parts: DateParts) -> bool:
+    """Whether a name follows the ruler by whom the year is counted, as in "3 Charles II of Spain"."""
+    if parts.year or not (parts.reigns and parts.regnal_year and unknown.written.istitle()):
+        return False
+    before = tokens[: tokens.index(unknown)]
+    return any(token.name == parts.reigns[0].name for token in before[-3:]) and bool(_OF_A_REALM.search(unknown.gap))
 
 
 def _may_be_the_month(unknown: Token, parts: DateParts) -> bool:

@@ -19,6 +19,8 @@ LONGEST_DATE = 1000
 FAR_YEARS = 100
 # What stands for the lost figures of a year: 15[..], 17--, 157-.
 _GAP = re.compile(r"\[\W*\]|\.\.|…|[-–—_*]+(?!\w)")
+# A day of which one figure may be lost: 1[.] May, [..]2 May.
+_DAMAGED_DAY = re.compile(r"\b[123]\[[ .…_-]*\]|\[[.…_-]+\]\d(?!\d)")
 
 
 def read_date(
@@ -70,4 +72,6 @@ def parts_of(text: str, language: str) -> tuple[DateParts, str]:
         parts.unread += [token for token in parts.tokens if token.misspelt]
     if parts.year and parts.year < 1000:
         parts.unread += [token for token in parts.tokens if token.value == parts.year and _GAP.match(text, token.end)]
+    for found in _DAMAGED_DAY.finditer(text):
+        parts.unread += [token for token in parts.tokens if token.start < found.end() and found.start() < token.end]
     return parts, written_in

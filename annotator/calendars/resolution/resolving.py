@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from annotator.calendars import tables
 from annotator.calendars.days import SUNDAY, Calendar, Date, next_weekday, previous_weekday, republican_day, weekday
 from annotator.calendars.lexing.vocabulary import Script, WordKind
-from annotator.calendars.parsing.feasts import feast_day, feast_days, is_fixed
+from annotator.calendars.parsing.feasts import feast_day, feast_days, is_fixed, is_past_the_season
 from annotator.calendars.parsing.parts import LAST_YEAR, DateParts
 from annotator.calendars.reading import DateReading, english_name, one_of
 from annotator.calendars.settings import NewYear, Reckoning
@@ -79,12 +79,12 @@ class DateContext:
             found = [replace(one, doubt="Its thousand may have been left out.") for one in found]
         if parts.weekday is None or not found:
             return found
-        if fitting := [one for one in found if _fits(one, parts.weekday)]:
+        if fitting := [one for one in found if _fits(one, parts)]:
             return fitting
         if not (parts.calendar or parts.second_day or found[0].carried or completed):
             for calendar in self.reckoning.unusual_calendars(self.language, found[0].order):
                 others = self._in_any_sense(replace(parts, calendar=calendar))
-                if fitting := [replace(one, completed=True) for one in others if _fits(one, parts.weekday)]:
+                if fitting := [replace(one, completed=True) for one in others if _fits(one, parts)]:
                     return fitting
         doubt = f"The text names a {english_name('weekdays', parts.weekday)}, which this day was not."
         return [replace(one, doubt=doubt) for one in found]
@@ -249,7 +249,9 @@ class DateContext:
             if parts.feast:
                 for rule in parts.feast:
                     for day in feast_days(rule, year, calendar, self.language):
-                        yield DateReading(*calendar.date(_moved(parts, day, not is_fixed(rule))), calendar)
+                        moved = _moved(parts, day, not is_fixed(rule))
+                        if parts.weekday != SUNDAY or not is_past_the_season(moved, rule, year, calendar):
+                            yield DateReading(*calendar.date(moved + parts.step), calendar)
             elif parts.month and parts.day is not None:
                 if found := _in_month(parts, year, parts.month, parts.day, calendar):
                     yield DateReading(*calendar.date(_moved(parts, found, False)), calendar)
@@ -307,8 +309,8 @@ def _skips_the_hundreds(parts: DateParts) -> bool:
     return any(token.value == 1000 and token.script is not Script.ARABIC for token in parts.tokens)
 
 
-def _fits(reading: DateReading, named: int) -> bool:
-    return reading.day_number is None or weekday(reading.day_number) == named
+def _fits(reading: DateReading, parts: DateParts) -> bool:
+    return reading.day_number is None or weekday(reading.day_number - parts.step) == parts.weekday
 
 
 def _anniversary(reign: tables.Reign, year: int) -> Date:
@@ -335,8 +337,10 @@ def _in_month(parts: DateParts, year: int, month: int, day: int, calendar: Calen
     length = calendar.month_length(year, month)
     if parts.roman_day:
         nones = 7 if month in (3, 5, 7, 10) else 5
-        mark = {WordKind.KALENDS: 1, WordKind.NONES: nones, WordKind.IDES: nones + 8}[parts.roman_day]
+        # The day of the month from which each counts back, and its highest count.
+        marks = {WordKind.KALENDS: (1, 19), WordKind.NONES: (nones, nones), WordKind.IDES: (nones + 8, 9)}
+        mark, highest = marks[parts.roman_day]
         # The sixth day before the Kalends of March was counted twice in a leap year.
         leap = parts.roman_day is WordKind.KALENDS and month == 3 and day >= 6 and calendar.month_length(year, 2) == 29
-        return calendar.day(year, month, mark) - (day - 1) - leap if day <= 19 else None
+        return calendar.day(year, month, mark) - (day - 1) - leap if day <= highest else None
     return calendar.day(year, month, day if day > 0 else length + 1 + day) if day <= length else None
