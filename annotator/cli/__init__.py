@@ -10,7 +10,7 @@ from annotator.errors import AnnotatorError
 
 COMMANDS = {
     "open": "window:open_window",
-    "text": "documents:text",
+    "text": "text:text",
     "tag": "documents:tag",
     "export": "documents:export",
     "update": "documents:update",

@@ -6,29 +6,11 @@ from pathlib import Path
 
 import click
 
-from annotator import formats
 from annotator.cli.terminal import PATH, progress_bar
-from annotator.formats import DEFAULT_LAYERS, LAYERS, ReadOptions
+from annotator.cli.text import encoding_option, layer_option, show_warnings
+from annotator.formats import LAYERS, ReadOptions
 from annotator.overwriting import claiming
 from annotator.project import OUTPUTS, Project, Unmoved, Writer
-from annotator.text import Document
-
-encoding_option = click.option("--encoding", default="", help="Of a text that is not UTF-8, UTF-16 or Windows-1252.")
-layer_option = click.option(
-    "--layer", "layers", type=click.Choice(list(LAYERS)), multiple=True, default=DEFAULT_LAYERS, show_default=True,
-    help="What to read of a TEI file. Can be repeated.",
-)  # fmt: skip
-
-
-@click.command()
-@click.argument("file", type=PATH)
-@encoding_option
-@layer_option
-def text(file: Path, encoding: str, layers: tuple[str, ...]) -> None:
-    """Print the reading text of FILE, in UTF-8."""
-    document = formats.read(formats.load(file, ReadOptions(encoding, layers)), file.name)
-    _show_warnings(document)
-    click.echo(document.text.encode(), nl=False)
 
 
 @click.command()
@@ -59,7 +41,7 @@ def tag(
         name = project.sources.name_of(file) or project.add_file(file, language, ReadOptions(encoding, layers))
         if project.sources.has_changed(name):
             _show_unmoved(name, project.sources.update(name))
-        _show_warnings(project.document(name))
+        show_warnings(project.document(name))
         if language:  # also where the project knows the file in another
             project.sources.set_language(name, language)
         proposals = [proposal for label in dict.fromkeys(labels) for proposal in project.proposals(label, name)]
@@ -83,7 +65,7 @@ def export(path: Path, out: Path, format: str, stored: bool, **extras: bool) -> 
         settings = replace(project.exports.settings, **{key: True for key, asked in extras.items() if asked})  # type: ignore[arg-type]
         writer = project.exports.writer(settings)
         written = project.exports.to_folder(format, out, stored=stored, writer=writer, progress=progress)
-        _show_warnings(*map(project.document, project.documents))
+        show_warnings(*map(project.document, project.documents))
         if better := project.sources.better_read(project.documents):
             click.echo(f"This release reads {better[0]} better; `annotator update` takes that reading.", err=True)
     _show_left_out(writer)
@@ -118,12 +100,6 @@ def update(path: Path, keep: str | None, give_up: bool, layers: tuple[str, ...])
         if give_up:
             click.echo(f"Decisions given up: {sources.give_up_unmoved(project.documents):,}")
     click.echo(f"Documents updated: {len(changed):,}")
-
-
-def _show_warnings(*documents: Document) -> None:
-    for document in documents:
-        for warning in document.warnings:
-            click.echo(warning, err=True)
 
 
 def _show_left_out(writer: Writer) -> None:
