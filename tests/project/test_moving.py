@@ -1,6 +1,8 @@
 """A source is known by its content too, and an export is never taken for a source."""
 
 import shutil
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -207,3 +209,10 @@ def test_a_new_text_at_the_path_of_an_old_export_joins(folder):
     write(export, P5.format("<p>Ein neuer Brief aus Nürnberg.</p>"))
     with open_folder(folder) as project:
         assert project.documents == ["letter", "minutes", "new"]
+
+
+def test_what_the_commands_write_into_the_folder_does_not_join_it(folder):
+    for arguments in (["tag", folder / "1600" / "letter.txt", "--out", "a.xml"], ["date", folder, "--out", "a.csv"]):
+        subprocess.run([sys.executable, "-m", "annotator", *arguments], cwd=folder, check=True)
+    with open_folder(folder) as project:
+        assert project.documents == ["letter", "minutes"]

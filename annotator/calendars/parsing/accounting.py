@@ -1,4 +1,4 @@
-"""The check that every word of a date was understood."""
+"""The check that every word of a date was understood. The letters in its patterns are those of `WordKind`."""
 
 import re
 

@@ -8,6 +8,7 @@ from annotator.errors import AnnotatorError
 from annotator.files import file_digest
 from annotator.formats import ReadOptions
 from annotator.formats.source import TEI
+from annotator.overwriting import recorded_digest
 from annotator.progress import Progress, unwatched
 from annotator.project.documents.incoming import Incoming
 from annotator.project.documents.locations import volumes_in
@@ -77,8 +78,8 @@ class Intake:
         if self._exported and file_digest(path) in self._exported:
             return None
         held = self._exported.get(str(path.resolve()))
-        if held is not None and held not in self._documents:
-            return None  # a table or an index of the whole project
+        if (held is not None and held not in self._documents) or (path.suffix == ".csv" and recorded_digest(path)):
+            return None  # a table or an index that the program has written
         incoming = Incoming.from_file(path, options=self._options)
         is_edited_export = held and not are_unrelated(self._documents[held].text, incoming.document.text)
         return None if is_edited_export or self._is_tagged_copy(incoming) else incoming
@@ -89,7 +90,8 @@ class Intake:
 
     def _is_tagged_copy(self, incoming: Incoming) -> bool:
         """Whether it is TEI with the very words of a document: an export that was renamed, edited or never recorded."""
-        if incoming.source.format != TEI or not incoming.document.names:
+        has_tags = incoming.document.names or (incoming.path and recorded_digest(incoming.path))
+        if incoming.source.format != TEI or not has_tags:
             return False
         name = self._by_words.get(hash(tuple(words_of(incoming.document.text))))
         return bool(name and self._sources.path(name) and self._sources.stored(name).data != incoming.source.data)

@@ -34,7 +34,7 @@ def volumes_in(path: Path) -> Iterator[Path]:
 
 
 class Locations:
-    """The paths of a project's documents. Only `relocate` changes the project."""
+    """The paths of a project's documents. Only `relocate` and `follow_folder` change the project."""
 
     def __init__(self, log: Log) -> None:
         self._log = log
@@ -86,11 +86,10 @@ class Locations:
 
     def differs(self, name: str, path: Path) -> bool:
         """Whether the file at `path` is not the stored source of a document."""
-        row = self._log.version(name).source
+        store, row = self._log.store, self._log.version(name).source
+        _, options = store.format_and_options(row)
         try:
-            return digest(
-                formats.load(path, self._log.store.format_and_options(row)[1]).data
-            ) != self._log.store.source_digest(row)
+            return digest(formats.load(path, options).data) != store.source_digest(row)
         except AnnotatorError:
             return True
 
